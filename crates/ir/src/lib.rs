@@ -1,0 +1,30 @@
+//! The small core language that every stage after typing shares.
+//!
+//! A [`Program`] is a set of arenas. Names are resolved to unique ids, labels are resolved to
+//! positions, and there is one rule of evaluation order: operands run right to left.
+
+mod builtins;
+mod expr;
+mod primitive;
+mod program;
+mod query;
+mod types;
+mod walk;
+
+pub use builtins::Builtins;
+pub use expr::*;
+pub use primitive::*;
+pub use program::*;
+pub use query::Contents;
+pub use types::*;
+pub use walk::{Mentions, Node};
+
+pub const MAX_INT: i64 = (1 << 62) - 1;
+pub const MIN_INT: i64 = -(1 << 62);
+/// The greatest length of a string or an `iarray`.
+pub const MAX_LENGTH: i64 = (1 << 60) - 1;
+
+/// The 63-bit integer that has the same low bits.
+pub fn wrap(n: i64) -> i64 {
+    (n << 1) >> 1
+}

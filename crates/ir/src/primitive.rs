@@ -1,0 +1,157 @@
+//! The primitives, with their names, types and effects. Every stage matches them exhaustively.
+
+/// What a call of a primitive may do besides returning a function of its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Total,
+    /// Raises outside a domain, which is an obligation where totality is demanded.
+    Guarded,
+    /// Total at the types where it has a logical meaning, and partial elsewhere.
+    Comparison,
+    /// Never total. The words complete "… because it".
+    Partial(&'static str),
+}
+
+macro_rules! primitives {
+    ($($(#[$doc:meta])* $group:ident($family:ident) {
+        $($variant:ident $name:literal $ty:literal $effect:expr,)*
+    })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Primitive {
+            $($group($family)),*
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub enum $family {
+                $($variant),*
+            }
+        )*
+
+        impl Primitive {
+            pub const ALL: &[Primitive] = &[$($(Primitive::$group($family::$variant),)*)*];
+
+            pub fn named(name: &str) -> Option<Primitive> {
+                match name {
+                    $($($name => Some(Primitive::$group($family::$variant)),)*)*
+                    _ => None,
+                }
+            }
+
+            fn row(self) -> (&'static str, &'static str, Effect) {
+                use Effect::*;
+                match self {
+                    $($(Primitive::$group($family::$variant) => ($name, $ty, $effect),)*)*
+                }
+            }
+        }
+    };
+}
+
+impl Primitive {
+    /// What an `external` calls it.
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    /// Its most general type, in source syntax. No parameter is a function.
+    pub fn signature(self) -> &'static str {
+        self.row().1
+    }
+
+    pub fn effect(self) -> Effect {
+        self.row().2
+    }
+
+    pub fn arity(self) -> usize {
+        self.signature().matches("->").count()
+    }
+}
+
+primitives! {
+    /// Wrapping 63-bit arithmetic. Division truncates; a shift count lies in 0 to 63.
+    Int(IntOp) {
+        Neg "%negint" "int -> int" Total,
+        Add "%addint" "int -> int -> int" Total,
+        Sub "%subint" "int -> int -> int" Total,
+        Mul "%mulint" "int -> int -> int" Total,
+        Div "%divint" "int -> int -> int" Guarded,
+        Rem "%modint" "int -> int -> int" Guarded,
+        And "%andint" "int -> int -> int" Total,
+        Or "%orint" "int -> int -> int" Total,
+        Xor "%xorint" "int -> int -> int" Total,
+        ShiftLeft "%lslint" "int -> int -> int" Guarded,
+        ShiftRightLogical "%lsrint" "int -> int -> int" Guarded,
+        ShiftRight "%asrint" "int -> int -> int" Guarded,
+    }
+    /// Unbounded arithmetic. Division is Euclidean; by zero it gives 0, and the dividend remains.
+    Bigint(BigintOp) {
+        Neg "%bigint_neg" "Bigint.t -> Bigint.t" Total,
+        Add "%bigint_add" "Bigint.t -> Bigint.t -> Bigint.t" Total,
+        Sub "%bigint_sub" "Bigint.t -> Bigint.t -> Bigint.t" Total,
+        Mul "%bigint_mul" "Bigint.t -> Bigint.t -> Bigint.t" Total,
+        Div "%bigint_div" "Bigint.t -> Bigint.t -> Bigint.t" Total,
+        Modulo "%bigint_modulo" "Bigint.t -> Bigint.t -> Bigint.t" Total,
+        OfInt "%bigint_of_int" "int -> Bigint.t" Total,
+        ToInt "%bigint_to_int" "Bigint.t -> int" Total,
+    }
+    /// OCaml's polymorphic comparison.
+    Compare(CompareOp) {
+        Equal "%equal" "'a -> 'a -> bool" Comparison,
+        NotEqual "%notequal" "'a -> 'a -> bool" Comparison,
+        Less "%lessthan" "'a -> 'a -> bool" Comparison,
+        LessEqual "%lessequal" "'a -> 'a -> bool" Comparison,
+        Greater "%greaterthan" "'a -> 'a -> bool" Comparison,
+        GreaterEqual "%greaterequal" "'a -> 'a -> bool" Comparison,
+        Compare "%compare" "'a -> 'a -> int" Comparison,
+        Min "%min" "'a -> 'a -> 'a" Comparison,
+        Max "%max" "'a -> 'a -> 'a" Comparison,
+        Physical "%eq" "'a -> 'a -> bool" Partial("compares addresses"),
+        NotPhysical "%noteq" "'a -> 'a -> bool" Partial("compares addresses"),
+    }
+    Basic(BasicOp) {
+        Not "%boolnot" "bool -> bool" Total,
+        And "%sequand" "bool -> bool -> bool" Total,
+        Or "%sequor" "bool -> bool -> bool" Total,
+        Identity "%identity" "'a -> 'a" Total,
+        Ignore "%ignore" "'a -> unit" Total,
+        CharCode "%char_code" "char -> int" Total,
+        CharOfCode "%char_of_code" "int -> char" Guarded,
+    }
+    /// Operations whose domain is empty.
+    Raise(RaiseOp) {
+        Raise "%raise" "exn -> 'a" Guarded,
+        Failwith "%failwith" "string -> 'a" Guarded,
+        InvalidArg "%invalid_arg" "string -> 'a" Guarded,
+    }
+    /// `sub` takes a position and a length.
+    Iarray(IarrayOp) {
+        Length "%iarray_length" "'a iarray -> int" Total,
+        Get "%iarray_get" "'a iarray -> int -> 'a" Guarded,
+        Append "%iarray_append" "'a iarray -> 'a iarray -> 'a iarray" Guarded,
+        Sub "%iarray_sub" "'a iarray -> int -> int -> 'a iarray" Guarded,
+        Make "%iarray_make" "int -> 'a -> 'a iarray" Guarded,
+    }
+    String(StringOp) {
+        Length "%string_length" "string -> int" Total,
+        Get "%string_safe_get" "string -> int -> char" Guarded,
+        Append "%string_append" "string -> string -> string" Guarded,
+        Sub "%string_sub" "string -> int -> int -> string" Guarded,
+        Make "%string_make" "int -> char -> string" Guarded,
+    }
+    /// The logic knows nothing of these, except that a total one is a function of its arguments.
+    Opaque(OpaqueOp) {
+        Ref "%makemutable" "'a -> 'a ref" Partial("allocates a mutable cell"),
+        Read "%field0" "'a ref -> 'a" Partial("reads a mutable cell"),
+        Write "%setfield0" "'a ref -> 'a -> unit" Partial("writes a mutable cell"),
+        Incr "%incr" "int ref -> unit" Partial("writes a mutable cell"),
+        Decr "%decr" "int ref -> unit" Partial("writes a mutable cell"),
+        ArrayMake "%array_make" "int -> 'a -> 'a array" Partial("allocates an array"),
+        ArrayLength "%array_length" "'a array -> int" Partial("reads an array"),
+        ArrayGet "%array_safe_get" "'a array -> int -> 'a" Partial("reads an array"),
+        ArraySet "%array_safe_set" "'a array -> int -> 'a -> unit" Partial("writes an array"),
+        StringOfInt "%string_of_int" "int -> string" Total,
+        FloatAdd "%addfloat" "float -> float -> float" Total,
+    }
+}

@@ -1,0 +1,107 @@
+//! A whole program: the arenas, and the top-level definitions in the order that they run.
+
+use std::ops::{Index, IndexMut};
+
+use la_arena::{Arena, Idx};
+use refrain_diagnostics::Span;
+use smol_str::SmolStr;
+
+use crate::{
+    Binding, Builtins, Constructor, ConstructorId, Decl, DeclId, Expr, Pattern, Shape, Type,
+    TypeVar, Var,
+};
+
+pub type DefId = Idx<Definition>;
+
+/// The unit of checking. It mentions only itself and definitions with smaller ids.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// The names that it binds, for reports. `let () = …` has none.
+    pub names: Vec<(SmolStr, Span)>,
+    pub span: Span,
+    pub kind: DefinitionKind,
+    /// Part of the standard library, which the tests verify so that each run need not.
+    pub library: bool,
+    /// It has a syntax or type error. Its values are `Error` nodes, or lambdas whose body is one,
+    /// and its variables keep the types and modes that could be saved.
+    pub broken: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum DefinitionKind {
+    Value(Binding),
+    /// `let rec`, as in `ExprKind::LetRec`.
+    Recursive(Vec<Binding>),
+    /// Types declared together. Empty for a broken item that binds no value.
+    Types(Vec<DeclId>),
+    Exception(ConstructorId),
+}
+
+impl Definition {
+    pub fn bindings(&self) -> &[Binding] {
+        match &self.kind {
+            DefinitionKind::Value(binding) => std::slice::from_ref(binding),
+            DefinitionKind::Recursive(bindings) => bindings,
+            DefinitionKind::Types(_) | DefinitionKind::Exception(_) => &[],
+        }
+    }
+}
+
+macro_rules! arenas {
+    ($($field:ident: $node:ty),*) => {
+        /// Every node of a program, by id.
+        #[derive(Debug, Default)]
+        pub struct Arenas {
+            $(pub $field: Arena<$node>),*
+        }
+
+        $(
+            impl Index<Idx<$node>> for Program {
+                type Output = $node;
+
+                fn index(&self, id: Idx<$node>) -> &$node {
+                    &self.arenas.$field[id]
+                }
+            }
+
+            impl IndexMut<Idx<$node>> for Program {
+                fn index_mut(&mut self, id: Idx<$node>) -> &mut $node {
+                    &mut self.arenas.$field[id]
+                }
+            }
+        )*
+    };
+}
+
+arenas! {
+    definitions: Definition,
+    exprs: Expr,
+    patterns: Pattern,
+    vars: Var,
+    shapes: Shape,
+    types: Type,
+    type_vars: TypeVar,
+    decls: Decl,
+    constructors: Constructor
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub arenas: Arenas,
+    pub builtins: Builtins,
+}
+
+impl Default for Program {
+    /// A program with the built-in types and no definition.
+    fn default() -> Program {
+        let mut arenas = Arenas::default();
+        let builtins = Builtins::declare(&mut arenas);
+        Program { arenas, builtins }
+    }
+}
+
+impl Program {
+    pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
+        self.arenas.definitions.iter()
+    }
+}
