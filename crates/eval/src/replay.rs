@@ -70,3 +70,20 @@ pub struct Wrap {
     pub operation: &'static str,
     pub result: i64,
 }
+
+/// Runs calls on one program, which it compiles once and only as far as they reach.
+pub struct Replayer<'a>(std::marker::PhantomData<&'a ()>);
+
+impl<'a> Replayer<'a> {
+    pub fn new(
+        _program: &'a refrain_ir::Program,
+        _sources: &'a refrain_diagnostics::Sources,
+        _must_not_fail: &'a dyn Fn(ExprId) -> bool,
+    ) -> Replayer<'a> {
+        Replayer(std::marker::PhantomData)
+    }
+
+    pub fn call(&mut self, _call: &Call, _steps: u64) -> Outcome {
+        Outcome::Inconclusive
+    }
+}

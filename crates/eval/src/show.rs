@@ -1,0 +1,133 @@
+//! Samples in source syntax.
+
+use refrain_diagnostics::deep;
+use refrain_ir::{Constant, ConstructorId, MAX_INT, MIN_INT, Program};
+
+use crate::{Sample, text};
+
+pub fn show(program: &Program, sample: &Sample) -> String {
+    Printer { program }.at(Level::Function, sample)
+}
+
+/// As [`show`], in parentheses if an argument needs them.
+pub fn show_argument(program: &Program, sample: &Sample) -> String {
+    Printer { program }.at(Level::Atom, sample)
+}
+
+/// How tightly a piece of syntax holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Function,
+    Application,
+    Atom,
+}
+
+struct Printer<'a> {
+    program: &'a Program,
+}
+
+impl Printer<'_> {
+    fn at(&self, needed: Level, sample: &Sample) -> String {
+        let (level, shown) = deep(|| self.bare(sample));
+        if level < needed { format!("({shown})") } else { shown }
+    }
+
+    fn joined<'s>(&self, parts: impl IntoIterator<Item = &'s Sample>, separator: &str) -> String {
+        let parts = parts.into_iter().map(|part| self.at(Level::Application, part));
+        parts.collect::<Vec<_>>().join(separator)
+    }
+
+    fn bare(&self, sample: &Sample) -> (Level, String) {
+        let atom = match sample {
+            Sample::Constant(constant) => {
+                let shown = show_constant(constant);
+                let signed = shown.starts_with('-');
+                return (if signed { Level::Application } else { Level::Atom }, shown);
+            }
+            Sample::Construct(constructor, fields) => return self.data(*constructor, fields),
+            Sample::Table { cases, otherwise } => {
+                return (Level::Function, self.table(cases, otherwise.as_deref()));
+            }
+            Sample::Tuple(parts) => format!("({})", self.joined(parts, ", ")),
+            Sample::Iarray(items) if items.is_empty() => "[: :]".into(),
+            Sample::Iarray(items) => format!("[: {} :]", self.joined(items, "; ")),
+            Sample::Array(items) if items.is_empty() => "[||]".into(),
+            Sample::Array(items) => format!("[| {} |]", self.joined(items, "; ")),
+            Sample::Hidden(words) => (*words).into(),
+        };
+        (Level::Atom, atom)
+    }
+
+    fn data(&self, id: ConstructorId, fields: &[Sample]) -> (Level, String) {
+        let (builtins, constructor) = (&self.program.builtins, &self.program[id]);
+        if id == builtins.cons {
+            return (Level::Atom, self.list(fields));
+        }
+        let labels: Option<Vec<_>> = constructor.fields.iter().map(|field| field.binder).collect();
+        let payload = match (fields, labels) {
+            ([], _) => return (Level::Atom, constructor.name.to_string()),
+            ([contents], _) if id == builtins.cell => {
+                return (Level::Application, format!("ref {}", self.at(Level::Atom, contents)));
+            }
+            (_, Some(labels)) => {
+                let entries = labels.iter().zip(fields).map(|(&label, field)| {
+                    format!("{} = {}", self.program[label].name, self.at(Level::Application, field))
+                });
+                format!("{{ {} }}", entries.collect::<Vec<_>>().join("; "))
+            }
+            ([only], None) => self.at(Level::Atom, only),
+            (_, None) => format!("({})", self.joined(fields, ", ")),
+        };
+        if constructor.name.is_empty() {
+            return (Level::Atom, payload);
+        }
+        (Level::Application, format!("{} {payload}", constructor.name))
+    }
+
+    fn list(&self, mut cell: &[Sample]) -> String {
+        let mut items = Vec::new();
+        while let [head, tail] = cell {
+            items.push(head);
+            match tail {
+                Sample::Construct(_, fields) => cell = fields,
+                clipped => {
+                    items.push(clipped);
+                    break;
+                }
+            }
+        }
+        format!("[{}]", self.joined(items, "; "))
+    }
+
+    fn table(&self, cases: &[(Sample, Sample)], otherwise: Option<&Sample>) -> String {
+        match (cases, otherwise) {
+            ([], None) => "fun _ -> assert false".into(),
+            ([], Some(result)) => format!("fun _ -> {}", self.at(Level::Function, result)),
+            _ => {
+                let operand = |sample| self.at(Level::Application, sample);
+                let arms = (cases.iter().map(|(argument, result)| (operand(argument), result)))
+                    .chain(otherwise.map(|result| ("_".into(), result)))
+                    .map(|(pattern, result)| format!("{pattern} -> {}", operand(result)));
+                format!("function {}", arms.collect::<Vec<_>>().join(" | "))
+            }
+        }
+    }
+}
+
+fn show_constant(constant: &Constant) -> String {
+    match constant {
+        Constant::Unit => "()".into(),
+        Constant::Bool(truth) => truth.to_string(),
+        Constant::Int(MIN_INT) => "min_int".into(),
+        Constant::Int(MAX_INT) => "max_int".into(),
+        Constant::Int(n) => n.to_string(),
+        Constant::Bigint(n) => format!("{n}Z"),
+        Constant::Char(byte) => format!("'{}'", text::escape(&[*byte], b'\'')),
+        Constant::String(bytes) => format!("\"{}\"", text::escape(bytes, b'"')),
+        Constant::Float(bits) => {
+            let x = f64::from_bits(*bits);
+            let digits = || format!("{x:?}");
+            text::float_name(x).map_or_else(digits, str::to_owned)
+        }
+    }
+}
