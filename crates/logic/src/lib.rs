@@ -1,0 +1,13 @@
+//! Hash-consed, quantifier-free terms and their sorts, simplified as they are built.
+
+mod arith;
+mod boolean;
+mod data;
+mod numbers;
+mod sort;
+mod term;
+mod text;
+
+pub use arith::{Arith, INT_BITS, MAX_INT, MIN_INT, narrow};
+pub use sort::{Sort, SortKind};
+pub use term::{Op, Symbol, Term, Terms};
