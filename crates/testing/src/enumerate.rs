@@ -1,0 +1,82 @@
+//! The sequences of inputs that a caller tries.
+
+use refrain_eval::Sample;
+use refrain_ir::{Constant, Program, Scalar, ShapeId};
+use rustc_hash::FxHashSet;
+
+use crate::grammar::{Form, Grammar, Rule};
+use crate::random::Random;
+use crate::scalars;
+use crate::search::Search;
+
+/// After this many small inputs, only one in [`SMALL_SHARE`] is small and the rest are random.
+const SMALL_FIRST: usize = 200;
+const SMALL_SHARE: usize = 3;
+/// How far the cost of a small input may exceed the least.
+const SMALL_RANGE: usize = 12;
+const NOTABLE_COST: usize = 3;
+/// So many inputs in a row that were all seen before mean that there are no others.
+const MAX_REPEATS: usize = 300;
+
+/// Distinct inputs, always the same ones: small ones in order, with more and more random ones.
+pub fn enumerate(
+    program: &Program,
+    shapes: &[ShapeId],
+    literals: &[Constant],
+) -> impl Iterator<Item = Vec<Sample>> + use<> {
+    let grammar = Grammar::new(program, shapes);
+    let least: Option<usize> = grammar.roots.iter().map(|&ty| grammar.least_size(ty)).sum();
+    let inputs = least.map(|least| {
+        let mut small = small_inputs(&grammar, least, literals);
+        let mut random = Random::new(grammar, literals);
+        let mut inputs = (0..).map(move |turn: usize| {
+            let small_turn = turn < SMALL_FIRST || turn.is_multiple_of(SMALL_SHARE);
+            small_turn.then(|| small.next()).flatten().unwrap_or_else(|| random.input())
+        });
+        let mut seen = FxHashSet::default();
+        std::iter::from_fn(move || {
+            inputs.by_ref().take(MAX_REPEATS).find(|input| seen.insert(input.clone()))
+        })
+    });
+    inputs.into_iter().flatten()
+}
+
+/// Inputs by rising cost, where a scalar costs more the less simple it is.
+fn small_inputs(
+    grammar: &Grammar,
+    least: usize,
+    literals: &[Constant],
+) -> impl Iterator<Item = Vec<Sample>> + use<> {
+    let rules = grammar.forms.iter().zip(&grammar.rules).map(|(form, rules)| match form {
+        Form::Scalar(scalar) => scalar_rules(*scalar, literals),
+        _ => rules.clone(),
+    });
+    let search = Search::new(rules.collect(), grammar.roots.clone(), least + SMALL_RANGE);
+    (least..=least + SMALL_RANGE).flat_map(move |cost| search.clone().exactly(cost))
+}
+
+fn scalar_rules(scalar: Scalar, literals: &[Constant]) -> Vec<Rule> {
+    let simple = scalars::simple(scalar).into_iter().zip((0..).map(|n: usize| n.div_ceil(2)));
+    let notable = scalars::notable(scalar, literals).into_iter().map(|c| (c, NOTABLE_COST));
+    simple.chain(notable).map(|(value, cost)| Rule::leaf(Sample::Constant(value), cost)).collect()
+}
+
+/// In order, every input of exactly this size whose leaves have their least values.
+///
+/// Only tuples and logical types are expanded. Any other part is a leaf.
+pub fn skeletons(
+    program: &Program,
+    shapes: &[ShapeId],
+    size: usize,
+) -> impl Iterator<Item = Vec<Sample>> + use<> {
+    let grammar = Grammar::new(program, shapes);
+    let rules = grammar.forms.iter().enumerate().map(|(ty, form)| match form {
+        Form::Tuple(_) => grammar.rules[ty].clone(),
+        Form::Named(decl, _) if program[*decl].logical => grammar.rules[ty].clone(),
+        _ => {
+            let least = grammar.least(ty).zip(grammar.least_size(ty));
+            least.into_iter().map(|(value, size)| Rule::leaf(value, size)).collect()
+        }
+    });
+    Search::new(rules.collect(), grammar.roots.clone(), size).exactly(size)
+}
