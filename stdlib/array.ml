@@ -1,0 +1,161 @@
+(** Mutable arrays. *)
+
+type 'a t = 'a array
+
+external length : 'a array -> int = "%array_length"
+external get : 'a array -> int -> 'a = "%array_safe_get"
+external set : 'a array -> int -> 'a -> unit = "%array_safe_set"
+external make : int -> 'a -> 'a array = "%array_make"
+external append : 'a array -> 'a array -> 'a array = "%array_append"
+
+(** [sub a position count]. *)
+external sub : 'a array -> int -> int -> 'a array = "%array_sub"
+
+(** {1 Building} *)
+
+let init n f =
+  if n < 0 then invalid_arg "Array.init"
+  else if n = 0 then [||]
+  else begin
+    let a = make n (f 0) in
+    for i = 1 to n - 1 do set a i (f i) done;
+    a
+  end
+
+(** Each row is an array of its own. *)
+let init_matrix rows columns f =
+  if rows < 0 || columns < 0 then invalid_arg "Array.init_matrix"
+  else init rows (fun i -> init columns (f i))
+
+let make_matrix rows columns x =
+  if rows < 0 then invalid_arg "Array.make" else init rows (fun _ -> make columns x)
+
+let copy a = sub a 0 (length a)
+let map f a = init (length a) (fun i -> f (get a i))
+let mapi f a = init (length a) (fun i -> f i (get a i))
+
+(** {1 Writing} *)
+
+(** Whether [count] elements from [position] on lie inside the array. *)
+let holds_range a position count = position >= 0 && count >= 0 && position <= length a - count
+
+let fill a position count x =
+  if not (holds_range a position count) then invalid_arg "Array.fill";
+  for i = position to position + count - 1 do set a i x done
+
+(** Copies [count] elements. The two ranges may overlap. *)
+let blit source from target onto count =
+  if not (holds_range source from count && holds_range target onto count) then invalid_arg "Array.blit";
+  if onto <= from then for i = 0 to count - 1 do set target (onto + i) (get source (from + i)) done
+  else for i = count - 1 downto 0 do set target (onto + i) (get source (from + i)) done
+
+let map_inplace f a = for i = 0 to length a - 1 do set a i (f (get a i)) done
+let mapi_inplace f a = for i = 0 to length a - 1 do set a i (f i (get a i)) done
+
+(** {1 Walks} *)
+
+let iter f a = for i = 0 to length a - 1 do let () = f (get a i) in () done
+let iteri f a = for i = 0 to length a - 1 do let () = f i (get a i) in () done
+
+let fold_left f acc a =
+  let rec from i acc = if i = length a then acc else from (i + 1) (f acc (get a i)) in
+  from 0 acc
+
+let fold_right f a acc =
+  let rec from i acc = if i < 0 then acc else from (i - 1) (f (get a i) acc) in
+  from (length a - 1) acc
+
+(** A [map] that passes a state along. *)
+let fold_left_map f acc a =
+  let state = ref acc in
+  let results = map (fun x -> let next, y = f !state x in state := next; y) a in
+  !state, results
+
+(** {1 Lists} *)
+
+let to_list a = fold_right (fun x rest -> x :: rest) a []
+
+let of_list xs =
+  match xs with
+  | [] -> [||]
+  | first :: _ ->
+    let a = make (List.length xs) first in
+    List.iteri (fun i x -> set a i x) xs;
+    a
+
+let concat arrays = of_list (List.concat_map to_list arrays)
+
+(** {1 Tests and searches} *)
+
+let find_mapi f a =
+  let rec from i =
+    if i = length a then None else match f i (get a i) with None -> from (i + 1) | found -> found
+  in
+  from 0
+
+let find_map f a = find_mapi (fun _ x -> f x) a
+let find_opt p a = find_mapi (fun _ x -> if p x then Some x else None) a
+let find_index p a = find_mapi (fun i x -> if p x then Some i else None) a
+let exists p a = find_index p a <> None
+let for_all p a = not (exists (fun x -> not (p x)) a)
+let mem y a = exists (fun x -> compare x y = 0) a
+let memq y a = exists (fun x -> x == y) a
+
+(** {1 Two arrays at once} *)
+
+let iter2 f a b =
+  if length a <> length b then invalid_arg "Array.iter2: arrays must have the same length";
+  iteri (fun i x -> f x (get b i)) a
+
+let map2 f a b =
+  if length a <> length b then invalid_arg "Array.map2: arrays must have the same length";
+  mapi (fun i x -> f x (get b i)) a
+
+let exists2 p a b =
+  if length a <> length b then invalid_arg "Array.exists2";
+  find_mapi (fun i x -> if p x (get b i) then Some () else None) a <> None
+
+let for_all2 p a b =
+  if length a <> length b then invalid_arg "Array.for_all2";
+  not (exists2 (fun x y -> not (p x y)) a b)
+
+let equal same a b = length a = length b && for_all2 same a b
+let split pairs = map fst pairs, map snd pairs
+
+let combine a b =
+  if length a <> length b then invalid_arg "Array.combine";
+  map2 (fun x y -> x, y) a b
+
+(** {1 Order} *)
+
+let stable_sort order a = List.iteri (fun i x -> set a i x) (List.sort order (to_list a))
+let fast_sort order a = stable_sort order a
+
+(** A heap sort with three children to a node, so that ties end up where OCaml leaves them. *)
+let sort order a =
+  let is_leaf size node = 3 * node + 1 >= size in
+  let greatest_child size node =
+    let greater i j = if j < size && order (get a i) (get a j) < 0 then j else i in
+    greater (greater (3 * node + 1) (3 * node + 2)) (3 * node + 3)
+  in
+  let rec sink size hole x =
+    if is_leaf size hole then set a hole x
+    else
+      let child = greatest_child size hole in
+      if order (get a child) x > 0 then (set a hole (get a child); sink size child x) else set a hole x
+  in
+  let rec sink_hole size hole =
+    if is_leaf size hole then hole
+    else let child = greatest_child size hole in set a hole (get a child); sink_hole size child
+  in
+  let rec rise hole x =
+    let parent = (hole - 1) / 3 in
+    if hole > 0 && order (get a parent) x < 0 then (set a hole (get a parent); rise parent x)
+    else set a hole x
+  in
+  for node = (length a + 1) / 3 - 1 downto 0 do sink (length a) node (get a node) done;
+  for size = length a - 1 downto 1 do
+    let displaced = get a size in
+    set a size (get a 0);
+    rise (sink_hole size 0) displaced
+  done

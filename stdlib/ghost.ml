@@ -1,0 +1,3 @@
+(** A value that only proofs can read. *)
+
+type 'a t = { ghost : 'a @@ ghost }

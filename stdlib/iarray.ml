@@ -1,0 +1,99 @@
+(** Immutable arrays. Proofs know their lengths and elements. *)
+
+type 'a t = 'a iarray
+
+external length : 'a iarray -> int = "%iarray_length"
+external get : 'a iarray -> int -> 'a = "%iarray_get"
+external make : int -> 'a -> 'a iarray = "%iarray_make"
+external append : 'a iarray -> 'a iarray -> 'a iarray = "%iarray_append"
+external sub : 'a iarray -> pos:int -> len:int -> 'a iarray = "%iarray_sub"
+external of_list : 'a list -> 'a iarray = "%iarray_of_list"
+
+(** {1 Building} *)
+
+(** The results of [f] from [first] up to [past]. Halving avoids quadratic copying. *)
+let rec (init_between @ total) (n : {n : int | n <= 1152921504606846975})
+    (f : {i : int | 0 <= i && i < n} -> 'a) (first : {i : int | 0 <= i})
+    (past : {i : int | first <= i && i <= n}) : {a : 'a iarray | length a = past - first} =
+  if first = past then [: :]
+  else if first + 1 = past then [: f first :]
+  else
+    let middle = first + (past - first) / 2 in
+    let left = init_between n f first middle in
+    append left (init_between n f middle past)
+[@@decreases past - first]
+
+(** The results of [f] on the [n] indices, in order. *)
+let init (n : int) (f : {i : int | 0 <= i && i < n} -> 'a) : {a : 'a iarray | length a = n} =
+  if n < 0 || n > 1152921504606846975 then invalid_arg "Iarray.init" else init_between n f 0 n
+[@@raises Invalid_argument _ -> n < 0 || n > 1152921504606846975]
+
+let (mapi @ total) (f : int -> 'a -> 'b) (a : 'a iarray) : {b : 'b iarray | length b = length a} =
+  let n = length a in
+  init_between n (fun i -> f i (get a i)) 0 n
+
+let (map @ total) (f : 'a -> 'b) (a : 'a iarray) : {b : 'b iarray | length b = length a} =
+  mapi (fun _ x -> f x) a
+
+let map2 (f : 'a -> 'b -> 'c) (a : 'a iarray) (b : 'b iarray) : {c : 'c iarray | length c = length a} =
+  let n = length a in
+  if n <> length b then invalid_arg "Iarray.map2: arrays must have the same length"
+  else init_between n (fun i -> f (get a i) (get b i)) 0 n
+[@@raises Invalid_argument _ -> length a <> length b]
+
+(** {1 Walks} *)
+
+let rec (fold_left_from @ total) i f acc a =
+  if i < 0 || i >= length a then acc else fold_left_from (i + 1) f (f acc i (get a i)) a
+[@@decreases length a - i]
+
+let rec (fold_right_from @ total) i f a acc =
+  if i < 0 || i >= length a then acc else fold_right_from (i - 1) f a (f (get a i) acc)
+[@@decreases i]
+
+let fold_left f acc a = fold_left_from 0 (fun acc _ x -> f acc x) acc a
+let fold_right f a acc = fold_right_from (length a - 1) f a acc
+let iter f a = fold_left_from 0 (fun () _ x -> f x) () a
+let iteri f a = fold_left_from 0 (fun () i x -> f i x) () a
+let to_list a = fold_right (fun x rest -> x :: rest) a []
+let concat arrays = of_list (List.concat_map to_list arrays)
+let of_array a = of_list (Array.to_list a)
+let to_array a = Array.of_list (to_list a)
+
+(** {1 Tests and searches} *)
+
+let rec (find_mapi_from @ total) i f a =
+  if i < 0 || i >= length a then None
+  else match f i (get a i) with None -> find_mapi_from (i + 1) f a | found -> found
+[@@decreases length a - i]
+
+let find_mapi f a = find_mapi_from 0 f a
+let find_map f a = find_mapi (fun _ x -> f x) a
+let find_opt p a = find_mapi (fun _ x -> if p x then Some x else None) a
+let find_index p a = find_mapi (fun i x -> if p x then Some i else None) a
+let exists p a = find_index p a <> None
+let for_all p a = not (exists (fun x -> not (p x)) a)
+let mem y a = exists (fun x -> compare x y = 0) a
+let memq y a = exists (fun x -> x == y) a
+let equal same a b = length a = length b && List.equal same (to_list a) (to_list b)
+
+(** {1 Order} *)
+
+(** An array of the same length, whose first elements come from the list. *)
+external overwrite : 'a iarray -> 'a list -> 'a iarray = "%iarray_overwrite"
+
+(** A stable sort. *)
+let sort order a = overwrite a (List.sort order (to_list a))
+
+let stable_sort order a = sort order a
+let fast_sort order a = sort order a
+
+(** The shorter array comes first. *)
+let compare order a b =
+  if length a <> length b then compare (length a) (length b)
+  else List.compare order (to_list a) (to_list b)
+
+(** Total operations, whose index must be shown to be in bounds. *)
+module Refined = struct
+  external get : (a : 'a iarray) -> {i : int | 0 <= i && i < length a} -> 'a @@ total = "%iarray_get"
+end

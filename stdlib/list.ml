@@ -1,0 +1,291 @@
+(** Lists. Proofs unfold these definitions, so each is the plainest recursion that does the job. *)
+
+type 'a t = 'a list
+
+(** {1 Lengths} *)
+
+(** Can wrap in a proof, where a list may be of any length. Specifications use [size]. *)
+let rec length xs = match xs with [] -> 0 | _ :: rest -> 1 + length rest
+
+(** The exact length. *)
+let rec (size @ total) (xs : 'a list) : {n : Bigint.t | n >= 0Z} =
+  match xs with [] -> 0Z | _ :: rest -> Bigint.add 1Z (size rest)
+
+let is_empty xs = match xs with [] -> true | _ :: _ -> false
+
+let rec compare_lengths xs ys =
+  match xs, ys with
+  | [], [] -> 0
+  | [], _ -> -1
+  | _, [] -> 1
+  | _ :: xs, _ :: ys -> compare_lengths xs ys
+
+let rec compare_length_with xs n =
+  match xs with
+  | [] -> compare 0 n
+  | _ :: rest -> if n <= 0 then 1 else compare_length_with rest (n - 1)
+
+(** {1 Parts} *)
+
+let hd xs = match xs with [] -> failwith "hd" | x :: _ -> x
+[@@raises Failure _ -> is_empty xs]
+
+let tl xs = match xs with [] -> failwith "tl" | _ :: rest -> rest
+[@@raises Failure _ -> is_empty xs]
+
+(** Counts from 0. An index below either [length] or [size] is safe. *)
+let rec nth xs n =
+  if n < 0 then invalid_arg "List.nth"
+  else match xs with [] -> failwith "nth" | x :: rest -> if n = 0 then x else nth rest (n - 1)
+[@@raises _ -> n < 0 || (n >= length xs && Bigint.of_int n >= size xs)]
+
+let rec nth_opt xs n =
+  if n < 0 then invalid_arg "List.nth"
+  else match xs with [] -> None | x :: rest -> if n = 0 then Some x else nth_opt rest (n - 1)
+[@@raises Invalid_argument _ -> n < 0]
+
+let rec take n xs = match xs with x :: rest when n > 0 -> x :: take (n - 1) rest | _ -> []
+let rec drop n xs = match xs with _ :: rest when n > 0 -> drop (n - 1) rest | _ -> xs
+
+let rec take_while p xs =
+  match xs with [] -> [] | x :: rest -> if p x then x :: take_while p rest else []
+
+let rec drop_while p xs =
+  match xs with [] -> [] | x :: rest -> if p x then drop_while p rest else xs
+
+(** {1 Building} *)
+
+let cons x xs = x :: xs
+let singleton x = [x]
+let append xs ys = xs @ ys
+let rec rev_append xs ys = match xs with [] -> ys | x :: rest -> rev_append rest (x :: ys)
+let rev xs = rev_append xs []
+let rec concat lists = match lists with [] -> [] | xs :: rest -> xs @ concat rest
+let flatten lists = concat lists
+
+(** The results of [f] on [count] numbers, from [first] up. *)
+let rec (init_from @ total) first count f =
+  if count <= 0 then [] else let x = f first in x :: init_from (first + 1) (count - 1) f
+[@@decreases count]
+
+let init n f = if n < 0 then invalid_arg "List.init" else init_from 0 n f
+[@@raises Invalid_argument _ -> n < 0]
+
+(** {1 Walks, which go from left to right unless their name says otherwise} *)
+
+let rec iter f xs = match xs with [] -> () | x :: rest -> let () = f x in iter f rest
+let rec map f xs = match xs with [] -> [] | x :: rest -> let y = f x in y :: map f rest
+let rec fold_left f acc xs = match xs with [] -> acc | x :: rest -> fold_left f (f acc x) rest
+let rec fold_right f xs acc = match xs with [] -> acc | x :: rest -> f x (fold_right f rest acc)
+let rev_map f xs = rev (map f xs)
+
+let rec iteri_from i f xs =
+  match xs with [] -> () | x :: rest -> let () = f i x in iteri_from (i + 1) f rest
+
+let rec mapi_from i f xs =
+  match xs with [] -> [] | x :: rest -> let y = f i x in y :: mapi_from (i + 1) f rest
+
+let iteri f xs = iteri_from 0 f xs
+let mapi f xs = mapi_from 0 f xs
+
+let rec concat_map f xs =
+  match xs with [] -> [] | x :: rest -> let ys = f x in ys @ concat_map f rest
+
+(** A [map] that passes a state along. *)
+let rec fold_left_map f acc xs =
+  match xs with
+  | [] -> acc, []
+  | x :: rest ->
+    let acc, y = f acc x in
+    let acc, ys = fold_left_map f acc rest in
+    acc, y :: ys
+
+(** {1 Tests and searches} *)
+
+let rec for_all p xs = match xs with [] -> true | x :: rest -> p x && for_all p rest
+let rec exists p xs = match xs with [] -> false | x :: rest -> p x || exists p rest
+let rec mem y xs = match xs with [] -> false | x :: rest -> compare x y = 0 || mem y rest
+let rec memq y xs = match xs with [] -> false | x :: rest -> x == y || memq y rest
+
+let rec find_opt p xs =
+  match xs with [] -> None | x :: rest -> if p x then Some x else find_opt p rest
+
+let find p xs = match find_opt p xs with Some x -> x | None -> raise Not_found
+
+(** The first result that is not [None]. *)
+let rec find_map f xs =
+  match xs with
+  | [] -> None
+  | x :: rest -> match f x with None -> find_map f rest | found -> found
+
+let rec find_mapi_from i f xs =
+  match xs with
+  | [] -> None
+  | x :: rest -> match f i x with None -> find_mapi_from (i + 1) f rest | found -> found
+
+let find_mapi f xs = find_mapi_from 0 f xs
+let find_index p xs = find_mapi (fun i x -> if p x then Some i else None) xs
+
+(** {1 Selections} *)
+
+let rec filter p xs =
+  match xs with [] -> [] | x :: rest -> if p x then x :: filter p rest else filter p rest
+
+let find_all p xs = filter p xs
+
+(** The results that are not [None]. *)
+let rec filter_map f xs =
+  match xs with
+  | [] -> []
+  | x :: rest -> match f x with Some y -> y :: filter_map f rest | None -> filter_map f rest
+
+let filteri p xs = concat (mapi (fun i x -> if p i x then [x] else []) xs)
+
+(** The elements that pass, and those that fail. *)
+let rec partition p xs =
+  match xs with
+  | [] -> [], []
+  | x :: rest ->
+    let passes = p x in
+    let yes, no = partition p rest in
+    if passes then x :: yes, no else yes, x :: no
+
+(** {1 Two lists at once} *)
+
+let rec equal same xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> same x y && equal same xs ys
+  | [], [] -> true
+  | _ -> false
+
+let rec iter2 f xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> let () = f x y in iter2 f xs ys
+  | [], [] -> ()
+  | _ -> invalid_arg "List.iter2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec map2 f xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> let z = f x y in z :: map2 f xs ys
+  | [], [] -> []
+  | _ -> invalid_arg "List.map2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec rev_map2_onto acc f xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> rev_map2_onto (f x y :: acc) f xs ys
+  | [], [] -> acc
+  | _ -> invalid_arg "List.rev_map2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rev_map2 f xs ys = rev_map2_onto [] f xs ys
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec fold_left2 f acc xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> fold_left2 f (f acc x y) xs ys
+  | [], [] -> acc
+  | _ -> invalid_arg "List.fold_left2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec fold_right2 f xs ys acc =
+  match xs, ys with
+  | x :: xs, y :: ys -> f x y (fold_right2 f xs ys acc)
+  | [], [] -> acc
+  | _ -> invalid_arg "List.fold_right2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec for_all2 p xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> p x y && for_all2 p xs ys
+  | [], [] -> true
+  | _ -> invalid_arg "List.for_all2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec exists2 p xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> p x y || exists2 p xs ys
+  | [], [] -> false
+  | _ -> invalid_arg "List.exists2"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+(** {1 Lists of pairs} *)
+
+let rec combine xs ys =
+  match xs, ys with
+  | x :: xs, y :: ys -> (x, y) :: combine xs ys
+  | [], [] -> []
+  | _ -> invalid_arg "List.combine"
+[@@raises Invalid_argument _ -> size xs <> size ys]
+
+let rec split pairs =
+  match pairs with [] -> [], [] | (x, y) :: rest -> let xs, ys = split rest in x :: xs, y :: ys
+
+let rec assoc_opt key pairs =
+  match pairs with
+  | [] -> None
+  | (k, v) :: rest -> if compare k key = 0 then Some v else assoc_opt key rest
+
+let assoc key pairs = match assoc_opt key pairs with Some v -> v | None -> raise Not_found
+let mem_assoc key pairs = assoc_opt key pairs <> None
+
+(** Drops the first pair with this key. *)
+let rec remove_assoc key pairs =
+  match pairs with
+  | [] -> []
+  | (k, v) :: rest -> if compare k key = 0 then rest else (k, v) :: remove_assoc key rest
+
+let assq_opt key pairs = find_map (fun (k, v) -> if k == key then Some v else None) pairs
+let assq key pairs = match assq_opt key pairs with Some v -> v | None -> raise Not_found
+let mem_assq key pairs = assq_opt key pairs <> None
+
+let rec remove_assq key pairs =
+  match pairs with
+  | [] -> []
+  | (k, v) :: rest -> if k == key then rest else (k, v) :: remove_assq key rest
+
+(** {1 Order} *)
+
+(** Interleaves two sorted lists. In a tie, the first list goes first. *)
+let rec (merge @ total) order xs ys =
+  match xs, ys with
+  | [], _ -> ys
+  | _, [] -> xs
+  | x :: xs_rest, y :: ys_rest ->
+    if order x y <= 0 then x :: merge order xs_rest ys else y :: merge order xs ys_rest
+[@@decreases Bigint.add (size xs) (size ys)]
+
+(** Adds a sorted run to runs of doubling length, carrying as a binary counter does. *)
+let rec carry_run order run runs =
+  match runs with
+  | [] -> [run]
+  | [] :: longer -> run :: longer
+  | earlier :: longer -> [] :: carry_run order (merge order earlier run) longer
+
+(** A stable merge sort. *)
+let sort order xs =
+  let runs = fold_left (fun runs x -> carry_run order [x] runs) [] xs in
+  fold_left (fun later earlier -> merge order earlier later) [] runs
+
+let stable_sort order xs = sort order xs
+let fast_sort order xs = sort order xs
+
+(** Sorts, and keeps the first of each group of ties. *)
+let sort_uniq order xs =
+  let keep kept x = match kept with last :: _ when order last x = 0 -> kept | _ -> x :: kept in
+  rev (fold_left keep [] (sort order xs))
+
+(** The order of a dictionary. *)
+let rec compare order xs ys =
+  match xs, ys with
+  | [], [] -> 0
+  | [], _ -> -1
+  | _, [] -> 1
+  | x :: xs, y :: ys -> let sign = order x y in if sign <> 0 then sign else compare order xs ys
+
+(** Total operations, whose list must be shown to have an element. *)
+module Refined = struct
+  let (hd @ total) (xs : {l : 'a list | l <> []}) : 'a = hd xs
+  let (tl @ total) (xs : {l : 'a list | l <> []}) : 'a list = tl xs
+end
