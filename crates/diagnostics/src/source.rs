@@ -50,8 +50,20 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    /// The number of the line that holds `offset`, and its bytes less the line ending.
+    pub(crate) fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
+        let line = self.lines().line_col(TextSize::new(offset as u32)).line;
+        let bytes = self.lines().line(line).map_or(offset..offset, Range::from);
+        let length = self.text[bytes.clone()].trim_end_matches(['\r', '\n']).len();
+        (line + 1, bytes.start..bytes.start + length)
+    }
+
     pub fn position(&self, offset: u32) -> Position {
-        let lines = self.lines.get_or_init(|| LineIndex::new(&self.text));
+        let lines = self.lines();
         let bytes = lines.line_col(TextSize::new(offset));
         let column = lines.to_wide(WideEncoding::Utf32, bytes).map_or(bytes.col, |wide| wide.col);
         Position { line: bytes.line + 1, column: column + 1 }
