@@ -12,6 +12,7 @@ pub struct Lexeme {
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\x0c\u{feff}]+")]
+#[logos(skip r#"#[ \t]*[0-9]+[ \t]+"[^"\r\n]*""#)] // A line directive.
 #[logos(subpattern lower = r"[a-z_ß-öø-ÿœšž]")]
 #[logos(subpattern upper = r"[A-ZÀ-ÖØ-ÞŒŠŽŸ]")]
 #[logos(subpattern letter = r"(?&lower)|(?&upper)|[0-9']")]

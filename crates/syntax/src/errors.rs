@@ -5,7 +5,7 @@ use refrain_diagnostics::{Code, Diagnostic, Span};
 use refrain_grammar::{AttributePlace, Mistake};
 
 use crate::attributes::Rule;
-use crate::{MAX_DEPTH, MAX_ERRORS, MAX_FILE_SIZE, MAX_NUMBER_LENGTH};
+use crate::{MAX_DEPTH, MAX_FILE_SIZE, MAX_NUMBER_LENGTH};
 
 fn syntax(number: u8, span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code(Syntax, number), span, message)
@@ -34,6 +34,12 @@ pub fn unexpected(span: Span, found: &str, expected: Option<&str>) -> Diagnostic
         Some(expected) => syntax(1, span, format!("expected {expected}, but found {found}")),
         None => syntax(1, span, format!("{found} does not fit here")),
     }
+}
+
+pub const PARENTHESISE_ARGUMENT: &str = "as an argument, this needs parentheses around it";
+
+pub fn still_open(error: Diagnostic, opening: Span) -> Diagnostic {
+    error.label(opening, "this is still open")
 }
 
 pub fn unfinished(span: Span, last: &str, expected: Option<&str>) -> Diagnostic {
@@ -211,6 +217,6 @@ pub fn number_too_long(span: Span) -> Diagnostic {
 }
 
 pub fn too_many_errors(span: Span) -> Diagnostic {
-    let message = format!("after {MAX_ERRORS} syntax errors, those from here on are not shown");
+    let message = "there are too many syntax errors to show those from here on";
     Diagnostic::error(Code(Limit, 4), span, message)
 }

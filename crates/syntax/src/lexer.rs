@@ -101,10 +101,17 @@ fn comment_length(rest: &str, quotes: Quotes) -> Option<usize> {
                 depth -= 1;
                 2
             }
-            _ if quotes == Quotes::Doubted => 1,
             [b'\'', b'"', b'\'', ..] => 3,
             [b'\'', b'\\', b'"', b'\'', ..] => 4,
-            [b'"', ..] => 1 + string_length("\"", &rest[at + 1..], quotes)?,
+            [b'\\', b'"', ..] if quotes == Quotes::Doubted => 2,
+            [b'"', ..] => {
+                let after = &rest[at + 1..];
+                let length = string_length("\"", after, quotes);
+                1 + match quotes {
+                    Quotes::Trusted => length?,
+                    Quotes::Doubted => length.filter(|&n| !after[..n].contains('\n')).unwrap_or(0),
+                }
+            }
             _ => 1,
         };
     }

@@ -12,6 +12,7 @@ pub use refrain_grammar::ast;
 
 use ast::Item;
 use lexer::{Quotes, Source};
+use parser::Parsed;
 use refrain_diagnostics::{Diagnostic, FileId, Span};
 use refrain_grammar::Context;
 
@@ -40,13 +41,9 @@ fn parse(source: Source, context: Context) -> (Vec<Item>, Vec<Diagnostic>) {
         return (Vec::new(), vec![errors::file_too_large(Span::new(source.file, 0..0))]);
     }
     let lexemes = lexer::lex(source, Quotes::Trusted);
-    // Dropping a tree recurses with no chance to grow the stack, so make room for the deepest.
-    let stack = 64 * 1024 + lexemes.len().min(MAX_DEPTH) * 2048;
-    let (items, mut errors) = stacker::maybe_grow(stack, stack, || {
-        match parser::parse(source, context, &lexemes, &mut []) {
-            Ok(parsed) => (parsed.items, parsed.errors),
-            Err(stuck) => recovery::recover(source, context, &lexemes, &stuck),
-        }
+    let Parsed { items, mut errors, .. } = with_stack_for(lexemes.len(), || {
+        parser::parse(source, context, &lexemes, &mut [])
+            .unwrap_or_else(|stuck| recovery::recover(source, context, &lexemes, &stuck))
     });
     errors.sort_by_key(|error| error.span.start);
     if let Some(first_unreported) = errors.get(MAX_ERRORS).map(|error| error.span) {
@@ -54,4 +51,11 @@ fn parse(source: Source, context: Context) -> (Vec<Item>, Vec<Diagnostic>) {
         errors.push(errors::too_many_errors(first_unreported));
     }
     (items, errors)
+}
+
+/// Dropping a tree recurses with no chance to grow the stack, so this makes room beforehand for
+/// the deepest that so many tokens can give.
+fn with_stack_for<T>(tokens: usize, parse: impl FnOnce() -> T) -> T {
+    let room = 256 * 1024 + tokens.min(MAX_DEPTH) * 1024;
+    stacker::maybe_grow(room, 2 * room, parse)
 }

@@ -17,6 +17,14 @@ pub struct Parsed {
     pub depth: usize,
 }
 
+impl Parsed {
+    pub fn append(&mut self, more: Parsed) {
+        self.items.extend(more.items);
+        self.errors.extend(more.errors);
+        self.depth = self.depth.max(more.depth);
+    }
+}
+
 /// What the [`Token::Items`] that starts at byte `start` stands for.
 pub struct Block {
     pub start: u32,

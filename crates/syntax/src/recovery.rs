@@ -1,19 +1,167 @@
 //! What to do when a file does not parse.
+//!
+//! The grammar notices an unfinished definition only inside the next one. So the tokens are cut
+//! into pieces where the layout suggests that an item starts, and each piece is parsed alone, the
+//! insides of its modules first. A piece that still fails gets one error and keeps its names.
 
-use refrain_diagnostics::{Diagnostic, Span};
-use refrain_grammar::{Context, Lexeme, Stuck};
+mod explain;
+mod outline;
+mod salvage;
+mod unsupported;
 
-use crate::ast::Item;
-use crate::errors;
-use crate::lexer::Source;
+use refrain_diagnostics::{Diagnostic, Kind};
+use refrain_grammar::{Context, Lexeme, Stuck, Token, Tokens};
 
-pub fn recover(
+use crate::ast::{Item, ItemKind};
+use crate::lexer::{self, Quotes, Source};
+use crate::parser::{self, Block, Parsed};
+use crate::{MAX_ERRORS, errors, with_stack_for};
+use outline::{Cuts, Outline};
+
+/// How many pieces that look like no definition are reported. More would say nothing new.
+const MAX_NOISE: usize = 5;
+/// After this many failed pieces, reported or not, the rest of the file is left unread.
+const MAX_FAILURES: usize = 10 * MAX_ERRORS;
+/// How many modules with no `end` are looked into, since each is read to the end of its piece.
+const MAX_UNCLOSED_BLOCKS: usize = 8;
+
+pub fn recover(source: Source, context: Context, lexemes: &[Lexeme], stuck: &Stuck) -> Parsed {
+    let relexed;
+    let outline = match lexemes.last().map(|last| last.token) {
+        Some(Token::UnclosedString | Token::UnclosedComment) => {
+            relexed = lexer::lex(source, Quotes::Doubted);
+            Outline::new(source, &relexed)
+        }
+        _ => Outline::new(source, lexemes),
+    };
+    let mut recovery = Recovery { outline: &outline, failures: 0, noise: 0, unclosed_blocks: 0 };
+    let mut parsed = recovery.items(context, 0..outline.lexemes.len());
+    if parsed.errors.is_empty() {
+        // Each piece is right by itself, but the file is not.
+        let error = explain::explain(&Outline::new(source, lexemes), context, lexemes, stuck);
+        for item in &mut parsed.items {
+            item.broken |= item.span.contains(error.span);
+        }
+        parsed.errors.push(error);
+    }
+    parsed
+}
+
+struct Recovery<'a> {
+    outline: &'a Outline<'a>,
+    failures: usize,
+    noise: usize,
+    unclosed_blocks: usize,
+}
+
+impl Recovery<'_> {
+    fn items(&mut self, context: Context, tokens: Tokens) -> Parsed {
+        let mut all = Parsed::default();
+        let mut after_separator = true;
+        for piece in self.outline.pieces(tokens, Cuts::AtLineStarts) {
+            if self.failures >= MAX_FAILURES {
+                self.give_up(piece, &mut all);
+                break;
+            }
+            let last = self.outline.lexemes[piece.end - 1];
+            self.piece(context, piece, after_separator, &mut all);
+            after_separator = last.token == Token::DoubleSemicolon;
+        }
+        all
+    }
+
+    fn give_up(&mut self, piece: Tokens, all: &mut Parsed) {
+        let span = self.outline.span(piece.start..piece.start + 1);
+        all.items.push(Item { kind: ItemKind::Error, span, broken: true });
+        if self.failures == MAX_FAILURES {
+            self.failures += 1;
+            all.errors.push(errors::too_many_errors(span));
+        }
+    }
+
+    fn piece(&mut self, context: Context, tokens: Tokens, after_separator: bool, all: &mut Parsed) {
+        let outline = self.outline;
+        let may_be_unclosed = self.unclosed_blocks < MAX_UNCLOSED_BLOCKS;
+        let (lexemes, insides) = outline.fold_blocks(tokens.clone(), may_be_unclosed);
+
+        // A first try with the modules empty says whether their insides are worth reading.
+        let stuck = match try_piece(outline.source, context, &lexemes, after_separator) {
+            Ok(parsed) if insides.is_empty() => return all.append(parsed),
+            Ok(_) => {
+                let mut blocks: Vec<_> = insides.into_iter().map(|at| self.block(at)).collect();
+                match parser::parse(outline.source, context, &lexemes, &mut blocks) {
+                    Ok(parsed) => return all.append(parsed),
+                    Err(stuck) => stuck,
+                }
+            }
+            Err(stuck) => stuck,
+        };
+
+        // What follows a whole definition, at its margin, is not that definition's fault.
+        if let Some(cut) = outline.stray_line(tokens.clone())
+            && lexemes.get(stuck.at).is_none_or(|found| found.start >= outline.lexemes[cut].start)
+            && let (before, _) = outline.fold_blocks(tokens.start..cut, false)
+            && try_piece(outline.source, context, &before, after_separator).is_ok()
+        {
+            self.piece(context, tokens.start..cut, after_separator, all);
+            return self.piece(context, cut..tokens.end, false, all);
+        }
+
+        self.failures += 1;
+        let error = explain::explain(outline, context, &lexemes, &stuck);
+        if !self.is_surplus_noise(&lexemes, &error) {
+            all.errors.push(error);
+        }
+        for fragment in outline.pieces(tokens, Cuts::Anywhere) {
+            let (lexemes, _) = outline.fold_blocks(fragment.clone(), false);
+            let kind = salvage::salvage(outline, context, &lexemes);
+            all.items.push(Item { kind, span: outline.span(fragment), broken: true });
+        }
+    }
+
+    /// Recovers the items between a `struct` or `sig` and its `end`.
+    fn block(&mut self, inside: Tokens) -> Block {
+        let outline = self.outline;
+        let opener = outline.lexemes[inside.start - 1];
+        let (context, keyword) = match opener.token {
+            Token::Sig => (Context::Signature, "sig"),
+            _ => (Context::Structure, "struct"),
+        };
+        let is_closed = outline.end_of(inside.start - 1).is_some();
+        self.unclosed_blocks += usize::from(!is_closed);
+        let mut parsed = with_stack_for(inside.len(), || self.items(context, inside.clone()));
+        if !is_closed && parsed.errors.is_empty() {
+            let last = outline.span(inside.end - 1..inside.end);
+            parsed.errors.push(errors::unclosed(outline.source.span(opener), keyword, "end", last));
+        }
+        Block { start: opener.start, parsed }
+    }
+
+    fn is_surplus_noise(&mut self, piece: &[Lexeme], error: &Diagnostic) -> bool {
+        let looks_like_definition = outline::is_item_keyword(piece[0].token)
+            && piece.iter().take(4).any(|word| matches!(word.token, Token::Lower | Token::Upper))
+            && piece.iter().any(|sign| matches!(sign.token, Token::Equal | Token::Colon))
+            && !piece.iter().take(4).any(|word| word.token == Token::Illegal);
+        if looks_like_definition || error.kind() == Kind::Limit {
+            return false;
+        }
+        self.noise += 1;
+        self.noise > MAX_NOISE
+    }
+}
+
+/// Parses a piece, which may be a bare expression only after `;;` or at the very start.
+fn try_piece(
     source: Source,
-    _: Context,
+    context: Context,
     lexemes: &[Lexeme],
-    stuck: &Stuck,
-) -> (Vec<Item>, Vec<Diagnostic>) {
-    let found = lexemes[stuck.at.min(lexemes.len() - 1)];
-    let span: Span = source.span(found);
-    (Vec::new(), vec![errors::unexpected(span, source.text_of(found), None)])
+    after_separator: bool,
+) -> Result<Parsed, Stuck> {
+    let parsed = parser::parse(source, context, lexemes, &mut [])?;
+    if !after_separator
+        && matches!(parsed.items.first(), Some(Item { kind: ItemKind::Expr(_), .. }))
+    {
+        return Err(Stuck { at: outline::own_in(lexemes).unwrap_or(0), expected: Vec::new() });
+    }
+    Ok(parsed)
 }
