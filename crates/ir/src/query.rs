@@ -12,6 +12,8 @@ use crate::{
 pub struct Contents {
     /// An exception or an abstract type may hide one.
     pub function: bool,
+    /// A function that total code can get at.
+    pub callable: bool,
     pub float: bool,
     pub mutable: bool,
     pub ghost: bool,
@@ -32,33 +34,33 @@ impl Program {
         let mut found = Contents::default();
         let (mut seen_shapes, mut seen_decls) = (FxHashSet::default(), FxHashSet::default());
         // In a declaration's fields a variable is a parameter, whose argument is visited anyway.
-        let mut pending = vec![(shape, false)];
-        while let Some((shape, in_decl)) = pending.pop() {
-            let parts = match &self[shape] {
-                Shape::Named(_, parts) | Shape::Tuple(parts) => parts,
+        let mut pending = vec![(shape, false, true)];
+        while let Some((shape, in_decl, in_reach)) = pending.pop() {
+            let (parts, id) = match &self[shape] {
+                Shape::Named(id, parts) => (parts, Some(*id)),
+                Shape::Tuple(parts) => (parts, None),
                 leaf => {
                     found.type_variable |= matches!(leaf, Shape::Var(_)) && !in_decl;
                     found.float |= matches!(leaf, Shape::Scalar(Scalar::Float));
                     found.function |= matches!(leaf, Shape::Arrow(..));
+                    found.callable |= matches!(leaf, Shape::Arrow(..)) && in_reach;
                     continue;
                 }
             };
-            if !seen_shapes.insert((shape, in_decl)) {
+            if !seen_shapes.insert((shape, in_decl, in_reach)) {
                 continue;
             }
-            pending.extend(parts.iter().map(|&part| (part, in_decl)));
-            let Shape::Named(id, _) = self[shape] else { continue };
-            if !seen_decls.insert(id) {
-                continue;
-            }
+            let in_reach = in_reach && id.is_none_or(|id| self[id].is_transparent());
+            pending.extend(parts.iter().map(|&part| (part, in_decl, in_reach)));
+            let Some(id) = id.filter(|&id| seen_decls.insert((id, in_reach))) else { continue };
             let decl = &self[id];
-            found.opaque |= !decl.logical && !matches!(decl.kind, DeclKind::Iarray);
+            found.opaque |= !decl.is_transparent();
             found.mutable |= matches!(decl.kind, DeclKind::Array);
             found.function |= matches!(decl.kind, DeclKind::Exception | DeclKind::Abstract);
             for field in decl.constructors().iter().flat_map(|&id| &self[id].fields) {
                 found.mutable |= field.mutable;
                 found.ghost |= field.modes.ghost;
-                pending.push((field.shape, true));
+                pending.push((field.shape, true, in_reach));
             }
         }
         found
@@ -105,6 +107,14 @@ impl Program {
     pub fn top_level_binding(&self, var: VarId) -> Option<&Binding> {
         let bindings = self[self[var].definition?].bindings();
         bindings.iter().find(|binding| self.bound_var(binding) == Some(var))
+    }
+
+    /// The binding of a library function that rejects some arguments, if this is a full call of one.
+    pub fn guarded_callee(&self, callee: ExprId, arguments: usize) -> Option<&Binding> {
+        let ExprKind::Var(instance) = &self[callee].kind else { return None };
+        let binding = self.top_level_binding(instance.var)?;
+        (binding.raises_when.is_some() && arguments >= self.spine(binding.value).0.len())
+            .then_some(binding)
     }
 
     /// The operands of a chain of `&&`, left to right.

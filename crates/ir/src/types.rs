@@ -180,6 +180,11 @@ pub struct Field {
 }
 
 impl Decl {
+    /// Whether total code can get at what its values hold.
+    pub fn is_transparent(&self) -> bool {
+        self.logical || matches!(self.kind, DeclKind::Iarray)
+    }
+
     pub fn constructors(&self) -> &[ConstructorId] {
         match &self.kind {
             DeclKind::Variant(constructors) => constructors,

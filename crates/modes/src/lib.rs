@@ -1,0 +1,110 @@
+//! Totality and ghostliness.
+//!
+//! This stage needs no solver. Where totality rests on a proof (a divisor, a missing case) it
+//! records a [`Demand`], or a [`Conditions`] value, which the verifier settles when it must.
+
+mod check;
+mod comparison;
+mod errors;
+mod expr;
+mod interface;
+mod pattern;
+mod recursion;
+mod runnable;
+mod totality;
+
+use refrain_diagnostics::{Diagnostic, Span};
+use refrain_ir::{DefId, ExprId, Program, VarId};
+use rustc_hash::FxHashMap;
+
+pub use comparison::has_logical_meaning;
+pub use errors::{Link, not_total};
+pub use totality::Conditions;
+use totality::{Ledger, Totality};
+
+/// Why some code has to be total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Demand {
+    pub cause: Cause,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// `@ total` or `[@def]` on this variable.
+    Declared(VarId),
+    Predicate,
+    Ghost,
+    /// The value goes where a type asks for a total one.
+    Expected,
+}
+
+/// A use, where totality is demanded, of a function that is total only if a proof says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reliance {
+    pub function: VarId,
+    pub used_at: Span,
+    pub demand: Demand,
+}
+
+/// Why an operation that can fail has to be proved safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Safety {
+    /// It stands in code that must be total, so a failing run breaks the specification.
+    Demanded,
+    /// It stands in an unannotated local function, so failing only makes that one partial.
+    Relied(Reliance),
+}
+
+/// What the later stages need to know of modes.
+#[derive(Default)]
+pub struct Modes {
+    diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
+    reliances: FxHashMap<DefId, Vec<Reliance>>,
+    safety: FxHashMap<ExprId, Safety>,
+    calls: FxHashMap<ExprId, Totality>,
+    globals: FxHashMap<VarId, Totality>,
+    descents: FxHashMap<ExprId, usize>,
+    ledger: Ledger,
+}
+
+pub fn check(program: &Program) -> Modes {
+    let mut checker = check::Checker::new(program);
+    program.definitions().for_each(|(id, _)| checker.definition(id));
+    checker.modes
+}
+
+impl Modes {
+    pub fn diagnostics(&self, definition: DefId) -> &[Diagnostic] {
+        self.diagnostics.get(&definition).map_or(&[], Vec::as_slice)
+    }
+
+    /// The earlier functions that a definition needs to be total, and that are so only by proof.
+    pub fn reliances(&self, definition: DefId) -> &[Reliance] {
+        self.reliances.get(&definition).map_or(&[], Vec::as_slice)
+    }
+
+    /// For a primitive, a library call, a `match`, a `let` or `assert false`.
+    pub fn safety(&self, operation: ExprId) -> Option<Safety> {
+        self.safety.get(&operation).copied()
+    }
+
+    pub fn must_not_fail(&self, operation: ExprId) -> bool {
+        self.safety(operation) == Some(Safety::Demanded)
+    }
+
+    /// What it takes for a call to be total; `None` if nothing can make it so.
+    pub fn call_conditions(&self, call: ExprId, parameters_are_total: bool) -> Option<Conditions> {
+        self.ledger.conditions(*self.calls.get(&call)?, parameters_are_total)
+    }
+
+    /// What it takes for a top-level value to be total; `None` if nothing can make it so.
+    pub fn conditions(&self, global: VarId) -> Option<Conditions> {
+        self.ledger.conditions(*self.globals.get(&global)?, false)
+    }
+
+    /// The position, in its spine, of the parameter that a recursive lambda takes apart.
+    pub fn descent(&self, lambda: ExprId) -> Option<usize> {
+        self.descents.get(&lambda).copied()
+    }
+}

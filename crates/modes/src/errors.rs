@@ -1,0 +1,256 @@
+//! The wording of mode errors.
+
+use la_arena::Idx;
+use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
+use refrain_ir::{Program, VarId};
+
+use crate::recursion::Problem;
+use crate::totality::{Flaw, Ledger, ParameterUse};
+use crate::{Cause, Demand};
+
+const NOT_TOTAL: Code = Code(Kind::Mode, 1);
+const GHOST_USE: Code = Code(Kind::Mode, 2);
+const LOGICAL_EQUALITY: Code = Code(Kind::Mode, 3);
+const MODE_MISMATCH: Code = Code(Kind::Mode, 4);
+const UNRUNNABLE: Code = Code(Kind::Mode, 5);
+const FUNCTION_INSTANCE: Code = Code(Kind::Mode, 6);
+const RECURSION: Code = Code(Kind::Termination, 1);
+
+/// The most links of a chain that are shown.
+const LONGEST_CHAIN: usize = 6;
+
+/// One step in the explanation of why something is partial.
+#[derive(Clone, Debug)]
+pub enum Link {
+    Uses(Span, VarId),
+    /// The words complete "… because it".
+    Does(Span, String),
+}
+
+fn name(program: &Program, var: VarId) -> String {
+    match program[var].name.as_str() {
+        "" => "a function".to_owned(),
+        name => format!("`{name}`"),
+    }
+}
+
+/// `links` leads from the code under `demand` to the operation that is partial.
+pub fn not_total(program: &Program, demand: Demand, links: &[Link]) -> Diagnostic {
+    let in_library = |var: VarId| program[var].definition.is_some_and(|id| program[id].library);
+    let first = match links[0] {
+        Link::Uses(span, _) | Link::Does(span, _) => span,
+    };
+    let (subject, why, links_in_words) = match (demand.cause, links) {
+        (Cause::Declared(var), _) => (name(program, var), "it is declared so", links),
+        (cause, [Link::Uses(_, var), rest @ ..]) => {
+            let why = match cause {
+                Cause::Predicate => "it is used in a predicate",
+                Cause::Ghost => "it is used in ghost code",
+                Cause::Expected | Cause::Declared(_) => "a total function is expected here",
+            };
+            (name(program, *var), why, rest)
+        }
+        (Cause::Predicate, _) => ("this code".to_owned(), "it is a predicate", links),
+        (Cause::Ghost, _) => ("this code".to_owned(), "it is ghost code, which never runs", links),
+        (Cause::Expected, _) => {
+            ("this function".to_owned(), "its type says so, or a predicate mentions it", links)
+        }
+    };
+
+    let mut words = Vec::new();
+    let mut error = Diagnostic::error(NOT_TOTAL, first, format!("{subject} is not total"));
+    let mut in_view = true;
+    for (index, link) in links.iter().enumerate() {
+        let (span, deed) = match link {
+            Link::Uses(span, var) => (*span, format!("uses {}", name(program, *var))),
+            Link::Does(span, what) => (*span, what.clone()),
+        };
+        let is_last = index + 1 == links.len();
+        if in_view && (index < LONGEST_CHAIN || is_last) {
+            error = error.label(span, format!("this {deed}"));
+        }
+        if index >= links.len() - links_in_words.len()
+            && (is_last || in_view && index < LONGEST_CHAIN)
+        {
+            words.push(deed);
+        }
+        // Users know a library function by what it does, not by how.
+        in_view &= !matches!(link, Link::Uses(_, var) if in_library(*var));
+    }
+    if !demand.span.contains(first) || matches!(demand.cause, Cause::Declared(_)) {
+        error = error.label(demand.span, "totality is demanded here");
+    }
+    let reasons = words.join(", which ");
+    error.note(format!("{subject} must be total because {why}; it is not, because it {reasons}."))
+}
+
+pub(crate) fn flawed(
+    program: &Program,
+    ledger: &Ledger,
+    mut flaw: Idx<Flaw>,
+    demand: Demand,
+) -> Diagnostic {
+    let mut links = Vec::new();
+    let problem = loop {
+        match ledger.flaws[flaw] {
+            Flaw::Use(span, var, inner) => {
+                links.push(Link::Uses(span, var));
+                flaw = inner;
+            }
+            Flaw::Effect(span, what) => {
+                links.push(Link::Does(span, what.to_owned()));
+                break None;
+            }
+            Flaw::Recursion(span, problem) => {
+                links.push(Link::Does(span, recursion_words(problem).to_owned()));
+                break Some(problem);
+            }
+        }
+    };
+    let mut error = not_total(program, demand, &links);
+    let is_own = !links
+        .iter()
+        .any(|link| matches!(link, Link::Uses(_, var) if program[*var].definition.is_some()));
+    if problem.is_some() && is_own {
+        error.code = RECURSION;
+        error.message = error.message.replace("is not total", "is not shown to end");
+    }
+    match problem {
+        Some(problem) => error.help(recursion_help(problem)),
+        None => error,
+    }
+}
+
+fn recursion_words(problem: Problem) -> &'static str {
+    match problem {
+        Problem::Escapes => "uses its own name other than in a call with all its arguments",
+        Problem::Mutual => "is mutually recursive",
+        Problem::NotSmaller => "recurs without taking one fixed parameter apart",
+    }
+}
+
+fn recursion_help(problem: Problem) -> &'static str {
+    match problem {
+        Problem::Escapes => "call the function directly, with all its arguments",
+        Problem::Mutual => "mutual recursion is never total yet; merge the functions into one",
+        Problem::NotSmaller => {
+            "name a measure that each call makes smaller, as in `[@@decreases n]`"
+        }
+    }
+}
+
+pub(crate) fn unmeasured(
+    program: &Program,
+    function: VarId,
+    span: Span,
+    problem: Problem,
+) -> Diagnostic {
+    let message = format!("the measure of {} cannot be checked", name(program, function));
+    Diagnostic::error(RECURSION, span, message)
+        .label(span, format!("this {}", recursion_words(problem)))
+        .help(recursion_help(problem))
+}
+
+pub(crate) fn partial_parameter(
+    program: &Program,
+    used: ParameterUse,
+    demand: Demand,
+) -> Diagnostic {
+    let links = [
+        Link::Uses(used.span, used.var),
+        Link::Does(
+            program[used.var].span,
+            "is a parameter, and may be given a partial function".to_owned(),
+        ),
+    ];
+    let parameter =
+        Some(program[used.var].name.as_str()).filter(|name| !name.is_empty()).unwrap_or("f");
+    not_total(program, demand, &links)
+        .help(format!("ask callers for a total one: `({parameter} @ total)`"))
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum GhostUse {
+    Operand,
+    Condition,
+    Matched,
+    Called,
+    RealPlace,
+    TopLevel,
+}
+
+pub(crate) fn ghost_use(span: Span, origin: Span, how: GhostUse) -> Diagnostic {
+    let (what, help) = match how {
+        GhostUse::Operand => {
+            ("real code computes with it", "put the computation inside `ghost_ (…)`")
+        }
+        GhostUse::Condition => {
+            ("it decides what real code does", "put the whole choice inside `ghost_ (…)`")
+        }
+        GhostUse::Matched => ("real code looks inside it", "look inside it within `ghost_ (…)`"),
+        GhostUse::Called => ("real code calls it", "put the call inside `ghost_ (…)`"),
+        GhostUse::RealPlace => (
+            "a real value is needed here",
+            "only a parameter, result or field that is marked `ghost` can take it",
+        ),
+        GhostUse::TopLevel => {
+            ("it is bound at top level", "define a function with a `@ ghost` result")
+        }
+    };
+    let mut error =
+        Diagnostic::error(GHOST_USE, span, "a ghost value does not exist when the program runs")
+            .label(span, format!("this is ghost, but {what}"));
+    if origin != span {
+        error = error.label(origin, "it is ghost because of this");
+    }
+    error.help(help)
+}
+
+pub(crate) fn logical_equality(span: Span) -> Diagnostic {
+    Diagnostic::error(LOGICAL_EQUALITY, span, "`===` cannot be run")
+        .label(span, "this belongs in a predicate or in ghost code")
+        .help("compare with `=` in real code")
+}
+
+pub(crate) fn ghost_mismatch(span: Span) -> Diagnostic {
+    Diagnostic::error(
+        MODE_MISMATCH,
+        span,
+        "this function does not have the ghost modes that are needed",
+    )
+    .label(span, "a ghost value would reach code that takes it for a real one")
+    .help("write the same `@ ghost` on the parameter or result in both types")
+}
+
+pub(crate) fn total_mismatch(span: Span) -> Diagnostic {
+    Diagnostic::error(
+        MODE_MISMATCH,
+        span,
+        "this function does not have the total modes that are needed",
+    )
+    .label(span, "a partial function could reach code that needs a total one")
+    .note("A function that a contract mentions must be total.")
+    .help("write the same `@ total` in both types, or wrap this in a `fun` that calls it directly")
+}
+
+pub(crate) fn function_instance(program: &Program, var: VarId, span: Span) -> Diagnostic {
+    let name = name(program, var);
+    Diagnostic::error(FUNCTION_INSTANCE, span, format!("{name} cannot be used at a type that holds a function"))
+        .label(span, "one of its type variables would stand for a function here")
+        .note(format!("{name} relies on a total function, which could call such a value although it may be partial."))
+}
+
+pub(crate) fn ghost_test(span: Span, read: Span) -> Diagnostic {
+    Diagnostic::error(
+        UNRUNNABLE,
+        span,
+        "`assume_` cannot test a predicate that reads a ghost value",
+    )
+    .label(span, "this runs the predicate")
+    .label(read, "this does not exist when the program runs")
+}
+
+pub(crate) fn untestable(span: Span) -> Diagnostic {
+    Diagnostic::error(UNRUNNABLE, span, "`assume_` cannot test this type")
+        .label(span, "no test shows a refinement inside a function, mutable data or a ghost field")
+}

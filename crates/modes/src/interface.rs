@@ -1,0 +1,250 @@
+//! The modes in a type, with all else left out.
+//!
+//! What a predicate mentions must be total, so a refinement counts as `@ total` too.
+
+use std::rc::Rc;
+
+use refrain_diagnostics::deep;
+use refrain_ir::{
+    ConstructorId, DeclId, DeclKind, Node, Program, Shape, ShapeId, Type, TypeId, TypeVarId,
+    Variance,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The modes of a place, such as a parameter, a result or a field.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Place {
+    /// Set only where the type lets a function be reached.
+    pub total: bool,
+    pub ghost: bool,
+    pub inside: Interface,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Interface {
+    /// Every place inside has the default modes.
+    #[default]
+    Plain,
+    /// The parameter and the result.
+    Arrow(Rc<(Place, Place)>),
+    /// The components of a tuple, or the arguments of a named type.
+    Parts(Rc<[(Variance, Place)]>),
+    /// Of a definition whose header was lost. It fits everywhere, so that it causes no error.
+    Lost,
+}
+
+impl Interface {
+    pub fn arrow(parameter: Place, result: Place) -> Interface {
+        let plain = parameter == Place::default() && result == Place::default();
+        if plain { Interface::Plain } else { Interface::Arrow(Rc::new((parameter, result))) }
+    }
+
+    pub fn parts(parts: impl Iterator<Item = (Variance, Place)>) -> Interface {
+        let parts: Vec<_> = parts.collect();
+        let plain = parts.iter().all(|(_, part)| *part == Place::default());
+        if plain { Interface::Plain } else { Interface::Parts(parts.into()) }
+    }
+
+    pub fn split(&self) -> (Place, Place) {
+        match self {
+            Interface::Arrow(arrow) => (**arrow).clone(),
+            Interface::Lost => {
+                let result = Place { inside: Interface::Lost, ..Place::default() };
+                (Place { ghost: true, ..result.clone() }, result)
+            }
+            Interface::Plain | Interface::Parts(_) => Default::default(),
+        }
+    }
+
+    pub fn part(&self, index: usize) -> Place {
+        match self {
+            Interface::Parts(parts) => parts[index].1.clone(),
+            Interface::Plain | Interface::Arrow(_) | Interface::Lost => Place::default(),
+        }
+    }
+}
+
+impl Place {
+    pub fn has_total(&self) -> bool {
+        self.total
+            || match &self.inside {
+                Interface::Arrow(arrow) => arrow.0.has_total() || arrow.1.has_total(),
+                Interface::Parts(parts) => parts.iter().any(|(_, part)| part.has_total()),
+                Interface::Plain | Interface::Lost => false,
+            }
+    }
+}
+
+/// A type's modes, and whether total code can reach a function in its values.
+#[derive(Clone, Default)]
+struct Reading {
+    place: Place,
+    callable: bool,
+}
+
+type Arguments<'a> = &'a [(TypeVarId, Reading)];
+
+/// Reads modes off types.
+pub(crate) struct Interfaces<'p> {
+    program: &'p Program,
+    /// Each declaration at arguments that have no mode and hold no function.
+    plain_instances: FxHashMap<DeclId, Reading>,
+}
+
+impl<'p> Interfaces<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        Interfaces { program, plain_instances: FxHashMap::default() }
+    }
+
+    pub fn place(&mut self, ty: TypeId) -> Place {
+        self.read(ty, &[]).place
+    }
+
+    /// The places of a constructor's fields, in a value that has this shape and interface.
+    pub fn fields(
+        &mut self,
+        constructor: ConstructorId,
+        shape: ShapeId,
+        whole: &Interface,
+    ) -> Vec<Place> {
+        let program = self.program;
+        let Shape::Named(decl, shapes) = &program[shape] else {
+            return vec![Place::default(); program[constructor].fields.len()];
+        };
+        let argument =
+            |(index, (&(var, _), &shape)): (usize, (&(TypeVarId, Variance), &ShapeId))| {
+                (
+                    var,
+                    Reading {
+                        place: whole.part(index),
+                        callable: program.contents(shape).callable,
+                    },
+                )
+            };
+        let arguments: Vec<_> =
+            program[*decl].parameters.iter().zip(shapes).enumerate().map(argument).collect();
+        self.read_fields(constructor, &arguments)
+    }
+
+    /// Whether data of this shape, or that a function of it takes or gives, has a total field.
+    pub fn has_total_field(&mut self, shape: ShapeId) -> bool {
+        let program = self.program;
+        let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
+        while let Some(shape) = pending.pop() {
+            if !seen.insert(shape) {
+                continue;
+            }
+            match &program[shape] {
+                Shape::Var(_) | Shape::Scalar(_) => {}
+                Shape::Tuple(parts) => pending.extend(parts),
+                Shape::Arrow(_, parameter, result) => pending.extend([parameter, result]),
+                Shape::Named(decl, arguments) => {
+                    pending.extend(arguments);
+                    for &constructor in program[*decl].constructors() {
+                        if self.read_fields(constructor, &[]).iter().any(Place::has_total) {
+                            return true;
+                        }
+                        pending.extend(program[constructor].fields.iter().map(|field| field.shape));
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    fn read_fields(&mut self, constructor: ConstructorId, arguments: Arguments) -> Vec<Place> {
+        let program = self.program;
+        let fields = &program[constructor].fields;
+        let read = |(index, field): (usize, &refrain_ir::Field)| {
+            let later = fields[index + 1..].iter().map(|later| later.ty);
+            let reading = self.read(field.ty, arguments);
+            reading.with(field.modes, || is_mentioned(program, field.binder, later))
+        };
+        fields.iter().enumerate().map(read).collect()
+    }
+
+    fn read(&mut self, ty: TypeId, arguments: Arguments) -> Reading {
+        let program = self.program;
+        deep(|| match &program[ty] {
+            Type::Plain(shape) | Type::Inferred(shape) => {
+                if let Shape::Var(var) = &program[*shape]
+                    && let Some((_, reading)) = arguments.iter().find(|(bound, _)| bound == var)
+                {
+                    return reading.clone();
+                }
+                Reading { place: Place::default(), callable: program.contents(*shape).callable }
+            }
+            Type::Named(decl, parts) => {
+                let parts = parts.iter().map(|&part| self.read(part, arguments)).collect();
+                self.named(*decl, parts)
+            }
+            Type::Tuple(parts) => {
+                let parts: Vec<_> = parts.iter().map(|&part| self.read(part, arguments)).collect();
+                let callable = parts.iter().any(|part| part.callable);
+                let parts = parts.into_iter().map(|part| (Variance::Covariant, part.place));
+                Reading {
+                    place: Place { inside: Interface::parts(parts), ..Place::default() },
+                    callable,
+                }
+            }
+            Type::Arrow(arrow) => {
+                let mentioned = || is_mentioned(program, arrow.binder, [arrow.result]);
+                let parameter =
+                    self.read(arrow.parameter, arguments).with(arrow.parameter_modes, mentioned);
+                let result = self.read(arrow.result, arguments).with(arrow.result_modes, || false);
+                let inside = Interface::arrow(parameter, result);
+                Reading { place: Place { inside, ..Place::default() }, callable: true }
+            }
+            Type::Refined(refinement) => {
+                let mut base = self.read(refinement.base, arguments);
+                base.place.total |= base.callable;
+                base
+            }
+            Type::Applied { body, .. } => self.read(*body, arguments),
+        })
+    }
+
+    fn named(&mut self, id: DeclId, parts: Vec<Reading>) -> Reading {
+        let program = self.program;
+        let decl = &program[id];
+        let plain = parts.iter().all(|part| !part.callable && part.place == Place::default());
+        if plain && let Some(known) = self.plain_instances.get(&id) {
+            return known.clone();
+        }
+        let reading = if let DeclKind::Alias(body) = decl.kind {
+            let arguments: Vec<_> =
+                decl.parameters.iter().map(|&(var, _)| var).zip(parts).collect();
+            self.read(body, &arguments)
+        } else {
+            let mut fields = decl.constructors().iter().flat_map(|&id| &program[id].fields);
+            let callable = decl.is_transparent()
+                && (parts.iter().any(|part| part.callable)
+                    || fields.any(|field| program.contents(field.shape).callable));
+            let variances = decl.parameters.iter().map(|&(_, variance)| variance);
+            let inside = Interface::parts(variances.zip(parts.into_iter().map(|part| part.place)));
+            Reading { place: Place { inside, ..Place::default() }, callable }
+        };
+        if plain {
+            self.plain_instances.insert(id, reading.clone());
+        }
+        reading
+    }
+}
+
+impl Reading {
+    /// A ghost function can be called only from ghost code, so it has to be total.
+    fn with(self, modes: refrain_ir::Modes, mentioned: impl FnOnce() -> bool) -> Place {
+        let total =
+            self.place.total || self.callable && (modes.total || modes.ghost || mentioned());
+        Place { total, ghost: modes.ghost, inside: self.place.inside }
+    }
+}
+
+fn is_mentioned(
+    program: &Program,
+    binder: Option<refrain_ir::VarId>,
+    scope: impl IntoIterator<Item = TypeId>,
+) -> bool {
+    let mut scope = scope.into_iter();
+    binder.is_some_and(|var| scope.any(|ty| program.mentions(Node::Type(ty)).vars.contains(&var)))
+}
