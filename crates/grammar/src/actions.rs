@@ -11,9 +11,12 @@ pub type Tokens = Range<usize>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttributePlace {
-    Binding,
+    Let,
+    LetRec,
     Val,
     External,
+    Variant,
+    /// Any other type declaration.
     Type,
     While,
     For,

@@ -334,10 +334,12 @@ impl Builder<'_> {
     pub(crate) fn binding(
         &mut self,
         tokens: Tokens,
+        recursive: bool,
         binding: Binding,
         attributes: Vec<Attribute>,
     ) -> Binding {
-        let attributes = self.place(attributes, AttributePlace::Binding);
+        let place = if recursive { AttributePlace::LetRec } else { AttributePlace::Let };
+        let attributes = self.place(attributes, place);
         Binding { attributes, span: self.span(tokens), ..binding }
     }
 
@@ -346,7 +348,7 @@ impl Builder<'_> {
         if !is_variable || !binding.function.parameters.is_empty() {
             self.mistake(Mistake::MutablePattern, binding.pattern.span);
         }
-        Box::new(self.binding(tokens, binding, Vec::new()))
+        Box::new(self.binding(tokens, false, binding, Vec::new()))
     }
 
     pub(crate) fn type_declaration(
@@ -355,7 +357,11 @@ impl Builder<'_> {
         declaration: TypeDeclaration,
         attributes: Vec<Attribute>,
     ) -> TypeDeclaration {
-        let attributes = self.place(attributes, AttributePlace::Type);
+        let place = match declaration.representation {
+            Representation::Variant(_) => AttributePlace::Variant,
+            _ => AttributePlace::Type,
+        };
+        let attributes = self.place(attributes, place);
         TypeDeclaration { attributes, span: self.span(tokens), ..declaration }
     }
 

@@ -6,7 +6,7 @@ use refrain_grammar::{AttributePlace, Lexeme, Token};
 use crate::ast::{Attribute, AttributeKind, Expr, ExprKind, Name, PatternKind, RaisesCase};
 use crate::errors;
 use crate::lexer::Source;
-use AttributePlace::{Binding, External, For, Type, Val, While};
+use AttributePlace::{External, For, Let, LetRec, Type, Val, Variant, While};
 
 pub struct Rule {
     pub name: &'static str,
@@ -23,17 +23,17 @@ const fn rule(
 }
 
 const RULES: [Rule; 11] = [
-    rule("auto", &[Binding, Val, External], "let lemma x : … = … [@@auto]"),
-    rule("cost", &[Binding, Val, External], "let f x = … [@@cost 10Z]"),
-    rule("decreases", &[Binding, While], "let rec f n = … [@@decreases n]"),
-    rule("def", &[Binding, Val], "let[@def] f x = …"),
-    rule("inductive", &[Type], "type t = … [@@inductive]"),
+    rule("auto", &[Let, LetRec, Val, External], "let lemma x : … = … [@@auto]"),
+    rule("cost", &[Let, LetRec, Val, External], "let f x = … [@@cost 10Z]"),
+    rule("decreases", &[LetRec, While], "let rec f n = … [@@decreases n]"),
+    rule("def", &[Let, LetRec, Val], "let[@def] f x = …"),
+    rule("inductive", &[Variant], "type t = … [@@inductive]"),
     rule("invariant", &[While, For], "while[@invariant i >= 0] … do … done"),
-    rule("opaque", &[Binding], "let[@opaque] f x = …"),
-    rule("phantom_parameters", &[Type], "type 'a t [@@phantom_parameters]"),
-    rule("raises", &[Binding, Val, External], "let f x = … [@@raises Not_found -> x < 0]"),
-    rule("terminates", &[Binding, Val, External], "let f x = … [@@terminates]"),
-    rule("unboxed", &[Type, External], "type t = { x : int } [@@unboxed]"),
+    rule("opaque", &[Let, LetRec], "let[@opaque] f x = …"),
+    rule("phantom_parameters", &[Type, Variant], "type 'a t [@@phantom_parameters]"),
+    rule("raises", &[Let, LetRec, Val, External], "let f x = … [@@raises Not_found -> x < 0]"),
+    rule("terminates", &[Let, LetRec, Val, External], "let f x = … [@@terminates]"),
+    rule("unboxed", &[Type, Variant, External], "type t = { x : int } [@@unboxed]"),
 ];
 
 /// Attributes of OCaml and its tools that merely look like ours.

@@ -137,7 +137,9 @@ pub fn misspelt_attribute(span: Span, name: &str, nearest: Option<&Rule>) -> Dia
 
 pub fn misplaced_attribute(span: Span, rule: &Rule) -> Diagnostic {
     let describe = |place: &AttributePlace| match place {
-        AttributePlace::Binding => "a `let`",
+        AttributePlace::Let => "a `let`",
+        AttributePlace::LetRec => "a `let rec`",
+        AttributePlace::Variant => "a variant",
         AttributePlace::Val => "a `val`",
         AttributePlace::External => "an `external`",
         AttributePlace::Type => "a type declaration",

@@ -83,8 +83,21 @@ fn string_length(opening: &str, rest: &str, quotes: Quotes) -> Option<usize> {
     let (body, after) = rest.split_at(length);
     let doubted = quotes == Quotes::Doubted
         && body.contains('\n')
-        && (next_item(body).is_some() || after.starts_with(char::is_alphanumeric));
+        && (next_item(body).is_some() || looks_like_text(after));
     (!doubted).then_some(length)
+}
+
+/// Whether what directly follows a closing quote suggests that it was meant to open a string.
+fn looks_like_text(after: &str) -> bool {
+    after.starts_with(|first: char| first.is_alphanumeric() || matches!(first, '%' | '\\'))
+}
+
+/// Whether a quote or the end of a comment seems to be missing.
+pub fn has_unclosed_text(source: Source, lexemes: &[Lexeme]) -> bool {
+    lexemes.iter().any(|lexeme| match lexeme.token {
+        Token::String => looks_like_text(&source.text[lexeme.end as usize..]),
+        token => matches!(token, Token::UnclosedString | Token::UnclosedComment),
+    })
 }
 
 /// The length of a comment after its opening. Comments nest, and a string in one hides `*)`.

@@ -15,7 +15,7 @@ use refrain_grammar::{Context, Lexeme, Stuck, Token, Tokens};
 use crate::ast::{Item, ItemKind};
 use crate::lexer::{self, Quotes, Source};
 use crate::parser::{self, Block, Parsed};
-use crate::{MAX_ERRORS, errors, with_stack_for};
+use crate::{MAX_DEPTH, MAX_ERRORS, errors, with_stack_for};
 use outline::{Cuts, Outline};
 
 /// How many pieces that look like no definition are reported. More would say nothing new.
@@ -26,14 +26,13 @@ const MAX_FAILURES: usize = 10 * MAX_ERRORS;
 const MAX_UNCLOSED_BLOCKS: usize = 8;
 
 pub fn recover(source: Source, context: Context, lexemes: &[Lexeme], stuck: &Stuck) -> Parsed {
-    let relexed;
-    let outline = match lexemes.last().map(|last| last.token) {
-        Some(Token::UnclosedString | Token::UnclosedComment) => {
-            relexed = lexer::lex(source, Quotes::Doubted);
-            Outline::new(source, &relexed)
-        }
-        _ => Outline::new(source, lexemes),
-    };
+    if let Some(error) = nested_modules_past_limit(source, lexemes) {
+        let item = Item { kind: ItemKind::Error, span: error.span, broken: true };
+        return Parsed { items: vec![item], errors: vec![error], depth: 0 };
+    }
+    let relexed =
+        lexer::has_unclosed_text(source, lexemes).then(|| lexer::lex(source, Quotes::Doubted));
+    let outline = Outline::new(source, relexed.as_deref().unwrap_or(lexemes));
     let mut recovery = Recovery { outline: &outline, failures: 0, noise: 0, unclosed_blocks: 0 };
     let mut parsed = recovery.items(context, 0..outline.lexemes.len());
     if parsed.errors.is_empty() {
@@ -45,6 +44,20 @@ pub fn recover(source: Source, context: Context, lexemes: &[Lexeme], stuck: &Stu
         parsed.errors.push(error);
     }
     parsed
+}
+
+/// Such modules would otherwise each get an error of their own.
+fn nested_modules_past_limit(source: Source, lexemes: &[Lexeme]) -> Option<Diagnostic> {
+    let mut depth = 0usize;
+    let deepest = lexemes.iter().find(|lexeme| {
+        match lexeme.token {
+            Token::Struct | Token::Sig => depth += 1,
+            Token::End => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > MAX_DEPTH
+    })?;
+    Some(errors::too_deep(source.span(*deepest)))
 }
 
 struct Recovery<'a> {

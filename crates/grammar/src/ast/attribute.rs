@@ -17,7 +17,7 @@ pub enum AttributeKind {
     },
     /// On a binding.
     Opaque,
-    /// On a binding or a `while` loop.
+    /// On a recursive binding or a `while` loop.
     Decreases(Expr),
     /// On a binding, a `val` or an `external`, as are the next three.
     Auto,
@@ -27,8 +27,9 @@ pub enum AttributeKind {
     Cost(Expr),
     /// On a loop, any number of times.
     Invariant(Expr),
-    /// On a type declaration, as are the next two.
+    /// On a variant.
     Inductive,
+    /// On a type declaration, as is the next.
     PhantomParameters,
     Unboxed,
 }

@@ -13,8 +13,8 @@ pub fn explain(outline: &Outline, context: Context, piece: &[Lexeme], stuck: &St
     let open = open_constructs(&piece[..stuck.at]);
     let failure = Failure { outline, context, piece, stuck, open };
     (failure.too_deep())
-        .or_else(|| unsupported::recognise(&failure))
         .or_else(|| failure.bad_text())
+        .or_else(|| unsupported::recognise(&failure))
         .or_else(|| failure.misplaced_attribute())
         .or_else(|| failure.common_slip())
         .or_else(|| failure.unbalanced())

@@ -218,16 +218,20 @@ impl<'a> Outline<'a> {
             return nesting.brackets == 0 || self.places[at].starts_line;
         }
         let place = self.places[at];
+        // Where one item starts in the middle of a line, as in a short `sig`, so may the next.
+        let cuts = if self.places[current].starts_line { cuts } else { Cuts::Anywhere };
         if !is_item_keyword(token) || (cuts == Cuts::AtLineStarts && !place.starts_line) {
             return false;
         }
         let has_in = self.partners[at].is_some();
+        let at_margin = place.starts_line && place.indentation <= self.places[current].indentation;
+        let in_module_item = matches!(self.lexemes[current].token, Module | Include);
         let continues = match token {
             Let => has_in && !may_end_item(previous),
             Module if self.lexemes.get(at + 2).is_some_and(|word| word.token == Of) => true,
-            _ => matches!(previous, With | And | Let | Module | Class | Bar | Function),
+            Type | Module if matches!(previous, With | And) => in_module_item || !at_margin,
+            _ => !at_margin && matches!(previous, With | Let | Module | Class | Bar | Function),
         };
-        let at_margin = place.starts_line && place.indentation <= self.places[current].indentation;
         let after_whole_item = nesting.is_outermost() && may_end_item(previous) && !has_in;
         let is_never_local =
             cuts == Cuts::Anywhere && token != Let && !matches!(previous, LeftParen | Colon);

@@ -46,6 +46,7 @@ fn far_past_the_nesting_limit() {
     for program in nested(MAX_DEPTH * 3 / 2) {
         assert_eq!(kinds(&program), [Kind::Limit], "{program:.40}");
     }
+    assert_eq!(kinds(&"module M = struct\n".repeat(2 * MAX_DEPTH)), [Kind::Limit]);
     let open = format!("let x = {}", "(".repeat(100_000));
     assert_eq!(kinds(&open), [Kind::Limit]);
     assert_eq!(kinds(&format!("{open}1{}", ")".repeat(100_000))), [Kind::Limit]);

@@ -82,7 +82,8 @@ fn bad_text() {
 fn attributes() {
     assert_snapshot!(reports(&[
         "let rec f n = f n [@@decrease n]",
-        "let f n = n [@@inductive]",
+        "type t = int [@@inductive]",
+        "let f n = n [@@decreases n]",
         "let f n = (n [@invariant n > 0])",
         "let rec f n = f n [@@decreases]",
         "let[@def] f n = n [@@def]",

@@ -109,6 +109,12 @@ fn types_keep_their_names() {
 }
 
 #[test]
+fn an_unfinished_match_does_not_take_the_next_item() {
+    recovers("let f x = match x with\ntype t = int", "!f t");
+    recovers("let f = function\n  | A -> 1\n  |\nexception E", "!f E");
+}
+
+#[test]
 fn inside_modules() {
     recovers("module M = struct\n  let f = (\n  let g = 1\nend", "M[!f g]");
     recovers("module M = struct\n  let f = begin 1\n  let g = 1\nend", "M[!f g]");
@@ -116,7 +122,7 @@ fn inside_modules() {
     recovers("module M = struct\n  let f = 1\n  let g = 1", "M[f g]");
     recovers("module M = struct\n  let f = 1 [@@inductive]\n  let g = 1\nend", "M[!f g]");
     recovers("module type S = sig\n  val f : int ->\n  val g : int\nend", "S[!f g]");
-    recovers("module type S = sig val f : int -> val g : int end", "S[!f !g]");
+    recovers("module type S = sig val f : int -> val g : int end", "S[!f g]");
     recovers("module M (X) = struct\n  let f = 1\nend", "!M");
     recovers("let f =\n  let module M = struct\n    let g = (\n  end in\n  1", "!f");
 }

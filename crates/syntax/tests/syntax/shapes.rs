@@ -92,6 +92,7 @@ fn sugar() {
         (a [@inline never] [@x.y [z]]) [@@warning \"-1\"]  ~  a",
     );
     same("", "let (x : t @ total) = a  ~  let x @ total : t = a");
+    same("", "let x : t :> u = a  ~  let x = (a : t :> u)");
     same("", "module F (X : S) : T = M  ~  module F = functor (X : S) -> (M : T)");
 }
 
