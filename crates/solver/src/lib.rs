@@ -1,0 +1,19 @@
+//! Decides whether terms can all be true. The only crate that knows Z3; see `docs/solver.md`.
+
+mod backend;
+mod bounds;
+mod declarations;
+mod encode;
+mod frames;
+mod interval;
+mod model;
+mod polynomial;
+mod process;
+mod solver;
+mod strategy;
+mod z3;
+
+pub use model::Value;
+pub use process::{check_version, tune_allocator};
+pub use solver::{Answer, Effort, Solver};
+pub use z3::contexts_made;

@@ -1,0 +1,102 @@
+//! One attempt at a query: encode it, run Z3 on it, and read the model back.
+
+use std::ffi::CStr;
+use std::rc::Rc;
+
+use refrain_logic::{Term, Terms};
+
+use crate::Answer;
+use crate::bounds::Bounds;
+use crate::declarations::Declarations;
+use crate::encode::{Encoding, Query, encode};
+use crate::frames::Frames;
+use crate::model::Model;
+use crate::z3::{Assignment, Context, Engine, Limit};
+
+const NONLINEAR_TACTICS: &[&CStr] = &[c"smt"];
+const VECTOR_TACTICS: &[&CStr] = &[c"simplify", c"solve-eqs", c"smt"];
+
+/// Z3 recurses over expressions in places.
+const STACK_BASE: usize = 1 << 20;
+const STACK_PER_TERM: usize = 2 << 10;
+
+pub enum Outcome {
+    Unsat,
+    /// The model satisfies the encoding, and perhaps not the terms.
+    Candidate(Model),
+    Unknown,
+}
+
+pub struct Backend {
+    z3: Rc<Context>,
+    integers: Declarations,
+    vectors: Option<Declarations>,
+    /// Holds the last linear query. The other encodings start afresh, so as to be preprocessed.
+    live: Option<Frames>,
+}
+
+impl Backend {
+    pub fn new() -> Option<Backend> {
+        let z3 = Rc::new(Context::new()?);
+        Some(Backend { integers: Declarations::with_integers(&z3), vectors: None, live: None, z3 })
+    }
+
+    /// Also gives the operations that were beyond linear arithmetic.
+    pub fn attempt(
+        &mut self,
+        terms: &Terms,
+        bounds: &Bounds,
+        constrained: &[Term],
+        encoding: Encoding,
+        limit: Limit,
+    ) -> (Outcome, Vec<Term>) {
+        let query = encode(terms, bounds, constrained, encoding, self.declarations(encoding));
+        let stack = STACK_BASE + STACK_PER_TERM * bounds.size();
+        let outcome =
+            stacker::maybe_grow(stack, stack, || match self.run(&query, encoding, limit)? {
+                None => Some(Outcome::Unsat),
+                Some(assignment) => {
+                    Model::read(terms, self.declarations(encoding), &assignment, &query.unknowns)
+                        .map(Outcome::Candidate)
+                }
+            });
+        (outcome.unwrap_or(Outcome::Unknown), query.hard)
+    }
+
+    fn declarations(&mut self, encoding: Encoding) -> &mut Declarations {
+        match encoding {
+            Encoding::Linear | Encoding::Nonlinear => &mut self.integers,
+            Encoding::Vectors => {
+                self.vectors.get_or_insert_with(|| Declarations::with_vectors(&self.z3))
+            }
+        }
+    }
+
+    /// `Some(None)` means that there is no assignment.
+    fn run(
+        &mut self,
+        query: &Query,
+        encoding: Encoding,
+        limit: Limit,
+    ) -> Option<Option<Assignment>> {
+        let mut frames = match encoding {
+            Encoding::Linear => match self.live.take() {
+                Some(live) => live,
+                None => Frames::new(Engine::incremental(&self.z3)?),
+            },
+            Encoding::Nonlinear => Frames::new(Engine::from_tactics(&self.z3, NONLINEAR_TACTICS)?),
+            Encoding::Vectors => Frames::new(Engine::from_tactics(&self.z3, VECTOR_TACTICS)?),
+        };
+        frames.hold(&query.formulas)?;
+        let assignment = match frames.engine.check(limit)? {
+            Answer::Unsat => None,
+            Answer::Sat => Some(frames.engine.assignment()?),
+            // An engine that was interrupted is not trusted again.
+            Answer::Unknown => return None,
+        };
+        if encoding == Encoding::Linear {
+            self.live = Some(frames);
+        }
+        Some(assignment)
+    }
+}

@@ -1,0 +1,51 @@
+//! The solver's interface.
+
+use refrain_logic::{Term, Terms};
+
+use crate::backend::Backend;
+use crate::model::{Model, Value};
+use crate::strategy::{Verdict, decide};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Unsat,
+    /// A model was found, and every assertion evaluates to true in it.
+    Sat,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// About 30 ms of work.
+    Quick,
+    /// About a second.
+    Full,
+}
+
+/// Serves one growing [`Terms`]. It costs nothing until a check needs Z3, and then has a context
+/// of its own, so its answers do not depend on any other solver.
+#[derive(Default)]
+pub struct Solver {
+    backend: Option<Backend>,
+    model: Option<Model>,
+}
+
+impl Solver {
+    /// Can all the assertions hold? When they are hard, the last is taken to be the goal.
+    pub fn check(&mut self, terms: &Terms, assertions: &[Term], effort: Effort) -> Answer {
+        self.model = None;
+        match decide(&mut self.backend, terms, assertions, effort) {
+            Some(Verdict::Unsat) => Answer::Unsat,
+            Some(Verdict::Sat(model)) => {
+                self.model = Some(model);
+                Answer::Sat
+            }
+            None => Answer::Unknown,
+        }
+    }
+
+    /// The value of any term at all in the model of the last check, if that was `Sat`.
+    pub fn value(&mut self, terms: &Terms, term: Term) -> Option<Value> {
+        self.model.as_mut()?.value(terms, term)
+    }
+}
