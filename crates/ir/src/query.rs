@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Arrow, Binding, Connective, DeclKind, ExprId, ExprKind, Lambda, PatternKind, Program, Scalar,
-    Shape, ShapeId, Type, TypeId, VarId,
+    Arrow, Binding, Connective, DeclId, DeclKind, ExprId, ExprKind, Lambda, PatternKind, Program,
+    Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 
 /// What the values of a shape may hold, at any depth.
@@ -64,6 +64,26 @@ impl Program {
             }
         }
         found
+    }
+
+    /// Whether total code can reach a function in its values, whatever its arguments are.
+    pub fn has_callable_field(&self, decl: DeclId) -> bool {
+        let mut fields = self[decl].constructors().iter().flat_map(|&id| &self[id].fields);
+        self[decl].is_transparent() && fields.any(|field| self.contents(field.shape).callable)
+    }
+
+    pub fn has_type_variable(&self, shape: ShapeId, var: TypeVarId) -> bool {
+        let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
+        while let Some(shape) = pending.pop() {
+            match &self[shape] {
+                Shape::Var(found) if *found == var => return true,
+                _ if !seen.insert(shape) => {}
+                Shape::Var(_) | Shape::Scalar(_) => {}
+                Shape::Named(_, parts) | Shape::Tuple(parts) => pending.extend(parts),
+                Shape::Arrow(_, parameter, result) => pending.extend([parameter, result]),
+            }
+        }
+        false
     }
 
     pub fn lambda(&self, expr: ExprId) -> Option<&Lambda> {

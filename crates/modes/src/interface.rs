@@ -216,10 +216,8 @@ impl<'p> Interfaces<'p> {
                 decl.parameters.iter().map(|&(var, _)| var).zip(parts).collect();
             self.read(body, &arguments)
         } else {
-            let mut fields = decl.constructors().iter().flat_map(|&id| &program[id].fields);
-            let callable = decl.is_transparent()
-                && (parts.iter().any(|part| part.callable)
-                    || fields.any(|field| program.contents(field.shape).callable));
+            let callable = decl.is_transparent() && parts.iter().any(|part| part.callable)
+                || program.has_callable_field(id);
             let variances = decl.parameters.iter().map(|&(_, variance)| variance);
             let inside = Interface::parts(variances.zip(parts.into_iter().map(|part| part.place)));
             Reading { place: Place { inside, ..Place::default() }, callable }

@@ -1,0 +1,47 @@
+//! Refinement checking: from a definition to a proof, or to a run that breaks it.
+//!
+//! `symbolic` finds the obligations, `prove` takes each to the solver, `refute` looks for a failing
+//! run of those that are left, and `report` words the outcome.
+
+mod prove;
+mod refute;
+mod report;
+mod symbolic;
+mod verifier;
+
+use refrain_diagnostics::Diagnostic;
+use serde::Serialize;
+
+pub use verifier::Verifier;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The standard library is otherwise taken as proved, since the tests prove it.
+    pub verify_library: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Proved,
+    /// Proved, given the run-time checks of `assume_` in it or in what it uses.
+    Tested,
+    /// It has no error of its own, but uses a definition that has one.
+    Blocked,
+    Refuted,
+    Unproved,
+    /// It has a syntax, type or mode error.
+    Invalid,
+}
+
+#[derive(Debug)]
+pub struct Verdict {
+    pub status: Status,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Status {
+    fn is_failure(self) -> bool {
+        matches!(self, Status::Refuted | Status::Unproved | Status::Invalid)
+    }
+}

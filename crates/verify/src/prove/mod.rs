@@ -1,0 +1,106 @@
+//! Proving a definition's obligations, one query each.
+
+mod houdini;
+mod query;
+
+use refrain_ir::VarId;
+use refrain_logic::Term;
+use refrain_solver::{Effort, Solver};
+
+pub use query::{Budget, Outcome, Query};
+
+use crate::symbolic::{Executor, Gap, Goal, Obligation, Unfolding};
+
+/// Past this many, a definition's other obligations are left alone: it has failed in any case.
+const MOST_FAILURES: usize = 8;
+
+pub struct Prover<'p> {
+    pub executor: Executor<'p>,
+    pub solver: Solver,
+    /// Whether the cost of starting the solver is already paid.
+    solver_is_warm: bool,
+    guesses: houdini::Solution<'p>,
+}
+
+/// An obligation with no proof, and what the attempt showed.
+pub struct Failure<'p> {
+    pub obligation: Obligation<'p>,
+    pub outcome: Outcome,
+    /// The unknown value that is closest to the goal.
+    pub gap: Option<Gap>,
+    /// The recursive functions whose unfolding went on to the end of the budget.
+    pub endless: Vec<VarId>,
+    /// It turns on a call of a definition that has an error, and so is not unfolded.
+    pub needs_failed_definition: bool,
+}
+
+impl<'p> Prover<'p> {
+    pub fn new(mut executor: Executor<'p>) -> Self {
+        executor.run();
+        let guesses = houdini::Solution::new(&mut executor);
+        Prover { executor, solver: Solver::default(), solver_is_warm: false, guesses }
+    }
+
+    /// The obligations, of those that are `wanted`, that have no proof.
+    pub fn failures(&mut self, wanted: impl Fn(&Goal) -> bool) -> Vec<Failure<'p>> {
+        let obligations = std::mem::take(&mut self.executor.obligations);
+        let obligations = obligations.into_iter().filter(|obligation| wanted(&obligation.goal));
+        obligations.filter_map(|obligation| self.prove(obligation)).take(MOST_FAILURES).collect()
+    }
+
+    fn prove(&mut self, obligation: Obligation<'p>) -> Option<Failure<'p>> {
+        let mut query = self.query(&obligation);
+        if query.awaits_guesses {
+            if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved {
+                return None;
+            }
+            self.settle_guesses();
+            query = self.query(&obligation);
+        }
+        let outcome = self.decide(&mut query, &[], Budget::PROOF);
+        (outcome != Outcome::Proved).then(|| self.failure(obligation, &query, outcome))
+    }
+
+    fn failure(
+        &mut self,
+        obligation: Obligation<'p>,
+        query: &Query,
+        outcome: Outcome,
+    ) -> Failure<'p> {
+        let folded = self.folded_calls(query, outcome != Outcome::Unknown);
+        let Executor { calls, gaps, terms, .. } = &self.executor;
+        let folded = || folded.iter().map(|&call| &calls.all[call]);
+        let mut endless: Vec<_> = folded()
+            .filter(|call| call.is_recursive && call.depth > 0)
+            .filter_map(|call| call.function)
+            .collect();
+        endless.sort_unstable();
+        endless.dedup();
+        let gap_in = |root: Term| {
+            terms.subterms(&[root]).iter().rev().find_map(|term| gaps.get(term).copied())
+        };
+        Failure {
+            gap: gap_in(obligation.claim).or_else(|| gap_in(obligation.scope.path)),
+            needs_failed_definition: folded()
+                .any(|call| matches!(call.unfolding, Unfolding::Withheld)),
+            endless,
+            obligation,
+            outcome,
+        }
+    }
+
+    /// The top-level function, if its preconditions plainly contradict one another.
+    pub fn vacuous_function(&mut self) -> Option<VarId> {
+        let (function, scope) = self.executor.entry.take()?;
+        let entered = Obligation {
+            scope,
+            claim: Term::FALSE,
+            goal: Goal::Unreachable,
+            site: Default::default(),
+        };
+        let mut query = self.query(&entered);
+        let budget = Budget { rounds: 0, effort: Effort::Quick, ..Budget::GLANCE };
+        (self.solver_is_warm && self.decide(&mut query, &[], budget) == Outcome::Proved)
+            .then_some(function)
+    }
+}

@@ -1,0 +1,201 @@
+//! One obligation as a quantifier-free query, which grows as models show what is missing.
+
+use indexmap::{IndexMap, IndexSet};
+use refrain_diagnostics::deep;
+use refrain_logic::Term;
+use refrain_solver::{Answer, Effort, Value};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::Prover;
+use crate::symbolic::{CallId, Fact, FactId, Obligation, Unfolding};
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// How many times the query may grow.
+    pub rounds: usize,
+    /// How deep a recursive function is unfolded.
+    pub depth: usize,
+    /// How many calls are unfolded in all.
+    pub calls: usize,
+    pub effort: Effort,
+}
+
+impl Budget {
+    pub const GLANCE: Budget = Budget { rounds: 2, depth: 1, calls: 20, effort: Effort::Quick };
+    pub const PROOF: Budget = Budget { rounds: 40, depth: 6, calls: 160, effort: Effort::Full };
+    /// For inputs whose constructors are fixed, where unfolding ends by itself.
+    pub const MODEL: Budget = Budget { rounds: 40, depth: 24, calls: 400, effort: Effort::Quick };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Proved,
+    /// The solver holds a model in which the claim is false.
+    Model,
+    Unknown,
+}
+
+pub struct Query {
+    facts: IndexSet<Term, FxBuildHasher>,
+    path: Term,
+    claim: Term,
+    /// Each call in it, and whether its unfolding is among the facts.
+    calls: IndexMap<CallId, bool, FxBuildHasher>,
+    unfolded: usize,
+    /// The built sequences and indices whose elements are among the facts.
+    elements: FxHashSet<(Term, Term)>,
+    /// It could know more if the guesses were settled.
+    pub awaits_guesses: bool,
+}
+
+impl<'p> Prover<'p> {
+    pub fn query(&mut self, obligation: &Obligation<'p>) -> Query {
+        let mut query = Query {
+            facts: IndexSet::default(),
+            path: obligation.scope.path,
+            claim: obligation.claim,
+            calls: IndexMap::default(),
+            unfolded: 0,
+            elements: FxHashSet::default(),
+            awaits_guesses: false,
+        };
+        self.include(&mut query, obligation.scope.known);
+        query
+    }
+
+    fn include(&mut self, query: &mut Query, last: Option<FactId>) {
+        for (id, fact) in self.executor.facts_until(last) {
+            match fact {
+                Fact::Holds(term) => _ = query.facts.insert(term),
+                Fact::Reaches { call, path, open } => {
+                    let reached = self.executor.calls.all[call].reached;
+                    query.facts.insert(self.executor.terms.implies(path, reached));
+                    query.calls.entry(call).or_insert(false);
+                    if open {
+                        self.open(query, call);
+                    }
+                }
+                Fact::Guessed { guess, value, path } => {
+                    query.awaits_guesses |= self.guesses.is_open(guess);
+                    for facts in self.guesses.facts(&mut self.executor, id, guess, value, path) {
+                        self.include(query, facts);
+                    }
+                }
+            }
+        }
+    }
+
+    fn open(&mut self, query: &mut Query, call: CallId) {
+        if let Unfolding::Done { facts, .. } = self.executor.calls.all[call].unfolding
+            && query.calls.insert(call, true) != Some(true)
+        {
+            deep(|| self.include(query, facts));
+        }
+    }
+
+    /// Looks for a model of the facts, the path, `extra` and the opposite of the claim.
+    pub fn decide(&mut self, query: &mut Query, extra: &[Term], budget: Budget) -> Outcome {
+        let terms = &mut self.executor.terms;
+        if query.facts.contains(&query.claim)
+            || query.facts.contains(&terms.implies(query.path, query.claim))
+        {
+            return Outcome::Proved;
+        }
+        let tail = [query.path, terms.not(query.claim)];
+        let (mut rounds, mut has_guessed_blindly) = (0, false);
+        loop {
+            let assertions: Vec<_> =
+                query.facts.iter().chain(extra).chain(&tail).copied().collect();
+            self.solver_is_warm = true;
+            let outcome = match self.solver.check(&self.executor.terms, &assertions, budget.effort)
+            {
+                Answer::Unsat => return Outcome::Proved,
+                Answer::Sat => Outcome::Model,
+                Answer::Unknown if has_guessed_blindly => return Outcome::Unknown,
+                Answer::Unknown => Outcome::Unknown,
+            };
+            has_guessed_blindly |= outcome == Outcome::Unknown;
+            rounds += 1;
+            if rounds > budget.rounds
+                || !self.grow(query, &assertions, outcome == Outcome::Model, budget)
+            {
+                return outcome;
+            }
+        }
+    }
+
+    /// Adds what the model has got wrong for want of it. Tells whether there was anything.
+    fn grow(
+        &mut self,
+        query: &mut Query,
+        assertions: &[Term],
+        has_model: bool,
+        budget: Budget,
+    ) -> bool {
+        let mut calls = self.folded_calls(query, has_model);
+        let all = &self.executor.calls;
+        calls.retain(|&id| {
+            let call = &all.all[id];
+            !matches!(call.unfolding, Unfolding::Withheld)
+                && !all.is_opaque(id)
+                && call.depth < budget.depth
+        });
+        calls.sort_by_key(|&id| all.all[id].depth);
+        calls.truncate(budget.calls.saturating_sub(query.unfolded));
+        let elements =
+            if has_model { self.unstated_elements(query, assertions) } else { Vec::new() };
+
+        query.unfolded += calls.len();
+        for &call in &calls {
+            let deeper = usize::from(self.executor.calls.all[call].is_recursive);
+            self.executor.unfold(call, deeper);
+            self.open(query, call);
+        }
+        for &(built, index, read) in &elements {
+            let sort = self.executor.terms.sort(read);
+            let facts = self.executor.element_facts(built, index, sort);
+            self.include(query, facts);
+        }
+        !calls.is_empty() || !elements.is_empty()
+    }
+
+    /// The calls that are not unfolded in the query; with a model, only those that it reaches.
+    pub(super) fn folded_calls(&mut self, query: &Query, has_model: bool) -> Vec<CallId> {
+        let Prover { executor, solver, .. } = self;
+        let folded = query.calls.iter().filter(|(_, is_open)| !**is_open).map(|(&call, _)| call);
+        let mut is_reached = |call: CallId| {
+            solver.value(&executor.terms, executor.calls.all[call].reached)
+                == Some(Value::Bool(true))
+        };
+        folded.filter(|&call| !has_model || is_reached(call)).collect()
+    }
+
+    /// Each built sequence that the model reads at an index where nothing is said of it yet.
+    fn unstated_elements(
+        &mut self,
+        query: &mut Query,
+        assertions: &[Term],
+    ) -> Vec<(Term, Term, Term)> {
+        let Prover { executor, solver, .. } = self;
+        let (terms, sequences) = (&executor.terms, &executor.sequences);
+        if sequences.is_empty() {
+            return Vec::new();
+        }
+        let present = terms.subterms(assertions);
+        let built: Vec<_> = present.iter().filter(|&&term| sequences.is_built(term)).collect();
+        let mut found = Vec::new();
+        for (&read, (sequence, index)) in
+            present.iter().filter_map(|read| Some((read, sequences.read(*read)?)))
+        {
+            for &&built in built.iter().filter(|&&&built| terms.sort(built) == terms.sort(sequence))
+            {
+                if solver.value(terms, built) == solver.value(terms, sequence)
+                    && query.elements.insert((built, index))
+                {
+                    found.push((built, index, read));
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,179 @@
+//! Reading inputs out of the solver's model.
+
+use indexmap::{IndexMap, IndexSet};
+use refrain_diagnostics::deep;
+use refrain_eval::Sample;
+use refrain_ir::{Constant, DeclKind, Scalar};
+use refrain_logic::{Sort, Term};
+use refrain_solver::Value;
+
+use crate::prove::Prover;
+use crate::symbolic::{Ty, TyKind, Val};
+
+/// The most nodes in one reading. A model that is larger is of no use as an example.
+const MOST_NODES: usize = 5000;
+
+pub struct Reader<'a, 'p> {
+    prover: &'a mut Prover<'p>,
+    /// The values of type variables, which are shown as 0, 1, 2 in order of appearance.
+    unknowns: IndexSet<(Sort, u32)>,
+    nodes: usize,
+}
+
+impl<'a, 'p> Reader<'a, 'p> {
+    pub fn new(prover: &'a mut Prover<'p>) -> Self {
+        Reader { prover, unknowns: IndexSet::new(), nodes: 0 }
+    }
+
+    /// Where the model says nothing of a value, it is as in `defaults`.
+    pub fn inputs(&mut self, values: &[Option<Val<'p>>], defaults: &[Sample]) -> Vec<Sample> {
+        let read = |(value, default): (&Option<Val<'p>>, &Sample)| {
+            let found =
+                value.as_ref().and_then(|value| self.read(value.term, &value.ty, Some(default)));
+            found.unwrap_or_else(|| default.clone())
+        };
+        values.iter().zip(defaults).map(read).collect()
+    }
+
+    fn value(&mut self, term: Term) -> Option<Value> {
+        self.prover.solver.value(&self.prover.executor.terms, term)
+    }
+
+    fn int(&mut self, term: Term) -> Option<i64> {
+        match self.value(term)? {
+            Value::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    fn read(&mut self, term: Term, ty: &Ty<'p>, default: Option<&Sample>) -> Option<Sample> {
+        self.nodes += 1;
+        let found = (self.nodes < MOST_NODES)
+            .then(|| deep(|| self.read_known(term, ty.payload(), default)));
+        found.flatten().or_else(|| default.cloned())
+    }
+
+    fn read_known(&mut self, term: Term, ty: &Ty<'p>, default: Option<&Sample>) -> Option<Sample> {
+        let program = self.prover.executor.program;
+        let default_part = |index: usize| match default {
+            Some(Sample::Tuple(parts) | Sample::Construct(_, parts)) => parts.get(index),
+            _ => None,
+        };
+        Some(match (&ty.kind, self.value(term)?) {
+            (TyKind::Scalar(scalar), value) => {
+                Sample::Constant(self.constant(term, *scalar, value)?)
+            }
+            (TyKind::Var(_), Value::Opaque(number)) => Sample::Constant(Constant::Int(
+                self.unknowns.insert_full((ty.sort, number)).0 as i64,
+            )),
+            (TyKind::Tuple(parts), _) => {
+                let part = |(index, ty)| {
+                    let term = self.prover.executor.terms.select(0, index, term);
+                    self.read(term, ty, default_part(index))
+                };
+                Sample::Tuple(parts.iter().enumerate().map(part).collect::<Option<_>>()?)
+            }
+            (TyKind::Named(decl, _), Value::Construct(tag, fields)) => {
+                let constructor = program[*decl].constructors()[tag];
+                let is_alike =
+                    matches!(default, Some(Sample::Construct(other, _)) if *other == constructor);
+                let field = |index| {
+                    let executor = &mut self.prover.executor;
+                    let (term, ty) = (
+                        executor.terms.select(tag, index, term),
+                        executor.field_ty(ty, constructor, index),
+                    );
+                    self.read(term, &ty, default_part(index).filter(|_| is_alike))
+                };
+                Sample::Construct(constructor, (0..fields.len()).map(field).collect::<Option<_>>()?)
+            }
+            (TyKind::Named(decl, parts), _) if matches!(program[*decl].kind, DeclKind::Iarray) => {
+                let elements = self.elements(term, parts[0].sort)?.into_iter();
+                Sample::Iarray(
+                    elements
+                        .map(|element| self.read(element, &parts[0], None))
+                        .collect::<Option<_>>()?,
+                )
+            }
+            (TyKind::Function { parameter, result, .. }, _) => {
+                self.table(&[term], parameter, result)?
+            }
+            _ => return None,
+        })
+    }
+
+    fn constant(&mut self, term: Term, scalar: Scalar, value: Value) -> Option<Constant> {
+        let byte = |code: i64| u8::try_from(code).unwrap_or(b'a');
+        Some(match (scalar, value) {
+            (Scalar::Unit, _) => Constant::Unit,
+            (Scalar::Char, Value::Int(code)) => Constant::Char(byte(code)),
+            (Scalar::Float, _) => Constant::Float(0),
+            (Scalar::String, value) => {
+                let mut literals = self.prover.executor.sequences.literals().into_iter();
+                let length = self.length(term)?;
+                match literals.find(|(literal, bytes)| {
+                    bytes.len() == length && self.value(*literal).as_ref() == Some(&value)
+                }) {
+                    Some((_, bytes)) => Constant::String(bytes),
+                    None => {
+                        let codes = self.elements(term, Sort::INT)?.into_iter();
+                        Constant::String(
+                            codes.map(|code| self.int(code).map(byte)).collect::<Option<_>>()?,
+                        )
+                    }
+                }
+            }
+            (_, Value::Bool(value)) => Constant::Bool(value),
+            (_, Value::Int(value)) => Constant::Int(value),
+            (_, Value::Big(value)) => Constant::Bigint(value),
+            (_, Value::Construct(..) | Value::Opaque(_)) => return None,
+        })
+    }
+
+    fn length(&mut self, sequence: Term) -> Option<usize> {
+        let length = self.prover.executor.length(sequence);
+        usize::try_from(self.int(length)?).ok().filter(|&length| length < MOST_NODES)
+    }
+
+    fn elements(&mut self, sequence: Term, sort: Sort) -> Option<Vec<Term>> {
+        let length = self.length(sequence)?;
+        let executor = &mut self.prover.executor;
+        let element = |index| {
+            let index = executor.terms.int(index as i64);
+            executor.element(sequence, index, sort)
+        };
+        Some((0..length).map(element).collect())
+    }
+
+    /// One function that answers as all of `functions` do, in the calls that the model makes.
+    fn table(&mut self, functions: &[Term], parameter: &Ty<'p>, result: &Ty<'p>) -> Option<Sample> {
+        let sort = self.prover.executor.terms.sort(functions[0]);
+        let identities: Vec<_> = functions.iter().map(|&function| self.value(function)).collect();
+        let mut answers: IndexMap<Sample, Vec<Term>> = IndexMap::new();
+        for call in self.prover.executor.applications.clone() {
+            if self.prover.executor.terms.sort(call.function) == sort
+                && self.value(call.path) == Some(Value::Bool(true))
+                && identities.contains(&self.value(call.function))
+                && !parameter.callable
+            {
+                answers
+                    .entry(self.read(call.argument, parameter, None)?)
+                    .or_default()
+                    .push(call.result);
+            }
+        }
+        let mut cases = Vec::new();
+        for (argument, results) in answers {
+            let answer = match &result.payload().kind {
+                TyKind::Function { parameter, result, .. } => {
+                    self.table(&results, parameter, result)
+                }
+                _ => self.read(results[0], result, None),
+            };
+            cases.push((argument, answer?));
+        }
+        let (_, otherwise) = cases.pop()?;
+        cases.retain(|(_, answer)| *answer != otherwise);
+        Some(Sample::Table { cases, otherwise: Some(Box::new(otherwise)) })
+    }
+}

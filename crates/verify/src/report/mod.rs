@@ -1,0 +1,55 @@
+//! The wording of the verifier's diagnostics.
+
+mod refuted;
+mod unproved;
+
+use refrain_diagnostics::{Code, Diagnostic, Kind, Sources, Span};
+use refrain_ir::{DefId, Program, VarId};
+
+pub use unproved::may_raise;
+
+const VACUOUS: Code = Code(Kind::Unproved, 5);
+
+/// The most characters of source that are quoted in one piece.
+const LONGEST_QUOTE: usize = 100;
+
+pub struct Reporter<'p> {
+    pub program: &'p Program,
+    pub sources: &'p Sources,
+    pub definition: DefId,
+}
+
+impl Reporter<'_> {
+    pub fn vacuous(&self, function: VarId) -> Diagnostic {
+        let (name, span) = (self.name(Some(function)), self.program[function].span);
+        Diagnostic::warning(VACUOUS, span, format!("{name} can never be called"))
+            .label(span, "no arguments meet all its preconditions, so its proof says nothing")
+    }
+
+    fn name(&self, var: Option<VarId>) -> String {
+        match var.map(|var| self.program[var].name.as_str()) {
+            None | Some("") => "a function".to_owned(),
+            Some(name) => format!("`{name}`"),
+        }
+    }
+
+    /// What to call the part of this definition that holds `site`.
+    fn subject(&self, site: Span) -> String {
+        let definition = &self.program[self.definition];
+        let before = definition.names.iter().rfind(|(_, span)| span.start <= site.start);
+        before
+            .or(definition.names.first())
+            .map_or("this code".to_owned(), |(name, _)| format!("`{name}`"))
+    }
+
+    fn quote(&self, span: Span) -> String {
+        clipped(self.sources.quote(span))
+    }
+}
+
+fn clipped(text: String) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{} …", text[..end].trim_end()),
+        None => text,
+    }
+}

@@ -1,0 +1,155 @@
+//! A run that breaks a specification: the call, what came out, what is false, and what wrapped.
+
+use indexmap::IndexMap;
+use refrain_diagnostics::{Code, Diagnostic, Kind};
+use refrain_eval::{Sample, Violation, ViolationKind, show, show_argument};
+use refrain_ir::{Constant, Label, Shape, Type, VarId};
+
+use super::{Reporter, clipped};
+use crate::refute::{Refutation, parameter_shapes};
+
+const RESULT: Code = Code(Kind::Refuted, 1);
+const ARGUMENT: Code = Code(Kind::Refuted, 2);
+const INVARIANT: Code = Code(Kind::Refuted, 3);
+const ASSERTION: Code = Code(Kind::Refuted, 4);
+const RAISES: Code = Code(Kind::Refuted, 5);
+
+impl Reporter<'_> {
+    pub fn refuted(&self, Refutation { target, inputs, violation }: &Refutation) -> Diagnostic {
+        let program = self.program;
+        let is_own = violation.within == self.definition
+            && program[self.definition].span.contains(violation.site);
+        let site = if is_own { violation.site } else { violation.through };
+        let subject =
+            target.local.map_or_else(|| self.subject(site), |local| self.name(Some(local)));
+        let value = violation.value.as_ref().map(|value| clipped(show(program, value)));
+        let of_value = |verb: &str| value.as_ref().map(|value| format!("{verb} {value}"));
+        let (code, message, deed) = match &violation.kind {
+            ViolationKind::Result => {
+                (RESULT, "does not meet its specification".to_owned(), of_value("gives"))
+            }
+            ViolationKind::Argument { callee } => (
+                ARGUMENT,
+                format!("breaks the precondition of {}", self.name(*callee)),
+                of_value("passes"),
+            ),
+            ViolationKind::Annotation => {
+                (INVARIANT, "breaks a type annotation".to_owned(), of_value("gives"))
+            }
+            ViolationKind::Field => {
+                (INVARIANT, "breaks the invariant of its data".to_owned(), of_value("stores"))
+            }
+            ViolationKind::Prove => (ASSERTION, "asserts something false".to_owned(), None),
+            ViolationKind::Unreachable => (
+                ASSERTION,
+                "reaches code that is marked unreachable".to_owned(),
+                Some("this is reached".to_owned()),
+            ),
+            ViolationKind::Raised(exception) => {
+                let deed = format!("raises {}", clipped(show(program, exception)));
+                (RAISES, "raises an exception in code that must be total".to_owned(), Some(deed))
+            }
+        };
+
+        let mut error = Diagnostic::error(code, site, format!("{subject} {message}"));
+        error = self.false_conjunct(error, violation);
+        let (here, elsewhere): (Vec<_>, Vec<_>) =
+            violation.wraps.iter().partition(|wrap| wrap.site == site);
+        if let Some(deed) = deed {
+            let wraps = here.last().map(|wrap| format!(": the {} wraps around", wrap.operation));
+            error = error.label(site, deed + &wraps.unwrap_or_default());
+        }
+        let wraps: IndexMap<_, _> = elsewhere.into_iter().map(|wrap| (wrap.site, wrap)).collect();
+        for wrap in wraps.values() {
+            let result = show(program, &Sample::Constant(Constant::Int(wrap.result)));
+            error =
+                error.label(wrap.site, format!("the {} wraps around, to {result}", wrap.operation));
+        }
+
+        let (args, local_args) = inputs.split_at(parameter_shapes(program, target.function).len());
+        let mut values = IndexMap::new();
+        let mut call =
+            |function: Option<VarId>, args| function.map(|var| self.call(var, args, &mut values));
+        error = match (call(target.function, args), call(target.local, local_args)) {
+            (Some(outer), Some(local)) => {
+                error.note(format!("Counterexample: {local}, inside {outer}"))
+            }
+            (Some(call), None) | (None, Some(call)) => {
+                error.note(format!("Counterexample: {call}"))
+            }
+            (None, None) => error.note("Counterexample: running this definition."),
+        };
+        Diagnostic { counterexample: Some(values), ..error }
+    }
+
+    fn false_conjunct(&self, error: Diagnostic, violation: &Violation) -> Diagnostic {
+        let program = self.program;
+        let Some((conjunct, values)) = &violation.conjunct else { return error };
+        let is_news = |value: &Sample| {
+            !matches!(value, Sample::Hidden(_) | Sample::Constant(Constant::Unit))
+                && (values.len() > 1 || violation.value.as_ref() != Some(value))
+        };
+        let values = values.iter().filter(|(_, value)| is_news(value));
+        let values: Vec<_> = values
+            .map(|(var, value)| {
+                format!("{} = {}", program[*var].name, clipped(show(program, value)))
+            })
+            .collect();
+        let with =
+            if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
+        error.label(program[*conjunct].span, format!("this is false{with}"))
+    }
+
+    /// The call in source syntax. Adds the arguments to `values`, by name.
+    fn call(
+        &self,
+        function: VarId,
+        args: &[Sample],
+        values: &mut IndexMap<String, String>,
+    ) -> String {
+        let program = self.program;
+        let name = &program[function].name;
+        let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let mut text = if is_word { name.to_string() } else { format!("( {name} )") };
+        let (names, mut shape) = (self.parameter_names(function), program[function].shape);
+        for (index, arg) in args.iter().enumerate() {
+            let Shape::Arrow(label, _, rest) = &program[shape] else { break };
+            shape = *rest;
+            let (prefix, label) = match label {
+                Label::None => (String::new(), None),
+                Label::Named(label) => (format!("~{label}:"), Some(label.to_string())),
+                Label::Optional(label) => (format!("?{label}:"), Some(label.to_string())),
+            };
+            text += &format!(" {prefix}{}", show_argument(program, arg));
+            if *arg != Sample::Constant(Constant::Unit) {
+                let name = names.get(index).cloned().flatten().or(label);
+                values
+                    .insert(name.unwrap_or_else(|| format!("_{}", index + 1)), show(program, arg));
+            }
+        }
+        text
+    }
+
+    /// From the function's own parameters, or else from the binders in its type.
+    fn parameter_names(&self, function: VarId) -> Vec<Option<String>> {
+        let program = self.program;
+        let name = |var: VarId| Some(program[var].name.to_string()).filter(|name| !name.is_empty());
+        let arrow = |ty| match &program[ty] {
+            Type::Arrow(arrow) => Some(arrow),
+            _ => None,
+        };
+        let arrows = std::iter::successors(program[function].declared.and_then(arrow), |last| {
+            arrow(last.result)
+        });
+        let mut names: Vec<_> = arrows.map(|arrow| arrow.binder.and_then(name)).collect();
+        let own = program
+            .top_level_binding(function)
+            .map(|binding| program.spine(binding.value).0)
+            .unwrap_or_default();
+        names.resize(names.len().max(own.len()), None);
+        for (slot, var) in names.iter_mut().zip(own) {
+            *slot = name(var).or(slot.take());
+        }
+        names
+    }
+}

@@ -1,0 +1,204 @@
+//! An obligation with no proof and no failing run: the goal, the facts, and what would help.
+
+use indexmap::IndexSet;
+use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
+use refrain_ir::{ExprId, ExprKind, IarrayOp, IntOp, Node, Primitive, Program, StringOp};
+use refrain_modes::{Link, not_total};
+
+use super::{Reporter, clipped};
+use crate::prove::{Failure, Outcome};
+use crate::symbolic::{Bound, Env, Gap, Goal, Note, Obligation};
+
+const PREDICATE: Code = Code(Kind::Unproved, 1);
+const SAFETY: Code = Code(Kind::Unproved, 2);
+const UNREACHABLE: Code = Code(Kind::Unproved, 3);
+const MEASURE: Code = Code(Kind::Termination, 2);
+
+/// The most facts that are listed: the latest ones.
+const MOST_FACTS: usize = 12;
+/// A value whose source is longer goes by the name that the predicate gives it.
+const LONGEST_VALUE: u32 = 60;
+
+/// Why an operation that was not proved safe makes its function partial.
+pub fn may_raise(program: &Program, obligation: &Obligation) -> Link {
+    let what = match obligation.goal {
+        Goal::Safe(operation) | Goal::SafeFor(operation, _) => danger(program, operation),
+        _ => "may raise",
+    };
+    Link::Does(obligation.site, what.to_owned())
+}
+
+fn danger(program: &Program, operation: ExprId) -> &'static str {
+    match &program[operation].kind {
+        ExprKind::Match { .. } | ExprKind::Let { .. } => "may meet a value that no pattern matches",
+        ExprKind::Apply { .. } => "may call a function with an argument that it rejects",
+        ExprKind::Primitive { op, .. } => match op {
+            Primitive::Int(IntOp::Div | IntOp::Rem) => "may divide by zero",
+            Primitive::Int(_) => "may shift by a count outside 0 to 63",
+            Primitive::Iarray(IarrayOp::Get | IarrayOp::Sub)
+            | Primitive::String(StringOp::Get | StringOp::Sub) => "may read out of bounds",
+            Primitive::Iarray(_) | Primitive::String(_) => {
+                "may need a length outside 0 to 2^60 - 1"
+            }
+            _ => "may raise an exception",
+        },
+        _ => "may raise an exception",
+    }
+}
+
+impl Reporter<'_> {
+    pub fn unproved(&self, failure: &Failure) -> Diagnostic {
+        let program = self.program;
+        let Obligation { goal, site, scope, .. } = &failure.obligation;
+        let (site, subject) = (*site, self.subject(*site));
+        let mut error = match goal {
+            Goal::Predicate(conjunct, env) => {
+                let mut error =
+                    Diagnostic::error(PREDICATE, site, format!("{subject} is not proved"));
+                if program[*conjunct].span != site {
+                    error = error.label(site, "here");
+                }
+                error
+                    .label(program[*conjunct].span, "this is not shown to hold")
+                    .note(format!("Goal: {}", self.instance(*conjunct, env)))
+            }
+            Goal::Safe(operation) => {
+                Diagnostic::error(SAFETY, site, format!("{subject} is not proved safe"))
+                    .label(site, format!("this must be total, but {}", danger(program, *operation)))
+            }
+            Goal::SafeFor(_, reliance) => {
+                let links = [
+                    Link::Uses(reliance.used_at, reliance.function),
+                    may_raise(program, &failure.obligation),
+                ];
+                return not_total(program, reliance.demand, &links);
+            }
+            Goal::Unreachable => {
+                Diagnostic::error(UNREACHABLE, site, format!("{subject} is not proved"))
+                    .label(site, "this is not shown to be unreachable")
+            }
+            Goal::Decreases(measure) => {
+                Diagnostic::error(MEASURE, site, format!("{subject} is not shown to end"))
+                    .label(site, "this call is not shown to be smaller")
+                    .label(*measure, "by this measure")
+            }
+        };
+
+        let facts: IndexSet<_> = scope.notes.iter().filter_map(|note| self.fact(note)).collect();
+        error = error.note(if facts.is_empty() {
+            "Known: only the types of the variables."
+        } else {
+            "Known:"
+        });
+        for fact in facts.iter().take(MOST_FACTS).rev() {
+            error = error.note(format!("  {fact}"));
+        }
+        self.advise(error, failure)
+    }
+
+    fn advise(&self, error: Diagnostic, failure: &Failure) -> Diagnostic {
+        let program = self.program;
+        let is_length = |&var: &refrain_ir::VarId| program[var].name == "List.length";
+        let in_view = |span: Span| program[self.definition].span.contains(span);
+        let at = |error: Diagnostic, span, label: &str| {
+            if in_view(span) { error.label(span, label) } else { error }
+        };
+        match failure.gap {
+            _ if failure.outcome == Outcome::Unknown => error.help(
+                "the solver ran out of its budget; bound the numbers, or lead up to the goal with `prove_` steps",
+            ),
+            Some(Gap::PartialCall(span, callee)) => {
+                let callee = self.name(callee);
+                at(error, span, "this result is known only by its type").help(format!(
+                    "this call of {callee} is not total, so its code is not unfolded; say more in its result type"
+                ))
+            }
+            Some(Gap::OpaqueCall(span, callee)) => {
+                let callee = self.name(Some(callee));
+                at(error, span, "this result is known only by its type")
+                    .help(format!("{callee} is `[@opaque]`; say more in its result type, or call a lemma about it"))
+            }
+            Some(Gap::MutableRead(span)) => at(error, span, "each read of this gives a new unknown value")
+                .help("read it once into a variable, or put the invariant in the type of the field"),
+            Some(Gap::Effect(span, what)) => at(error, span, &format!("this {what}, so it gives an unknown value"))
+                .help("bind the result to a variable and test that, or put the invariant in the type of the data"),
+            Some(Gap::Comparison(span)) => at(error, span, "the result of this comparison is unknown")
+                .help("comparison has a logical meaning only on plain data; annotate the operands' type if it is such"),
+            None if failure.endless.iter().any(is_length) => error.help(
+                "a list may be too long for `List.length`, which wraps; `List.size` is a `Bigint.t`, and never negative",
+            ),
+            None if !failure.endless.is_empty() => {
+                let names: Vec<_> = failure.endless.iter().map(|&var| self.name(Some(var))).collect();
+                error.help(format!(
+                    "unfolding {} does not settle this; prove a lemma by recursion and call it, or say more in a result type",
+                    names.join(" and ")
+                ))
+            }
+            None if matches!(failure.obligation.goal, Goal::Decreases(_)) => error.help(
+                "an `int` measure must fall even where it wraps, and a `Bigint.t` one must also stay at or above `0Z`",
+            ),
+            None => error.help("no run that was tried breaks it; if it is true, add the missing fact to a type, or call a lemma"),
+        }
+    }
+
+    fn fact(&self, note: &Note) -> Option<String> {
+        let is_written = |span: &Span| span.start < span.end;
+        Some(match note {
+            Note::Predicate(conjunct, env) => self.instance(*conjunct, env),
+            Note::Condition(span, true) => self.quote(*span),
+            Note::Condition(span, false) => format!("not {}", operand(self.quote(*span))),
+            Note::Equation(var, value) => {
+                format!("{} is {}", self.program[*var].name, self.quote(*value))
+            }
+            Note::Matches { value, pattern }
+                if is_written(value) && !value.contains(*pattern) && !pattern.contains(*value) =>
+            {
+                format!("{} matches {}", self.quote(*value), self.quote(*pattern))
+            }
+            Note::Matches { .. } => return None,
+        })
+    }
+
+    /// The text of a predicate, with each variable replaced by the user's words for its value.
+    fn instance(&self, predicate: ExprId, env: &Env) -> String {
+        let program = self.program;
+        let whole = program[predicate].span;
+        let replacement = |node| {
+            let Node::Expr(id) = node else { return None };
+            let (ExprKind::Var(instance), span) = (&program[id].kind, program[id].span) else {
+                return None;
+            };
+            let source = match env.vars.get(&instance.var)? {
+                Bound::Value(value) => value.source,
+                Bound::Delayed(argument, _) => program[*argument].span,
+                Bound::Defined(_) => return None,
+            };
+            let is_written =
+                whole.contains(span) && self.sources.text(span) == program[instance.var].name;
+            (is_written && (1..=LONGEST_VALUE).contains(&(source.end - source.start)))
+                .then_some((span, source))
+        };
+        let mut replacements: Vec<_> =
+            program.descendants(Node::Expr(predicate)).filter_map(replacement).collect();
+        replacements.sort_unstable();
+        replacements.dedup_by_key(|(span, _)| *span);
+        let (mut text, mut start) = (String::new(), whole.start);
+        for (span, source) in replacements {
+            text += self.sources.text(Span { start, end: span.start, ..whole });
+            text += &operand(self.sources.quote(source));
+            start = span.end;
+        }
+        text += self.sources.text(Span { start, ..whole });
+        clipped(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// The text, in parentheses unless it is one word or is all inside one pair of brackets.
+fn operand(text: String) -> String {
+    let mut depth = 0;
+    let has_outer_space = text.chars().any(|next| {
+        depth += i32::from("([{".contains(next)) - i32::from(")]}".contains(next));
+        depth == 0 && next == ' '
+    });
+    if has_outer_space || text.starts_with('-') { format!("({text})") } else { text }
+}

@@ -1,0 +1,161 @@
+//! Calls. A total call is a term, so equal arguments give equal results; any other is fresh.
+
+use refrain_diagnostics::Span;
+use refrain_ir::{ExprId, ExprKind, Instance, Shape, VarId};
+use refrain_logic::Term;
+
+use super::sorts::Meaning;
+use super::{Env, Executor, Gap, Ty, Val};
+
+/// What a model needs to give a function argument as a table.
+#[derive(Clone, Copy)]
+pub struct Application {
+    pub path: Term,
+    pub function: Term,
+    pub argument: Term,
+    pub result: Term,
+}
+
+impl<'p> Executor<'p> {
+    /// With `reveal`, the call is unfolded whatever its function's attributes say.
+    pub(super) fn apply(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        args: &[ExprId],
+        env: &Env<'p>,
+        expected: Option<&Ty<'p>>,
+        reveal: bool,
+    ) -> Val<'p> {
+        let program = self.program;
+        let site = self.span(id);
+        let operands = self.operands(args, env, |_, _| None);
+        let named = match &program[callee].kind {
+            ExprKind::Var(instance) => {
+                Some((instance, self.instantiate(instance, env, &operands, expected)))
+            }
+            _ => None,
+        };
+        let mut value = match &named {
+            Some((instance, types)) => {
+                self.variable_at(instance.var, types.clone(), env, self.span(callee))
+            }
+            None => self.expr(callee, env, None),
+        };
+        let arguments = self.arguments(&value.ty, operands, args, env);
+        if let Some((instance, types)) = &named {
+            self.descend(instance, types, &arguments, env, site);
+            self.stay_in_domain(id, callee, instance, types, &arguments);
+        }
+
+        let is_total = self.is_total_call(id);
+        for argument in &arguments {
+            value = self.apply_once(&value, argument, is_total, reveal, site);
+        }
+        let name = named.map(|(instance, _)| instance.var);
+        if !is_total {
+            self.gaps.insert(value.term, Gap::PartialCall(site, name));
+        }
+        if name.is_some_and(|var| self.never_returns(var, args.len())) {
+            self.learn(Term::FALSE);
+        }
+        self.assumed(value)
+    }
+
+    /// Checks each argument against its parameter's type, which may mention those before it.
+    pub(super) fn arguments(
+        &mut self,
+        function: &Ty<'p>,
+        operands: Vec<Option<Val<'p>>>,
+        args: &[ExprId],
+        env: &Env<'p>,
+    ) -> Vec<Val<'p>> {
+        let mut function = function.clone();
+        let argument = |(operand, &arg)| {
+            let value = self.operand(operand, arg, &self.parameter_ty(&function), env);
+            function = self.result_ty(&function, &value);
+            value
+        };
+        operands.into_iter().zip(args).map(argument).collect()
+    }
+
+    /// The result of giving a function one checked argument. Its type is not yet assumed.
+    pub(super) fn apply_once(
+        &mut self,
+        function: &Val<'p>,
+        argument: &Val<'p>,
+        is_total: bool,
+        reveal: bool,
+        source: Span,
+    ) -> Val<'p> {
+        let ty = self.result_ty(&function.ty, argument);
+        let unit = self.unit();
+        let term = match is_total {
+            _ if self.terms.sort(unit) == ty.sort => return Val { term: unit, ty, source },
+            true => self.uninterpreted(Meaning::Apply, &[function.term, argument.term], ty.sort),
+            false => self.fresh(ty.sort),
+        };
+        let known = if is_total {
+            self.call_closure(function.term, argument, term, &ty, reveal, source)
+        } else {
+            None
+        };
+        if known.is_none() {
+            let path = self.scope.path;
+            self.applications.push(Application {
+                path,
+                function: function.term,
+                argument: argument.term,
+                result: term,
+            });
+        }
+        Val { term: known.unwrap_or(term), ty, source }
+    }
+
+    /// A local function counts even if one of its operations might raise: it is still a function
+    /// of its arguments, and only calls that have returned are unfolded.
+    fn is_total_call(&self, call: ExprId) -> bool {
+        self.in_total_code
+            || self.modes.call_conditions(call, self.on_trial.is_some()).is_some_and(|conditions| {
+                conditions.globals.iter().all(|&(global, _)| self.is_total_global(global))
+            })
+    }
+
+    pub(super) fn is_total_global(&self, global: VarId) -> bool {
+        self.program[global].definition == Some(self.definition) || self.earlier.is_total(global)
+    }
+
+    /// The obligation of a library function that rejects some arguments.
+    fn stay_in_domain(
+        &mut self,
+        call: ExprId,
+        callee: ExprId,
+        instance: &Instance,
+        types: &[Ty<'p>],
+        args: &[Val<'p>],
+    ) {
+        let Some(binding) = self.program.guarded_callee(callee, args.len()) else { return };
+        if let (Some(goal), Some(raises)) = (self.safety_goal(call), binding.raises_when) {
+            let env = self.call_env(instance, binding, types, args, &Env::default());
+            let raises = self.trusting(|this| this.expr(raises, &env, None).term);
+            let returns = self.terms.not(raises);
+            self.oblige(returns, goal, self.span(call));
+        }
+    }
+
+    /// A result of any type at all, which no argument has, can only be had by not returning.
+    fn never_returns(&self, function: VarId, arguments: usize) -> bool {
+        let program = self.program;
+        let (mut result, mut parameters) = (program[function].shape, Vec::new());
+        while let (Shape::Arrow(_, parameter, rest), true) =
+            (&program[result], parameters.len() < arguments)
+        {
+            parameters.push(*parameter);
+            result = *rest;
+        }
+        let is_broken = program[function].definition.is_some_and(|id| program[id].broken);
+        matches!(&program[result], Shape::Var(var) if program[function].generics.contains(var)
+            && !is_broken
+            && !parameters.iter().any(|&parameter| program.has_type_variable(parameter, *var)))
+    }
+}

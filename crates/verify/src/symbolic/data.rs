@@ -1,0 +1,186 @@
+//! Building data and taking it apart.
+
+use refrain_diagnostics::{Span, deep};
+use refrain_ir::{Constant, ConstructorId, DeclKind, ExprId, Scalar};
+use refrain_logic::Term;
+
+use super::sorts::{Meaning, SortKey};
+use super::{Env, Executor, Gap, Ty, TyKind, Val};
+
+impl<'p> Executor<'p> {
+    pub fn constant(&mut self, constant: &Constant) -> Term {
+        match constant {
+            Constant::Unit => self.unit(),
+            Constant::Bool(value) => self.terms.bool(*value),
+            Constant::Int(value) => self.terms.int(*value),
+            Constant::Bigint(value) => self.terms.big(value.clone()),
+            Constant::Char(code) => self.terms.int(i64::from(*code)),
+            Constant::Float(bits) => {
+                let sort = self.sort(SortKey::Scalar(Scalar::Float));
+                self.uninterpreted(Meaning::Float(*bits), &[], sort)
+            }
+            Constant::String(bytes) => self.string_literal(bytes),
+        }
+    }
+
+    pub(super) fn components(&mut self, tuple: &Val<'p>) -> Vec<Val<'p>> {
+        let component = |(index, ty): (usize, &Ty<'p>)| {
+            let term = self.terms.select(0, index, tuple.term);
+            self.assumed(Val { term, ty: ty.clone(), source: Span::default() })
+        };
+        tuple.ty.parts().into_iter().enumerate().map(component).collect()
+    }
+
+    /// The scope of the types of the fields in a value of this type.
+    fn fields_env(&self, constructor: ConstructorId, whole: &Ty<'p>) -> Env<'p> {
+        self.decl_env(self.program[constructor].owner, whole.parts().into_iter().cloned().collect())
+    }
+
+    /// The first `count` fields of a value that has this constructor on the current path.
+    pub(super) fn fields(
+        &mut self,
+        whole: &Val<'p>,
+        constructor: ConstructorId,
+        count: usize,
+    ) -> Vec<Val<'p>> {
+        self.each_field(constructor, &whole.ty, count, |this, index, ty| {
+            this.read_field(whole, constructor, index, ty.clone())
+        })
+    }
+
+    pub(super) fn field(
+        &mut self,
+        whole: &Val<'p>,
+        constructor: ConstructorId,
+        index: usize,
+    ) -> Val<'p> {
+        let ty = self.field_ty(&whole.ty, constructor, index);
+        if ty.plain {
+            return self.read_field(whole, constructor, index, ty);
+        }
+        self.fields(whole, constructor, index + 1).swap_remove(index)
+    }
+
+    /// Of use only if it mentions no other field, which the type of a mutable one never does.
+    pub fn field_ty(&mut self, whole: &Ty<'p>, constructor: ConstructorId, index: usize) -> Ty<'p> {
+        self.written_ty(
+            self.program[constructor].fields[index].ty,
+            &self.fields_env(constructor, whole),
+        )
+    }
+
+    fn read_field(
+        &mut self,
+        whole: &Val<'p>,
+        constructor: ConstructorId,
+        index: usize,
+        ty: Ty<'p>,
+    ) -> Val<'p> {
+        let program = self.program;
+        let field = &program[constructor].fields[index];
+        let term = self
+            .selector(whole.term, constructor, index, &ty)
+            .unwrap_or_else(|| self.fresh(ty.sort));
+        if field.mutable {
+            self.gaps.insert(term, Gap::MutableRead(whole.source));
+        }
+        let source = field.binder.map_or(Span::default(), |binder| program[binder].span);
+        self.assumed(Val { term, ty, source })
+    }
+
+    /// The field as a function of the value, if the logic has it as one.
+    fn selector(
+        &mut self,
+        whole: Term,
+        id: ConstructorId,
+        index: usize,
+        ty: &Ty<'p>,
+    ) -> Option<Term> {
+        let constructor = &self.program[id];
+        let owner = &self.program[constructor.owner];
+        if owner.logical {
+            return Some(self.terms.select(constructor.tag, index, whole));
+        }
+        let is_fixed =
+            matches!(owner.kind, DeclKind::Record(_)) && !constructor.fields[index].mutable;
+        is_fixed.then(|| self.uninterpreted(Meaning::Field(id, index), &[whole], ty.sort))
+    }
+
+    /// Whether a value has this constructor. Of a type that is not logical, that is unknown.
+    pub(super) fn has_constructor(&mut self, value: Term, id: ConstructorId) -> Term {
+        let constructor = &self.program[id];
+        let owner = &self.program[constructor.owner];
+        match owner.constructors() {
+            _ if owner.logical => self.terms.is(constructor.tag, value),
+            [_] => Term::TRUE,
+            _ => self.terms.fresh(refrain_logic::Sort::BOOL),
+        }
+    }
+
+    /// Asks `give` for the first `count` fields, each at a type that may mention those before it.
+    pub(super) fn each_field(
+        &mut self,
+        constructor: ConstructorId,
+        whole: &Ty<'p>,
+        count: usize,
+        mut give: impl FnMut(&mut Self, usize, &Ty<'p>) -> Val<'p>,
+    ) -> Vec<Val<'p>> {
+        let (program, mut env) = (self.program, self.fields_env(constructor, whole));
+        let field = |(index, field): (usize, &refrain_ir::Field)| {
+            let ty = self.written_ty(field.ty, &env);
+            let value = give(self, index, &ty);
+            if let Some(binder) = field.binder {
+                env = env.with(binder, value.clone());
+            }
+            value
+        };
+        program[constructor].fields.iter().take(count).enumerate().map(field).collect()
+    }
+
+    pub(super) fn construct(
+        &mut self,
+        id: ConstructorId,
+        args: &[ExprId],
+        whole: &Ty<'p>,
+        env: &Env<'p>,
+    ) -> Term {
+        let constructor = &self.program[id];
+        let field_env = self.fields_env(id, whole);
+        // A type that can mention other fields has to wait until they have run.
+        let is_independent = constructor.fields.iter().all(|field| field.binder.is_none());
+        let mut operands = self.operands(args, env, |this, index| {
+            is_independent.then(|| this.written_ty(constructor.fields[index].ty, &field_env))
+        });
+        let fields = match is_independent {
+            true => operands.into_iter().flatten().collect(),
+            false => self.each_field(id, whole, args.len(), |this, index, ty| {
+                this.operand(operands[index].take(), args[index], ty, env)
+            }),
+        };
+        if self.program[constructor.owner].logical {
+            let terms: Vec<_> = fields.iter().map(|field| field.term).collect();
+            return self.terms.construct(whole.sort, constructor.tag, &terms);
+        }
+        let term = self.fresh(whole.sort);
+        for (index, field) in fields.iter().enumerate() {
+            if let Some(selected) = self.selector(term, id, index, &field.ty) {
+                let same = self.terms.eq(selected, field.term);
+                self.learn(same);
+            }
+        }
+        term
+    }
+
+    /// Makes facts of the refinements all through a value whose constructors are known.
+    pub fn assume_throughout(&mut self, value: Val<'p>) {
+        let value = self.assumed(value);
+        let parts = match (&value.ty.payload().kind, self.terms.as_construct(value.term)) {
+            (TyKind::Tuple(_), Some(_)) => self.components(&value),
+            (TyKind::Named(decl, _), Some((tag, _))) => {
+                self.fields(&value, self.program[*decl].constructors()[tag], usize::MAX)
+            }
+            _ => Vec::new(),
+        };
+        parts.into_iter().for_each(|part| deep(|| self.assume_throughout(part)));
+    }
+}

@@ -1,0 +1,40 @@
+//! Top-level definitions.
+
+use refrain_ir::{ConstructorId, DeclKind, DefinitionKind};
+
+use super::{Env, Executor};
+
+impl Executor<'_> {
+    /// Finds the obligations of the definition.
+    pub fn run(&mut self) {
+        let (program, env) = (self.program, Env::default());
+        match &program[self.definition].kind {
+            DefinitionKind::Value(binding) => _ = self.binding(binding, &env, None),
+            DefinitionKind::Recursive(bindings) => _ = self.recursive_bindings(bindings, &env),
+            DefinitionKind::Exception(constructor) => self.declared_fields(*constructor),
+            DefinitionKind::Types(decls) => {
+                for &decl in decls {
+                    if let DeclKind::Alias(ty) = program[decl].kind {
+                        self.annotation(ty, &env);
+                    }
+                    program[decl].constructors().iter().for_each(|&id| self.declared_fields(id));
+                }
+            }
+        }
+        self.guesses.closed = true;
+    }
+
+    /// Obliges each field's predicates to be safe to run, given the fields before it.
+    pub(super) fn declared_fields(&mut self, constructor: ConstructorId) {
+        let program = self.program;
+        self.isolated(|this| {
+            let mut env = Env::default();
+            for field in &program[constructor].fields {
+                let ty = this.annotation(field.ty, &env);
+                if let Some(binder) = field.binder {
+                    env = env.with(binder, this.arbitrary(ty, program[binder].span));
+                }
+            }
+        });
+    }
+}

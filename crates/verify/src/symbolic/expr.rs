@@ -1,0 +1,339 @@
+//! Expressions. An expected type is pushed to the leaves, so that obligations sit on them.
+
+use refrain_diagnostics::deep;
+use refrain_ir::{Case, Connective, ExprId, ExprKind, Scalar};
+use refrain_logic::{Sort, Term};
+
+use super::{Env, Executor, Goal, Note, Stance, Ty, TyKind, Val};
+
+impl<'p> Executor<'p> {
+    pub(super) fn expr(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
+        let value = deep(|| self.control(id, env, expected));
+        match self.program[id].kind {
+            ExprKind::Var(_) => value,
+            _ => Val { source: self.span(id), ..value },
+        }
+    }
+
+    /// The forms whose value is that of an expression inside them.
+    fn control(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
+        let program = self.program;
+        let source = self.span(id);
+        let joined = |this: &mut Self| {
+            expected.cloned().unwrap_or_else(|| this.joined_ty(program[id].shape, env))
+        };
+        match &program[id].kind {
+            ExprKind::Let { binding, body } => {
+                let env = self.binding(binding, env, Some(id));
+                self.expr(*body, &env, expected)
+            }
+            ExprKind::LetRec { bindings, body } => {
+                let env = self.recursive_bindings(bindings, env);
+                self.expr(*body, &env, expected)
+            }
+            ExprKind::LetException { constructor, body } => {
+                self.declared_fields(*constructor);
+                self.expr(*body, env, expected)
+            }
+            ExprKind::Sequence(steps) => {
+                let (last, before) = steps.split_last().expect("a sequence has a step");
+                for &step in before {
+                    // A callee's proof steps say nothing of its value.
+                    let is_proof =
+                        matches!(program[step].kind, ExprKind::Ghost(_) | ExprKind::Prove(_));
+                    if !(is_proof && self.stance == Stance::Unfolding) {
+                        self.expr(step, env, None);
+                    }
+                }
+                self.expr(*last, env, expected)
+            }
+            ExprKind::Ghost(inner) => self.totally(|this| this.expr(*inner, env, expected)),
+            ExprKind::Annotated { value, ty: None, .. } => self.expr(*value, env, expected),
+            ExprKind::If { condition, then, otherwise } => {
+                let ty = joined(self);
+                let test = self.expr(*condition, env, None).term;
+                let mut arms = Vec::new();
+                for (branch, outcome) in [(*then, true), (*otherwise, false)] {
+                    let taken = if outcome { test } else { self.terms.not(test) };
+                    if taken != Term::FALSE {
+                        self.under(taken, |this| {
+                            this.note(|| Note::Condition(program[*condition].span, outcome));
+                            arms.push((taken, this.expr(branch, env, Some(&ty)).term));
+                        });
+                    }
+                }
+                Val { term: self.first_of(arms, ty.sort), ty, source }
+            }
+            ExprKind::Match { scrutinee, cases, handlers, .. } => {
+                let ty = joined(self);
+                let term = self.catching(handlers, env, &ty, |this| {
+                    let value = this.expr(*scrutinee, env, None);
+                    let (arms, untaken) = this.cases(cases, &value, env, &ty);
+                    let taken = this.terms.not(untaken);
+                    this.survive(id, taken);
+                    this.first_of(arms, ty.sort)
+                });
+                Val { term, ty, source }
+            }
+            ExprKind::Try { body, handlers } => {
+                let ty = joined(self);
+                let term =
+                    self.catching(handlers, env, &ty, |this| this.expr(*body, env, Some(&ty)).term);
+                Val { term, ty, source }
+            }
+            _ => {
+                let value = self.leaf(id, env, expected);
+                match expected {
+                    Some(ty) => self.check(value, ty, source),
+                    None => value,
+                }
+            }
+        }
+    }
+
+    /// The forms that make a value of their own. `expected` is only a hint here.
+    fn leaf(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
+        let program = self.program;
+        let (shape, source) = (program[id].shape, self.span(id));
+        let built = |this: &mut Self| {
+            expected.map_or_else(|| this.joined_ty(shape, env), |ty| ty.payload().clone())
+        };
+        let term = match &program[id].kind {
+            ExprKind::Var(instance) => return self.variable(instance, env, expected, source),
+            ExprKind::Apply { callee, args } => {
+                return self.apply(id, *callee, args, env, expected, false);
+            }
+            ExprKind::Primitive { op, external, args } => {
+                return self.primitive(id, *op, external, args, env, expected);
+            }
+            ExprKind::Lambda(_) => return self.anonymous_function(id, env, expected),
+            ExprKind::Tuple(parts) => {
+                let wanted = expected.map(Ty::parts);
+                let mut values =
+                    self.operands(parts, env, |_, index| Some(wanted.as_ref()?[index].clone()));
+                let values = values.iter_mut().zip(parts).map(|(value, &part)| {
+                    value.take().unwrap_or_else(|| self.expr(part, env, None))
+                });
+                let (terms, tys): (Vec<_>, _) = values.map(|value| (value.term, value.ty)).unzip();
+                let ty = expected
+                    .map_or_else(|| self.make(TyKind::Tuple(tys)), |ty| ty.payload().clone());
+                return Val { term: self.terms.construct(ty.sort, 0, &terms), ty, source };
+            }
+            ExprKind::Construct { constructor, args } => {
+                let ty = built(self);
+                return Val { term: self.construct(*constructor, args, &ty, env), ty, source };
+            }
+            ExprKind::Iarray(elements) | ExprKind::Array(elements) => {
+                let ty = built(self);
+                let values = self.operands(elements, env, |_, _| Some(ty.parts()[0].clone()));
+                let term = match program[id].kind {
+                    ExprKind::Iarray(_) => {
+                        self.iarray_literal(values.into_iter().flatten(), ty.sort)
+                    }
+                    _ => self.fresh(ty.sort),
+                };
+                return Val { term, ty, source };
+            }
+            ExprKind::Field { record, constructor, index } => {
+                let record = Val { source, ..self.expr(*record, env, None) };
+                return self.field(&record, *constructor, *index);
+            }
+            ExprKind::Annotated { value, ty: Some(ty), .. } => {
+                let ty = self.annotation(*ty, env);
+                let value = self.expr(*value, env, Some(&ty));
+                return self.relied_on(value);
+            }
+            ExprKind::Assume { value, ty } => {
+                let ty = self.annotation(*ty, env);
+                let tested = self.tested_part(&ty);
+                let value = self.expr(*value, env, Some(&tested));
+                return self.assumed(Val { ty, ..value });
+            }
+            ExprKind::Assert(condition) => {
+                let holds = self.expr(*condition, env, None).term;
+                self.survive(id, holds);
+                self.note(|| Note::Condition(program[*condition].span, true));
+                let ty = built(self);
+                return Val { term: self.fresh(ty.sort), ty, source };
+            }
+            ExprKind::Unreachable => {
+                self.oblige(Term::FALSE, Goal::Unreachable, source);
+                let ty = built(self);
+                return Val { term: self.fresh(ty.sort), ty, source };
+            }
+            ExprKind::Error => {
+                let ty = self.shape_ty(shape, env);
+                return self.arbitrary(ty, source);
+            }
+
+            ExprKind::Constant(constant) => self.constant(constant),
+            ExprKind::Connective { op, left, right } => self.connective(*op, *left, *right, env),
+            ExprKind::Same { left, right } => {
+                let right = self.expr(*right, env, None).term;
+                let left = self.expr(*left, env, None).term;
+                self.terms.eq(left, right)
+            }
+            ExprKind::SetField { record, constructor, index, value } => {
+                let given = self.operands(&[*value], env, |_, _| None).remove(0);
+                let record = self.expr(*record, env, None);
+                let ty = self.field_ty(&record.ty, *constructor, *index);
+                self.operand(given, *value, &ty, env);
+                self.unit()
+            }
+            // What is mutable is read afresh each time, so one turn of a loop stands for all.
+            ExprKind::While { condition, body } => {
+                let test = self.expr(*condition, env, None).term;
+                self.isolated(|this| this.under(test, |this| this.expr(*body, env, None)));
+                let ended = self.terms.not(test);
+                self.learn(ended);
+                self.unit()
+            }
+            ExprKind::For { index, first, last, upward, body } => {
+                let [first, last] = [first, last].map(|&bound| self.expr(bound, env, None).term);
+                let (low, high) = if *upward { (first, last) } else { (last, first) };
+                self.isolated(|this| {
+                    let int = this.scalar(Scalar::Int);
+                    let value = this.arbitrary(int, program[*index].span);
+                    let (above, below) =
+                        (this.terms.le(low, value.term), this.terms.le(value.term, high));
+                    let in_range = this.terms.and(above, below);
+                    this.under(in_range, |this| this.expr(*body, &env.with(*index, value), None));
+                });
+                self.unit()
+            }
+            ExprKind::Prove(predicate) => {
+                self.prove(*predicate, env);
+                self.unit()
+            }
+            ExprKind::Unfold(call) => {
+                if let ExprKind::Apply { callee, args } = &program[*call].kind {
+                    self.apply(*call, *callee, args, env, None, true);
+                }
+                Term::TRUE
+            }
+            ExprKind::Let { .. }
+            | ExprKind::LetRec { .. }
+            | ExprKind::LetException { .. }
+            | ExprKind::Sequence(_)
+            | ExprKind::Ghost(_)
+            | ExprKind::Annotated { ty: None, .. }
+            | ExprKind::If { .. }
+            | ExprKind::Match { .. }
+            | ExprKind::Try { .. } => unreachable!("`control` has these"),
+        };
+        Val { term, ty: self.shape_ty(shape, env), source }
+    }
+
+    /// A value at a type that was written for it. Where that was not checked just now, it was
+    /// checked elsewhere, and is a fact here too.
+    pub(super) fn relied_on(&mut self, value: Val<'p>) -> Val<'p> {
+        if self.is_checking() { value } else { self.assumed(value) }
+    }
+
+    /// What a value must have before `assume_` gives it this type. A run tests data all through,
+    /// but of anything else only the refinements at the top.
+    fn tested_part(&mut self, ty: &Ty<'p>) -> Ty<'p> {
+        match &ty.payload().kind {
+            TyKind::Named(decl, _) if self.program[*decl].is_transparent() && !ty.callable => {
+                self.map_parts(ty, Self::tested_part)
+            }
+            TyKind::Tuple(_) => self.map_parts(ty, Self::tested_part),
+            _ => ty.payload().clone(),
+        }
+    }
+
+    fn connective(&mut self, op: Connective, left: ExprId, right: ExprId, env: &Env<'p>) -> Term {
+        let first = self.expr(left, env, None).term;
+        let goes_on = op != Connective::Or;
+        let undecided = if goes_on { first } else { self.terms.not(first) };
+        if undecided == Term::FALSE {
+            return self.terms.bool(op != Connective::And);
+        }
+        let condition = self.span(left);
+        let second = self.under(undecided, |this| {
+            this.note(|| Note::Condition(condition, goes_on));
+            this.expr(right, env, None).term
+        });
+        match op {
+            Connective::And => self.terms.and(first, second),
+            Connective::Or => self.terms.or(first, second),
+            Connective::Implies => self.terms.implies(first, second),
+        }
+    }
+
+    /// What `body` learns holds only if it returns, so a handler knows none of it.
+    fn catching(
+        &mut self,
+        handlers: &[Case],
+        env: &Env<'p>,
+        ty: &Ty<'p>,
+        body: impl FnOnce(&mut Self) -> Term,
+    ) -> Term {
+        let Some(first) = handlers.first() else { return body(self) };
+        let returned = self.terms.fresh(Sort::BOOL);
+        let result = self.under(returned, body);
+        let raised = self.terms.not(returned);
+        let handled = self.under(raised, |this| {
+            let pattern = &this.program[first.pattern];
+            let exn = this.shape_ty(pattern.shape, env);
+            let exception = this.arbitrary(exn, pattern.span);
+            let (arms, untaken) = this.cases(handlers, &exception, env, ty);
+            let taken = this.terms.not(untaken);
+            this.learn(taken);
+            this.first_of(arms, ty.sort)
+        });
+        self.terms.ite(returned, result, handled)
+    }
+
+    /// Runs operands right to left, each at its type if that is known already. A function whose
+    /// type is not yet known is left for `operand`; making it does nothing, so its turn is no matter.
+    pub(super) fn operands(
+        &mut self,
+        operands: &[ExprId],
+        env: &Env<'p>,
+        mut expected: impl FnMut(&mut Self, usize) -> Option<Ty<'p>>,
+    ) -> Vec<Option<Val<'p>>> {
+        let mut values = vec![None; operands.len()];
+        for (index, &operand) in operands.iter().enumerate().rev() {
+            let ty = expected(self, index);
+            if ty.is_some() || !self.is_made_of_lambdas(operand) {
+                values[index] = Some(self.expr(operand, env, ty.as_ref()));
+            }
+        }
+        values
+    }
+
+    pub(super) fn operand(
+        &mut self,
+        value: Option<Val<'p>>,
+        id: ExprId,
+        ty: &Ty<'p>,
+        env: &Env<'p>,
+    ) -> Val<'p> {
+        match value {
+            Some(value) => self.check(value, ty, self.span(id)),
+            None => self.expr(id, env, Some(ty)),
+        }
+    }
+
+    /// A lambda, or a tuple, list or option of lambdas and atoms.
+    fn is_made_of_lambdas(&self, id: ExprId) -> bool {
+        let program = self.program;
+        let (mut pending, mut has_lambda) = (vec![id], false);
+        while let Some(id) = pending.pop() {
+            match &program[id].kind {
+                ExprKind::Lambda(_) => has_lambda = true,
+                ExprKind::Var(_) | ExprKind::Constant(_) => {}
+                ExprKind::Tuple(parts) => pending.extend(parts),
+                ExprKind::Construct { constructor, args }
+                    if [program.builtins.list, program.builtins.option]
+                        .contains(&program[*constructor].owner) =>
+                {
+                    pending.extend(args);
+                }
+                _ => return false,
+            }
+        }
+        has_lambda
+    }
+}

@@ -1,0 +1,184 @@
+//! Facts, paths and obligations.
+
+use refrain_diagnostics::Span;
+use refrain_ir::{ExprId, VarId};
+use refrain_logic::Term;
+use refrain_modes::{Reliance, Safety};
+use rpds::List;
+
+use super::{CallId, Env, Executor, GuessId, Val};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FactId(usize);
+
+/// Facts form a tree: each one points to the one before it.
+#[derive(Clone, Copy, Debug)]
+pub enum Fact {
+    Holds(Term),
+    /// On this path the call is made and returns. If `open`, its unfolding is already in use.
+    Reaches {
+        call: CallId,
+        path: Term,
+        open: bool,
+    },
+    /// On this path the value has whichever refinements the guess keeps.
+    Guessed {
+        guess: GuessId,
+        value: Term,
+        path: Term,
+    },
+}
+
+/// A point in the run.
+#[derive(Clone)]
+pub struct Scope<'p> {
+    /// The last fact that is known.
+    pub known: Option<FactId>,
+    /// The condition under which this point is reached.
+    pub path: Term,
+    /// The facts on this path as the user wrote them, latest first. Only for reports.
+    pub notes: List<Note<'p>>,
+    pub inputs: Inputs<'p>,
+}
+
+impl Default for Scope<'_> {
+    fn default() -> Self {
+        Scope { known: None, path: Term::TRUE, notes: List::new(), inputs: Inputs::default() }
+    }
+}
+
+/// The values that a counterexample has to give.
+#[derive(Clone, Default)]
+pub struct Inputs<'p> {
+    pub outermost: Option<Input<'p>>,
+    /// The innermost local function whose parameters all have written types.
+    pub local: Option<Input<'p>>,
+}
+
+#[derive(Clone)]
+pub struct Input<'p> {
+    pub function: VarId,
+    /// Latest first.
+    pub arguments: List<Val<'p>>,
+}
+
+#[derive(Clone)]
+pub enum Note<'p> {
+    Predicate(ExprId, Env<'p>),
+    Condition(Span, bool),
+    Equation(VarId, Span),
+    Matches { value: Span, pattern: Span },
+}
+
+/// Why a value is unknown.
+#[derive(Clone, Copy, Debug)]
+pub enum Gap {
+    PartialCall(Span, Option<VarId>),
+    OpaqueCall(Span, VarId),
+    MutableRead(Span),
+    Comparison(Span),
+    /// The words complete "this …".
+    Effect(Span, &'static str),
+}
+
+#[derive(Clone)]
+pub enum Goal<'p> {
+    /// A conjunct of a refinement, or of a `prove_`.
+    Predicate(ExprId, Env<'p>),
+    /// The operation does not raise.
+    Safe(ExprId),
+    /// The operation does not raise, or else a local function is not total.
+    SafeFor(ExprId, Reliance),
+    Unreachable,
+    /// A recursive call makes the measure smaller.
+    Decreases(Span),
+}
+
+#[derive(Clone)]
+pub struct Obligation<'p> {
+    pub scope: Scope<'p>,
+    pub claim: Term,
+    pub goal: Goal<'p>,
+    /// The code that is at fault if the claim is false.
+    pub site: Span,
+}
+
+impl<'p> Executor<'p> {
+    /// The facts up to and including `last`, oldest first.
+    pub fn facts_until(&self, last: Option<FactId>) -> Vec<(FactId, Fact)> {
+        let ids = std::iter::successors(last, |id| self.facts[id.0].1);
+        let mut facts: Vec<_> = ids.map(|id| (id, self.facts[id.0].0)).collect();
+        facts.reverse();
+        facts
+    }
+
+    pub(super) fn record(&mut self, fact: Fact) {
+        self.facts.push((fact, self.scope.known));
+        self.scope.known = Some(FactId(self.facts.len() - 1));
+    }
+
+    /// Records that `claim` holds on the current path.
+    pub fn learn(&mut self, claim: Term) {
+        let guarded = self.terms.implies(self.scope.path, claim);
+        if guarded != Term::TRUE {
+            self.record(Fact::Holds(guarded));
+        }
+    }
+
+    pub(super) fn note(&mut self, note: impl FnOnce() -> Note<'p>) {
+        if self.is_checking() {
+            self.scope.notes.push_front_mut(note());
+        }
+    }
+
+    /// Demands a proof of `claim`, and then goes on as if there were one.
+    pub(super) fn oblige(&mut self, claim: Term, goal: Goal<'p>, site: Span) {
+        if self.is_checking() && claim != Term::TRUE && self.scope.path != Term::FALSE {
+            self.obligations.push(Obligation { scope: self.scope.clone(), claim, goal, site });
+        }
+        self.learn(claim);
+    }
+
+    /// Whether `operation` has to be proved safe, and as what.
+    pub(super) fn safety_goal(&self, operation: ExprId) -> Option<Goal<'p>> {
+        let safety = match &self.on_trial {
+            _ if !self.is_checking() => None,
+            Some(operations) => operations.contains(&operation).then_some(Safety::Demanded),
+            None => self.modes.safety(operation),
+        };
+        safety.map(|safety| match safety {
+            Safety::Demanded => Goal::Safe(operation),
+            Safety::Relied(reliance) => Goal::SafeFor(operation, reliance),
+        })
+    }
+
+    /// `operation` raises unless `domain` holds, so the code after it knows that it does.
+    pub(super) fn survive(&mut self, operation: ExprId, domain: Term) {
+        match self.safety_goal(operation) {
+            Some(goal) => self.oblige(domain, goal, self.span(operation)),
+            None => self.learn(domain),
+        }
+    }
+
+    /// Runs a branch. Its facts stay, under its condition.
+    pub(super) fn under<T>(&mut self, condition: Term, run: impl FnOnce(&mut Self) -> T) -> T {
+        let (path, notes) = (self.scope.path, self.scope.notes.clone());
+        self.scope.path = self.terms.and(path, condition);
+        let result = run(self);
+        (self.scope.path, self.scope.notes) = (path, notes);
+        result
+    }
+
+    /// Runs code that may never run, such as the body of a closure. It leaves no fact behind.
+    pub(super) fn isolated<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(self.scope.clone(), run)
+    }
+
+    /// Runs code at another point, and comes back.
+    pub fn within<T>(&mut self, scope: Scope<'p>, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = run(self);
+        self.scope = outer;
+        result
+    }
+}

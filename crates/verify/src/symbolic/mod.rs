@@ -1,0 +1,148 @@
+//! The trusted core: runs a definition on symbolic values, and records what is known and what has
+//! to be proved. It never calls the solver.
+//!
+//! Two rules keep it sound. A type is an obligation first and a fact second. And every fact is
+//! stored under the path on which its code ran, where only later obligations can see it.
+
+mod call;
+mod data;
+mod definition;
+mod expr;
+mod facts;
+mod function;
+mod guess;
+mod pattern;
+mod primitive;
+mod sequence;
+mod sorts;
+mod subtype;
+mod ty;
+mod unfold;
+mod variable;
+
+use refrain_diagnostics::Span;
+use refrain_ir::{DefId, ExprId, Program, VarId};
+use refrain_logic::{Term, Terms};
+use refrain_modes::Modes;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
+pub use guess::{Candidate, GuessId};
+pub use sequence::Sequences;
+pub use ty::{Bound, Env, Ty, TyKind, Val};
+pub use unfold::{CallId, Unfolding};
+
+/// What checking one definition needs to know of the earlier ones.
+pub trait Earlier {
+    /// Whether it has an error of its own.
+    fn has_failed(&self, definition: DefId) -> bool;
+    fn is_total(&self, global: VarId) -> bool;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stance {
+    /// The code has obligations.
+    Checking,
+    /// A predicate, whose obligations are proved where it is written.
+    Trusting,
+    /// The body of a call that has returned. The caller's refinements do not reach in, so what is
+    /// learnt holds wherever that call is made.
+    Unfolding,
+}
+
+pub struct Executor<'p> {
+    pub program: &'p Program,
+    modes: &'p Modes,
+    earlier: &'p dyn Earlier,
+    definition: DefId,
+    /// Set when the question is whether these operations are safe, given total arguments.
+    on_trial: Option<FxHashSet<ExprId>>,
+
+    pub terms: Terms,
+    sorts: sorts::Sorts,
+    facts: Vec<(Fact, Option<FactId>)>,
+    pub obligations: Vec<Obligation<'p>>,
+    pub calls: unfold::Calls<'p>,
+    pub guesses: guess::Guesses<'p>,
+    pub sequences: Sequences,
+    /// Each application of a function that is not known by its code.
+    pub applications: Vec<call::Application>,
+    /// The values of which less is known than a user may think.
+    pub gaps: FxHashMap<Term, Gap>,
+
+    /// The start of the body of the top-level function, if it has preconditions and is no lemma.
+    pub entry: Option<(VarId, Scope<'p>)>,
+
+    pub scope: Scope<'p>,
+    stance: Stance,
+    /// Set in code that the mode checker has found to be total.
+    in_total_code: bool,
+    /// The measure on entry of each enclosing function that has one.
+    measures: Vec<function::Measure<'p>>,
+    captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
+}
+
+impl<'p> Executor<'p> {
+    pub fn new(
+        program: &'p Program,
+        modes: &'p Modes,
+        earlier: &'p dyn Earlier,
+        definition: DefId,
+        on_trial: Option<FxHashSet<ExprId>>,
+    ) -> Self {
+        Executor {
+            program,
+            modes,
+            earlier,
+            definition,
+            on_trial,
+            terms: Terms::default(),
+            sorts: sorts::Sorts::default(),
+            facts: Vec::new(),
+            obligations: Vec::new(),
+            calls: unfold::Calls::default(),
+            guesses: guess::Guesses::default(),
+            sequences: Sequences::default(),
+            applications: Vec::new(),
+            gaps: FxHashMap::default(),
+            entry: None,
+            scope: Scope::default(),
+            stance: Stance::Checking,
+            in_total_code: false,
+            measures: Vec::new(),
+            captured: FxHashMap::default(),
+        }
+    }
+
+    fn is_checking(&self) -> bool {
+        self.stance == Stance::Checking
+    }
+
+    fn with_stance<T>(
+        &mut self,
+        stance: Stance,
+        total: bool,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = (self.stance, self.in_total_code);
+        (self.stance, self.in_total_code) = (stance, total);
+        let result = run(self);
+        (self.stance, self.in_total_code) = outer;
+        result
+    }
+
+    /// Runs a predicate, or other total code whose obligations are proved elsewhere.
+    fn trusting<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let stance = if self.is_checking() { Stance::Trusting } else { self.stance };
+        self.with_stance(stance, true, run)
+    }
+
+    /// Runs a predicate or ghost code, with its obligations if there are any to be had.
+    fn totally<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_stance(self.stance, true, run)
+    }
+
+    fn span(&self, expr: ExprId) -> Span {
+        self.program[expr].span
+    }
+}

@@ -1,0 +1,141 @@
+//! Sorts and symbols, derived from ids and never from names. Each instance of a type gets its own.
+
+use std::sync::Arc;
+
+use refrain_diagnostics::deep;
+use refrain_ir::{
+    ConstructorId, DeclId, DefId, ExprId, Primitive, Program, Scalar, Shape, ShapeId, TypeVarId,
+    VarId,
+};
+use refrain_logic::{Sort, Symbol, Term, Terms};
+use rustc_hash::FxHashMap;
+
+use super::Executor;
+use super::sequence::SequenceOp;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum SortKey {
+    Scalar(Scalar),
+    Var(TypeVarId),
+    Named(DeclId, Vec<Sort>),
+    Tuple(Vec<Sort>),
+    Function(Sort, Sort),
+}
+
+/// What an uninterpreted symbol stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Meaning {
+    /// Gives a function one argument.
+    Apply,
+    /// Makes a closure of this code, at these types, from the values that it captures.
+    Closure(ExprId, Vec<(TypeVarId, Sort)>),
+    /// The whole value of a top-level definition.
+    Definition(DefId),
+    /// The same, with these types for the generics of one of its variables.
+    Instance(VarId, Vec<Sort>),
+    /// A variable that has only a part of such a value, or a generalised local one, at these types.
+    Variable(VarId, Vec<Sort>),
+    Primitive(Primitive),
+    /// Whether a primitive returns.
+    Domain(Primitive),
+    /// An immutable field of a record that is no datatype.
+    Field(ConstructorId, usize),
+    Float(u64),
+    FloatEquals,
+    String(Arc<[u8]>),
+    /// Numbers the string literals, which makes them distinct.
+    StringNumber,
+    Elements,
+    Sequence(SequenceOp),
+}
+
+#[derive(Default)]
+pub struct Sorts {
+    sorts: FxHashMap<SortKey, Sort>,
+    pub callable_decls: FxHashMap<DeclId, bool>,
+    symbols: FxHashMap<(Meaning, Vec<Sort>, Sort), Symbol>,
+}
+
+impl Sorts {
+    fn get(&mut self, program: &Program, terms: &mut Terms, key: SortKey) -> Sort {
+        let key = match key {
+            SortKey::Scalar(Scalar::Bool) => return Sort::BOOL,
+            SortKey::Scalar(Scalar::Int | Scalar::Char) => return Sort::INT,
+            SortKey::Scalar(Scalar::Bigint) => return Sort::BIG,
+            SortKey::Scalar(Scalar::Unit) => SortKey::Tuple(Vec::new()),
+            other => other,
+        };
+        if let Some(&sort) = self.sorts.get(&key) {
+            return sort;
+        }
+        let is_data = match &key {
+            SortKey::Tuple(_) => true,
+            SortKey::Named(decl, _) => program[*decl].logical,
+            SortKey::Scalar(_) | SortKey::Var(_) | SortKey::Function(..) => false,
+        };
+        let sort = if is_data { terms.data_sort() } else { terms.opaque_sort() };
+        self.sorts.insert(key.clone(), sort);
+        match key {
+            SortKey::Tuple(parts) => terms.define(sort, vec![parts]),
+            SortKey::Named(decl, arguments) if is_data => {
+                let parameters = program[decl].parameters.iter().map(|&(var, _)| var);
+                let arguments: Vec<_> = parameters.zip(arguments).collect();
+                let mut fields = |&constructor: &ConstructorId| {
+                    let fields = program[constructor].fields.iter();
+                    fields
+                        .map(|field| self.of_shape(program, terms, field.shape, &arguments))
+                        .collect()
+                };
+                let constructors = program[decl].constructors().iter().map(&mut fields).collect();
+                terms.define(sort, constructors);
+            }
+            _ => {}
+        }
+        sort
+    }
+
+    fn of_shape(
+        &mut self,
+        program: &Program,
+        terms: &mut Terms,
+        shape: ShapeId,
+        arguments: &[(TypeVarId, Sort)],
+    ) -> Sort {
+        let mut sort = |&shape: &ShapeId| deep(|| self.of_shape(program, terms, shape, arguments));
+        let key = match &program[shape] {
+            Shape::Var(var) => match arguments.iter().find(|(bound, _)| bound == var) {
+                Some(&(_, sort)) => return sort,
+                None => SortKey::Var(*var),
+            },
+            Shape::Scalar(scalar) => SortKey::Scalar(*scalar),
+            Shape::Named(decl, parts) => SortKey::Named(*decl, parts.iter().map(sort).collect()),
+            Shape::Tuple(parts) => SortKey::Tuple(parts.iter().map(sort).collect()),
+            Shape::Arrow(_, parameter, result) => SortKey::Function(sort(parameter), sort(result)),
+        };
+        self.get(program, terms, key)
+    }
+}
+
+impl Executor<'_> {
+    pub(super) fn sort(&mut self, key: SortKey) -> Sort {
+        self.sorts.get(self.program, &mut self.terms, key)
+    }
+
+    pub(super) fn uninterpreted(&mut self, meaning: Meaning, args: &[Term], result: Sort) -> Term {
+        let terms = &mut self.terms;
+        let key = (meaning, args.iter().map(|&arg| terms.sort(arg)).collect(), result);
+        let symbol = *self.sorts.symbols.entry(key).or_insert_with(|| terms.symbol(result));
+        terms.apply(symbol, args)
+    }
+
+    pub(super) fn unit(&mut self) -> Term {
+        let sort = self.sort(SortKey::Scalar(Scalar::Unit));
+        self.terms.construct(sort, 0, &[])
+    }
+
+    /// A value of which nothing is known.
+    pub fn fresh(&mut self, sort: Sort) -> Term {
+        let unit = self.unit();
+        if self.terms.sort(unit) == sort { unit } else { self.terms.fresh(sort) }
+    }
+}

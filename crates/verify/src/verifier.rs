@@ -1,0 +1,239 @@
+//! The verdict of each definition, and the totality of each function, each settled once on demand.
+
+use std::sync::OnceLock;
+
+use refrain_diagnostics::{Diagnostic, Kind, Sources, deep};
+use refrain_ir::{DefId, ExprId, ExprKind, Node, Program, Type, VarId};
+use refrain_modes::{Link, Modes, not_total};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::prove::{Failure, Prover};
+use crate::refute::Refuter;
+use crate::report::Reporter;
+use crate::symbolic::{Earlier, Executor, Goal};
+use crate::{Options, Status, Verdict};
+
+/// Why a function is not total, if it is not.
+type Totality = Result<(), Vec<Link>>;
+
+pub struct Verifier<'p> {
+    program: &'p Program,
+    modes: &'p Modes,
+    sources: &'p Sources,
+    options: Options,
+    settled: FxHashMap<DefId, OnceLock<Settled>>,
+    totality: FxHashMap<VarId, OnceLock<Totality>>,
+}
+
+struct Settled {
+    verdict: Verdict,
+    /// Whether there is a refinement in it or in anything that it uses.
+    is_refined: bool,
+}
+
+impl<'p> Verifier<'p> {
+    pub fn new(
+        program: &'p Program,
+        modes: &'p Modes,
+        sources: &'p Sources,
+        options: Options,
+    ) -> Self {
+        let bindings = program.definitions().flat_map(|(_, definition)| definition.bindings());
+        let globals = bindings.flat_map(|binding| program.bound_vars(binding.pattern));
+        Verifier {
+            program,
+            modes,
+            sources,
+            options,
+            settled: program.definitions().map(|(id, _)| (id, OnceLock::new())).collect(),
+            totality: globals.map(|var| (var, OnceLock::new())).collect(),
+        }
+    }
+
+    /// First settles the definitions that this one uses, or waits for the threads that are at them.
+    pub fn verdict(&self, definition: DefId) -> &Verdict {
+        &self.settled(definition).verdict
+    }
+
+    fn settled(&self, definition: DefId) -> &Settled {
+        self.settled[&definition].get_or_init(|| deep(|| self.settle(definition)))
+    }
+
+    fn settle(&self, id: DefId) -> Settled {
+        let (program, definition) = (self.program, &self.program[id]);
+        let used: Vec<_> =
+            program.dependencies(id).into_iter().map(|used| self.settled(used)).collect();
+        let has =
+            |wanted: &dyn Fn(Node) -> bool| program.descendants(Node::Definition(id)).any(wanted);
+        let is_refined = used.iter().any(|used| used.is_refined)
+            || has(
+                &|node| matches!(node, Node::Type(ty) if matches!(program[ty], Type::Refined(_))),
+            );
+
+        let mut diagnostics = self.modes.diagnostics(id).to_vec();
+        let mut is_held_up = false;
+        if !definition.broken && (!definition.library || self.options.verify_library) {
+            if diagnostics.is_empty() {
+                diagnostics = self.failed_reliances(id);
+            }
+            if diagnostics.is_empty() && (is_refined || has(&|node| self.has_obligation(node))) {
+                (diagnostics, is_held_up) = self.verify(id);
+            }
+        }
+        let name = definition.names.first().map(|(name, _)| name.to_string());
+        for diagnostic in &mut diagnostics {
+            let holder =
+                definition.names.iter().rfind(|(_, span)| span.start <= diagnostic.span.start);
+            let is_group = definition.bindings().len() > 1;
+            diagnostic.definition =
+                holder.filter(|_| is_group).map(|(name, _)| name.to_string()).or(name.clone());
+        }
+
+        let reports =
+            |kind| diagnostics.iter().any(|found| found.is_error() && found.kind() == kind);
+        let uses = |wanted: fn(Status) -> bool| used.iter().any(|used| wanted(used.verdict.status));
+        let is_test = |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Assume { .. }));
+        let status = if definition.broken || reports(Kind::Mode) {
+            Status::Invalid
+        } else if reports(Kind::Refuted) {
+            Status::Refuted
+        } else if diagnostics.iter().any(Diagnostic::is_error) {
+            Status::Unproved
+        } else if is_held_up || uses(|status| status.is_failure() || status == Status::Blocked) {
+            Status::Blocked
+        } else if uses(|status| status == Status::Tested) || has(&is_test) {
+            Status::Tested
+        } else {
+            Status::Proved
+        };
+        Settled { verdict: Verdict { status, diagnostics }, is_refined }
+    }
+
+    /// The obligations that need no refinement to arise.
+    fn has_obligation(&self, node: Node) -> bool {
+        let has_measure =
+            |bindings: &[refrain_ir::Binding]| bindings.iter().any(|b| !b.measure.is_empty());
+        match node {
+            Node::Definition(id) => has_measure(self.program[id].bindings()),
+            Node::Expr(id) => match &self.program[id].kind {
+                ExprKind::Prove(_) | ExprKind::Unreachable => true,
+                ExprKind::LetRec { bindings, .. } => has_measure(bindings),
+                _ => self.modes.safety(id).is_some(),
+            },
+            Node::Pattern(_) | Node::Type(_) => false,
+        }
+    }
+
+    /// The errors of a definition that needs a function to be total, where no proof shows that.
+    fn failed_reliances(&self, id: DefId) -> Vec<Diagnostic> {
+        let program = self.program;
+        let mut seen = FxHashSet::default();
+        let mut errors = Vec::new();
+        for reliance in
+            self.modes.reliances(id).iter().filter(|reliance| seen.insert(reliance.function))
+        {
+            if let Err(reasons) = self.totality(reliance.function) {
+                let links =
+                    [&[Link::Uses(reliance.used_at, reliance.function)], &reasons[..]].concat();
+                errors.push(not_total(program, reliance.demand, &links));
+            }
+        }
+        // Callers take a library function at its word that it raises only when it says.
+        for binding in program[id].bindings().iter().filter(|binding| binding.raises_when.is_some())
+        {
+            let var = program.bound_var(binding).expect("a function has a name");
+            if let Err(reasons) = self.judge_totality(var) {
+                let demand = refrain_modes::Demand {
+                    cause: refrain_modes::Cause::Declared(var),
+                    span: program[var].span,
+                };
+                errors.push(not_total(program, demand, &reasons));
+            }
+        }
+        errors
+    }
+
+    /// The diagnostics, and whether some obligation failed only for another definition's error.
+    fn verify(&self, id: DefId) -> (Vec<Diagnostic>, bool) {
+        let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
+        let failures = prover.failures(|_| true);
+        let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
+        if failures.is_empty() {
+            return (
+                Vec::from_iter(
+                    prover.vacuous_function().map(|function| reporter.vacuous(function)),
+                ),
+                false,
+            );
+        }
+
+        let is_runnable = |failure: &&Failure| {
+            !matches!(failure.obligation.goal, Goal::Decreases(_) | Goal::SafeFor(..))
+        };
+        let must_not_fail = |operation| self.modes.must_not_fail(operation);
+        let mut refuter = Refuter::new(self.program, self.sources, &must_not_fail, self, id);
+        let refutations =
+            refuter.search(&mut prover, &failures.iter().filter(is_runnable).collect::<Vec<_>>());
+
+        let mut diagnostics: Vec<_> =
+            refutations.iter().map(|found| reporter.refuted(found)).collect();
+        // A run stops at the first thing that it breaks, so it says nothing of the others.
+        let open =
+            failures.iter().filter(|failure| refutations.is_empty() || !is_runnable(failure));
+        let (held_up, own): (Vec<&Failure>, Vec<_>) =
+            open.partition(|failure| failure.needs_failed_definition);
+        let mut sites = FxHashSet::default();
+        let own = own.into_iter().filter(|failure| sites.insert(failure.obligation.site));
+        diagnostics.extend(own.map(|failure| reporter.unproved(failure)));
+        (diagnostics, !held_up.is_empty())
+    }
+
+    fn totality(&self, global: VarId) -> &Totality {
+        self.totality[&global].get_or_init(|| {
+            let definition = self.program[global].definition.expect("it is top-level");
+            // Its users are blocked in any case, and get no error on its account.
+            if self.has_failed(definition) { Ok(()) } else { deep(|| self.judge_totality(global)) }
+        })
+    }
+
+    fn judge_totality(&self, global: VarId) -> Totality {
+        let program = self.program;
+        let definition = program[global].definition.expect("it is top-level");
+        let Some(conditions) = self.modes.conditions(global) else {
+            return Err(vec![Link::Does(
+                program[global].span,
+                "has an effect, or may not end".to_owned(),
+            )]);
+        };
+        for (used, span) in conditions.globals {
+            if program[used].definition != Some(definition)
+                && let Err(reasons) = self.totality(used)
+            {
+                return Err([Link::Uses(span, used)]
+                    .into_iter()
+                    .chain(reasons.iter().take(8).cloned())
+                    .collect());
+            }
+        }
+        if conditions.operations.is_empty() {
+            return Ok(());
+        }
+        let operations: FxHashSet<ExprId> = conditions.operations.into_iter().collect();
+        let mut prover =
+            Prover::new(Executor::new(program, self.modes, self, definition, Some(operations)));
+        match prover.failures(|goal| matches!(goal, Goal::Safe(_))).first() {
+            Some(failure) => Err(vec![crate::report::may_raise(program, &failure.obligation)]),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Earlier for Verifier<'_> {
+    fn has_failed(&self, definition: DefId) -> bool {
+        self.verdict(definition).status.is_failure()
+    }
+
+    fn is_total(&self, global: VarId) -> bool {
+        self.totality(global).is_ok()
+    }
+}
