@@ -1,12 +1,27 @@
 //! The built-in machine.
+//!
+//! `lower` turns the IR into a small untyped tree, either erasing ghost code or writing every
+//! contract out as checking code. `assemble` turns that into bytecode for `machine`, and `runtime`
+//! gives the primitives their meaning. [`run`] and [`Replayer`] share all four.
 
+mod assemble;
+mod blame;
+mod code;
+mod errors;
+mod lower;
+mod machine;
 mod replay;
 mod run;
+mod runtime;
 mod sample;
 mod show;
+mod term;
 mod text;
+mod value;
 
-pub use replay::*;
+pub use blame::{Violation, ViolationKind, Wrap};
+pub use machine::STACK_LIMIT;
+pub use replay::{Call, Outcome, Replayer};
 pub use run::{Host, apply_primitive, run};
 pub use sample::Sample;
 pub use show::{show, show_argument};

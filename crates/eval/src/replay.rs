@@ -1,9 +1,20 @@
 //! Running one definition on given inputs, with ghost code kept and every contract monitored.
 
-use refrain_diagnostics::Span;
-use refrain_ir::{DefId, ExprId, VarId};
+use std::collections::BTreeSet;
 
-use crate::Sample;
+use refrain_diagnostics::{Sources, deep};
+use refrain_ir::{ConstructorId, DefId, ExprId, ExprKind, Node, Program, Type, TypeId, VarId};
+use rustc_hash::FxHashMap;
+
+use crate::assemble::assemble;
+use crate::blame::{Failure, Fault, Place};
+use crate::code::Image;
+use crate::lower::Lowering;
+use crate::machine::Machine;
+use crate::runtime::Runtime;
+use crate::term::Term;
+use crate::value::{Fields, Kind, Step, Stop, Value};
+use crate::{Sample, Violation, ViolationKind};
 
 /// What to run.
 #[derive(Clone, Debug)]
@@ -27,63 +38,219 @@ pub enum Outcome {
     Violated(Box<Violation>),
 }
 
-/// The first obligation that a run found to be false.
-#[derive(Clone, Debug)]
-pub struct Violation {
-    pub kind: ViolationKind,
-    /// The code at fault: the argument of a call, the branch that gave a result, the operation.
-    pub site: Span,
-    /// The definition that holds `site`.
-    pub within: DefId,
-    /// The innermost place in the definition under test that was running.
-    pub through: Span,
-    /// The value that lacks its type, if one does.
-    pub value: Option<Sample>,
-    /// The first conjunct that is false, and the values of the local variables in it.
-    pub conjunct: Option<(ExprId, Vec<(VarId, Sample)>)>,
-    /// The last few operations, outside the library, whose result wrapped around. One inside a
-    /// library function is given as the call of that function.
-    pub wraps: Vec<Wrap>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ViolationKind {
-    /// An argument does not have its parameter's type.
-    Argument {
-        callee: Option<VarId>,
-    },
-    /// A function's result does not have its type.
-    Result,
-    Annotation,
-    /// A field or a cell was given a value that does not have its type.
-    Field,
-    Prove,
-    Unreachable,
-    /// An operation that must not fail raised this exception.
-    Raised(Sample),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wrap {
-    pub site: Span,
-    /// "addition", "negation" and so on.
-    pub operation: &'static str,
-    pub result: i64,
-}
-
 /// Runs calls on one program, which it compiles once and only as far as they reach.
-pub struct Replayer<'a>(std::marker::PhantomData<&'a ()>);
+pub struct Replayer<'a> {
+    program: &'a Program,
+    sources: &'a Sources,
+    lowering: Lowering<'a>,
+    image: Image,
+    /// The function that runs each definition.
+    initialisers: FxHashMap<DefId, Value>,
+    plans: FxHashMap<DefId, Plan>,
+    /// For a constructor that an input has used: the function that checks its fields, if any.
+    field_checkers: FxHashMap<ConstructorId, Option<Value>>,
+    /// Applies a table.
+    lookup: Value,
+}
+
+/// What every call of one definition needs.
+struct Plan {
+    /// The initialisers of all that it reaches, in order.
+    dependencies: Vec<Value>,
+    input_blame: Value,
+}
 
 impl<'a> Replayer<'a> {
+    /// `must_not_fail` picks the partial operations that are obligations.
     pub fn new(
-        _program: &'a refrain_ir::Program,
-        _sources: &'a refrain_diagnostics::Sources,
-        _must_not_fail: &'a dyn Fn(ExprId) -> bool,
+        program: &'a Program,
+        sources: &'a Sources,
+        must_not_fail: &'a dyn Fn(ExprId) -> bool,
     ) -> Replayer<'a> {
-        Replayer(std::marker::PhantomData)
+        let mut lowering = Lowering::monitored(program, sources, must_not_fail);
+        let mut image = Image::new(true);
+        let lookup = assemble(program, &mut image, lowering.table_lookup());
+        let (initialisers, plans, field_checkers) = Default::default();
+        Replayer { program, sources, lowering, image, initialisers, plans, field_checkers, lookup }
     }
 
-    pub fn call(&mut self, _call: &Call, _steps: u64) -> Outcome {
-        Outcome::Inconclusive
+    /// A step is a call, a turn of a loop, or a word or so of a primitive's work.
+    pub fn call(&mut self, call: &Call, steps: u64) -> Outcome {
+        self.plan(call.definition);
+        let probe_args = call.probe.iter().flat_map(|(_, args)| args);
+        self.prepare_inputs(call.definition, call.args.iter().chain(probe_args).collect());
+
+        let runtime = Runtime::replaying(self.program, self.sources, &self.lowering.blames, steps);
+        let plan = &self.plans[&call.definition];
+        let mut run = Run { replayer: self, plan, machine: Machine::new(&self.image, runtime) };
+        if plan.dependencies.iter().any(|start| run.machine.start(start).is_err()) {
+            return Outcome::Inconclusive;
+        }
+        match run.perform(call) {
+            Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
+            Err(Stop::Failed(failure)) => run.judge(call.definition, &failure),
+            Err(_) => Outcome::Inconclusive,
+        }
     }
+
+    fn plan(&mut self, definition: DefId) {
+        if self.plans.contains_key(&definition) {
+            return;
+        }
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![definition]);
+        while let Some(next) = pending.pop() {
+            if reached.insert(next) {
+                pending.extend(needs(self.program, next));
+            }
+        }
+        for &id in &reached {
+            if !self.initialisers.contains_key(&id) {
+                let term = self.lowering.definition(id);
+                let initialiser = self.compile(term);
+                self.initialisers.insert(id, initialiser);
+            }
+        }
+        reached.remove(&definition);
+        let dependencies = reached.iter().map(|id| self.initialisers[id].clone()).collect();
+        let place = Place { span: self.program[definition].span, compiled_in: definition };
+        let input_blame = self.lowering.blames.add(Fault::Input, place);
+        self.plans.insert(definition, Plan { dependencies, input_blame });
+    }
+
+    fn prepare_inputs(&mut self, definition: DefId, mut pending: Vec<&Sample>) {
+        while let Some(sample) = pending.pop() {
+            pending.extend(sample.parts());
+            if let Sample::Construct(constructor, _) = *sample
+                && !self.field_checkers.contains_key(&constructor)
+            {
+                let term = self.lowering.input_constructor(constructor, definition);
+                let checker = term.map(|term| self.compile(term));
+                self.field_checkers.insert(constructor, checker);
+            }
+        }
+    }
+
+    fn compile(&mut self, function: Term) -> Value {
+        self.lowering.compile(&mut self.image, function)
+    }
+}
+
+/// The definitions that one names, and those in the contracts of the externals that it uses.
+fn needs(program: &Program, definition: DefId) -> Vec<DefId> {
+    let mut found = program.dependencies(definition);
+    for node in program.descendants(Node::Definition(definition)) {
+        if let Node::Expr(id) = node
+            && let ExprKind::Primitive { external, .. } = &program[id].kind
+            && let Some(ty) = program[external.var].declared
+        {
+            let mentions = program.mentions(Node::Type(ty));
+            found.extend(mentions.vars.iter().filter_map(|&var| program[var].definition));
+            found.extend(mentions.decls.iter().filter_map(|&decl| program[decl].definition));
+        }
+    }
+    found
+}
+
+/// One call, on a machine of its own.
+struct Run<'a> {
+    replayer: &'a Replayer<'a>,
+    plan: &'a Plan,
+    machine: Machine<'a>,
+}
+
+impl Run<'_> {
+    fn perform(&mut self, call: &Call) -> Step {
+        self.machine.runtime.monitor.probe = call.probe.as_ref().map(|(var, _)| *var);
+        let initialiser = &self.replayer.initialisers[&call.definition];
+        let finished = self.machine.start(initialiser).and_then(|_| match call.function {
+            Some(var) => self.apply(var, self.machine.global(var)?, &call.args),
+            None => Ok(Value::Unit),
+        });
+        match (finished, &call.probe) {
+            (Err(Stop::Probed(function)), Some((var, args))) => self.apply(*var, function, args),
+            (finished, _) => finished,
+        }
+    }
+
+    fn apply(&mut self, var: VarId, function: Value, samples: &[Sample]) -> Step {
+        let program = self.replayer.program;
+        let (mut args, mut ty) = (Vec::new(), program[var].declared);
+        for sample in samples {
+            let (may_raise, rest) = ty.map_or((false, None), |ty| takes_partial(program, ty));
+            args.extend([self.plan.input_blame.clone(), self.input(sample, may_raise)?]);
+            ty = rest;
+        }
+        if args.is_empty() { Ok(function) } else { self.machine.apply(function, args) }
+    }
+
+    /// Builds an input as a program would have to: each field is checked against its type.
+    fn input(&mut self, sample: &Sample, may_raise: bool) -> Step {
+        let may_raise = may_raise && matches!(sample, Sample::Table { .. });
+        let parts = sample.parts().into_iter().map(|part| deep(|| self.input(part, may_raise)));
+        let parts = parts.collect::<Step<Fields>>()?;
+        Ok(match sample {
+            Sample::Constant(constant) => Value::from_constant(constant),
+            Sample::Tuple(_) => Value::new(Kind::Tuple, parts),
+            Sample::Iarray(_) => Value::new(Kind::Iarray, parts),
+            Sample::Array(_) => Value::new(Kind::Array, parts),
+            Sample::Construct(constructor, _) => match &self.replayer.field_checkers[constructor] {
+                Some(checker) => self.machine.apply(checker.clone(), parts.into_vec())?,
+                None => Value::data(*constructor, parts),
+            },
+            Sample::Table { .. } => {
+                let table = Value::new(Kind::Table { may_raise }, parts);
+                Value::new(
+                    Kind::Partial,
+                    [self.replayer.lookup.clone(), table].into_iter().collect(),
+                )
+            }
+            Sample::Hidden(_) => return Err(Stop::Stuck),
+        })
+    }
+
+    fn judge(&self, definition: DefId, failure: &Failure) -> Outcome {
+        let program = self.replayer.program;
+        let value = Sample::of(program, &failure.value);
+        let (kind, value) = match failure.blame.fault {
+            Fault::Input => return Outcome::Discarded,
+            Fault::Assumption => return Outcome::Inconclusive,
+            Fault::Argument(callee) => (ViolationKind::Argument { callee }, Some(value)),
+            Fault::Result => (ViolationKind::Result, Some(value)),
+            Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
+            Fault::Field => (ViolationKind::Field, Some(value)),
+            Fault::Prove => (ViolationKind::Prove, None),
+            Fault::Unreachable => (ViolationKind::Unreachable, None),
+            Fault::Raised => (ViolationKind::Raised(value), None),
+        };
+        let (place, whole) = (failure.blame.place, program[definition].span);
+        let mut running = std::iter::once(place).chain(self.machine.places()).map(|at| at.span);
+        Outcome::Violated(Box::new(Violation {
+            kind,
+            site: place.span,
+            within: place.within(program),
+            through: running.find(|&span| whole.contains(span)).unwrap_or(whole),
+            value,
+            conjunct: failure.witness(program),
+            wraps: self.machine.runtime.monitor.wraps.clone(),
+        }))
+    }
+}
+
+/// Whether a function of this type surely accepts a function that raises, and its result type.
+fn takes_partial(program: &Program, ty: TypeId) -> (bool, Option<TypeId>) {
+    let Type::Arrow(arrow) = &program[ty] else { return (false, None) };
+    let is_mentioned = |binder| program.mentions(Node::Type(arrow.result)).vars.contains(&binder);
+    let is_plain = match &program[arrow.parameter] {
+        Type::Arrow(_) | Type::Inferred(_) => {
+            program.descendants(Node::Type(arrow.parameter)).all(|node| {
+                !matches!(node, Node::Type(inner)
+                    if matches!(&program[inner], Type::Arrow(inner) if inner.result_modes.total))
+            })
+        }
+        _ => false,
+    };
+    let modes = arrow.parameter_modes;
+    let accepts =
+        is_plain && !modes.total && !modes.ghost && !arrow.binder.is_some_and(is_mentioned);
+    (accepts, Some(arrow.result))
 }

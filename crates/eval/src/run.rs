@@ -5,6 +5,18 @@ use std::io::{BufRead, Write};
 use refrain_diagnostics::Sources;
 use refrain_ir::{Constant, Primitive, Program};
 
+use crate::blame::Blames;
+use crate::code::Image;
+use crate::lower::Lowering;
+use crate::machine::Machine;
+use crate::runtime::{Channel, Runtime, World};
+use crate::term::Operation;
+use crate::value::{Stop, Value};
+use crate::{Sample, errors};
+
+/// The exit status of a program that dies, as in OCaml.
+const FATAL: i32 = 2;
+
 /// All that a program can see of the world.
 pub struct Host<'a> {
     pub stdin: &'a mut dyn BufRead,
@@ -15,10 +27,48 @@ pub struct Host<'a> {
 }
 
 /// Runs the definitions in order, and gives the exit status.
-pub fn run(_program: &Program, _sources: &Sources, _host: Host) -> i32 {
-    70
+pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
+    let (mut lowering, mut image) = (Lowering::erased(program, sources), Image::new(false));
+    let compile = |(id, _)| {
+        let initialiser = lowering.definition(id);
+        lowering.compile(&mut image, initialiser)
+    };
+    let initialisers: Vec<_> = program.definitions().map(compile).collect();
+
+    let runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
+    let mut machine = Machine::new(&image, runtime);
+    let stop = initialisers.iter().find_map(|initialiser| machine.start(initialiser).err());
+
+    let mut world = machine.runtime.world.take().expect("a real run has a world");
+    let message = match (stop.unwrap_or(Stop::Exit(0)), world.flush()) {
+        (Stop::Exit(status), Ok(())) => return status,
+        (Stop::Exit(_), Err(error)) | (Stop::Io(error), _) => errors::io_failure(&error),
+        (Stop::Raise(exception), _) => {
+            let line = errors::uncaught(program, sources, &exception);
+            match &machine.runtime.monitor.assumption {
+                Some((raised, failure)) if raised.is(&exception) => {
+                    line + "\n" + &errors::false_assumption(program, sources, failure)
+                }
+                _ => line,
+            }
+        }
+        (Stop::OutOfMemory | Stop::OutOfSteps, _) => errors::OUT_OF_MEMORY.into(),
+        (Stop::Stuck | Stop::Failed(_) | Stop::Probed(_), _) => errors::STUCK.into(),
+    };
+    // If the error channel is closed too, the status is all that is left to tell.
+    let _ = world.print(Channel::Error, (message + "\n").as_bytes()).and_then(|()| world.flush());
+    FATAL
 }
 
-pub fn apply_primitive(_op: Primitive, _args: &[Constant]) -> Option<Constant> {
-    None
+/// What the machine gives for a primitive on constants. `None` if it raises or gives no constant.
+pub fn apply_primitive(op: Primitive, args: &[Constant]) -> Option<Constant> {
+    const STEPS: u64 = 1 << 24;
+    let (program, sources, blames) = (Program::default(), Sources::default(), Blames::default());
+    let values: Vec<_> = args.iter().map(Value::from_constant).collect();
+    let args = std::array::from_fn(|index| values.get(index).unwrap_or(&Value::Unit));
+    let mut runtime = Runtime::replaying(&program, &sources, &blames, STEPS);
+    match Sample::of(&program, &runtime.operate(Operation::Primitive(op), args).ok()?) {
+        Sample::Constant(constant) => Some(constant),
+        _ => None,
+    }
 }

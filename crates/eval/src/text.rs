@@ -1,5 +1,7 @@
 //! Scalars to text and back, as OCaml does it.
 
+use refrain_ir::{MAX_INT, wrap};
+
 /// The inside of a literal that `quote` delimits.
 pub fn escape(bytes: &[u8], quote: u8) -> String {
     let mut escaped = String::new();
@@ -24,4 +26,100 @@ pub fn float_name(x: f64) -> Option<&'static str> {
         f64::NEG_INFINITY => Some("neg_infinity"),
         _ => x.is_nan().then_some("nan"),
     }
+}
+
+/// The digits of a finite float in scientific notation, and its exponent.
+fn digits_and_exponent(x: f64, precision: usize) -> (String, i32) {
+    let written = format!("{x:.precision$e}");
+    let (digits, exponent) = written.split_once('e').unwrap_or((&written, "0"));
+    (digits.into(), exponent.parse().unwrap_or(0))
+}
+
+/// C's `%e`, for a finite float.
+pub fn scientific(x: f64, precision: usize) -> String {
+    let (digits, exponent) = digits_and_exponent(x, precision);
+    format!("{digits}e{exponent:+03}")
+}
+
+/// C's `%g`: so many significant digits, in the shorter notation, with no trailing zeros.
+pub fn general(x: f64, significant: usize) -> String {
+    if !x.is_finite() {
+        let sign = if x.is_sign_negative() { "-" } else { "" };
+        return format!("{sign}{}", if x.is_nan() { "nan" } else { "inf" });
+    }
+    let trimmed = |digits: String| match digits.contains('.') {
+        true => digits.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => digits,
+    };
+    let precision = significant.max(1) - 1;
+    let (digits, exponent) = digits_and_exponent(x, precision);
+    match usize::try_from(precision as i32 - exponent) {
+        Ok(decimals) if exponent >= -4 => trimmed(format!("{x:.decimals$}")),
+        _ => format!("{}e{exponent:+03}", trimmed(digits)),
+    }
+}
+
+/// As [`general`], with a point if it would otherwise read as an integer.
+pub fn float_literal(x: f64, significant: usize) -> String {
+    let written = general(x, significant);
+    if written.bytes().all(|byte| byte == b'-' || byte.is_ascii_digit()) {
+        written + "."
+    } else {
+        written
+    }
+}
+
+/// `%h` without its sign and `0x`, for a finite float that is not negative.
+pub fn hexadecimal(x: f64, precision: Option<usize>) -> String {
+    const FRACTION_DIGITS: usize = 13;
+    let (biased, fraction) = ((x.to_bits() >> 52) as i32, x.to_bits() & ((1 << 52) - 1));
+    let exponent = if x == 0.0 { 0 } else { biased.max(1) - 1023 };
+    let exact = fraction | u64::from(biased > 0) << 52;
+    let kept = precision.map_or(FRACTION_DIGITS, |asked| asked.min(FRACTION_DIGITS));
+    let unit = (1u64 << (4 * (FRACTION_DIGITS - kept))) as f64;
+    let digits = format!("{:01$x}", (exact as f64 / unit).round_ties_even() as u64, kept + 1);
+    let (whole, fraction) = digits.split_at(1);
+    let fraction = match precision {
+        Some(asked) => fraction.to_owned() + &"0".repeat(asked - kept),
+        None => fraction.trim_end_matches('0').to_owned(),
+    };
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{whole}{point}{fraction}p{exponent:+}")
+}
+
+fn split_sign(written: &str) -> (bool, &str) {
+    (written.starts_with('-'), written.strip_prefix(['-', '+']).unwrap_or(written))
+}
+
+/// A number with a prefix such as `0x` may use all 63 bits, and so come out negative.
+pub fn parse_int(written: &str) -> Option<i64> {
+    let (is_negative, unsigned) = split_sign(written);
+    let radix = match unsigned.get(..2) {
+        Some("0x" | "0X") => Some(16),
+        Some("0o" | "0O") => Some(8),
+        Some("0b" | "0B") => Some(2),
+        Some("0u" | "0U") => Some(10),
+        _ => None,
+    };
+    let digits = if radix.is_some() { &unsigned[2..] } else { unsigned };
+    if !digits.starts_with(|first: char| first.is_ascii_hexdigit()) {
+        return None;
+    }
+    let size = i64::from_str_radix(&digits.replace('_', ""), radix.unwrap_or(10)).ok()?;
+    let fits = radix.is_some() || size <= MAX_INT + i64::from(is_negative);
+    fits.then(|| wrap(if is_negative { -size } else { size }))
+}
+
+pub fn parse_float(written: &str) -> Option<f64> {
+    let written = written.trim_ascii_start().replace('_', "").to_ascii_lowercase();
+    let (is_negative, unsigned) = split_sign(&written);
+    let Some(hexadecimal) = unsigned.strip_prefix("0x") else { return written.parse().ok() };
+    let (digits, exponent) = hexadecimal.split_once('p').unwrap_or((hexadecimal, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()? as f64;
+    let exponent = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
+    // In two halves, as the whole power of two may be out of range when the result is not.
+    let half = (exponent / 2.0).floor().clamp(-1000.0, 1000.0);
+    let size = mantissa * half.exp2() * (exponent - half).min(1000.0).exp2();
+    Some(if is_negative { -size } else { size })
 }

@@ -1,0 +1,128 @@
+//! Who is at fault when a check fails, and the report that says so.
+
+use refrain_diagnostics::Span;
+use refrain_ir::{DefId, ExprId, Node, Program, VarId};
+
+use crate::Sample;
+use crate::value::{Step, Stop, Value};
+
+/// The first obligation that a run found to be false.
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub kind: ViolationKind,
+    /// The code at fault: the argument of a call, the branch that gave a result, the operation.
+    pub site: Span,
+    /// The definition that holds `site`.
+    pub within: DefId,
+    /// The innermost place in the definition under test that was running.
+    pub through: Span,
+    /// The value that lacks its type, if one does.
+    pub value: Option<Sample>,
+    /// The first conjunct that is false, and the values of the local variables in it.
+    pub conjunct: Option<(ExprId, Vec<(VarId, Sample)>)>,
+    /// The last few operations, outside the library, whose result wrapped around. One inside a
+    /// library function is given as the call of that function.
+    pub wraps: Vec<Wrap>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ViolationKind {
+    /// An argument does not have its parameter's type.
+    Argument {
+        callee: Option<VarId>,
+    },
+    /// A function's result does not have its type.
+    Result,
+    Annotation,
+    /// A field or a cell was given a value that does not have its type.
+    Field,
+    Prove,
+    Unreachable,
+    /// An operation that must not fail raised this exception.
+    Raised(Sample),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wrap {
+    pub site: Span,
+    /// "addition", "negation" and so on.
+    pub operation: &'static str,
+    pub result: i64,
+}
+
+/// A piece of source, and the definition that it was compiled as a part of.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub span: Span,
+    pub compiled_in: DefId,
+}
+
+impl Place {
+    /// The definition that holds it. A field's predicate is compiled wherever the field is built.
+    pub fn within(self, program: &Program) -> DefId {
+        let holds = |&id: &DefId| program[id].span.contains(self.span);
+        let all = program.definitions().map(|(id, _)| id);
+        std::iter::once(self.compiled_in).chain(all).find(holds).unwrap_or(self.compiled_in)
+    }
+}
+
+/// What it means if a value turns out not to have its type.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    /// The replay was given a bad input.
+    Input,
+    /// `assume_` raises.
+    Assumption,
+    /// A lambda breaks the annotation around it. A bad result is traced to its branch.
+    Contract,
+    Argument(Option<VarId>),
+    Result,
+    Annotation,
+    Field,
+    Prove,
+    Unreachable,
+    Raised,
+}
+
+#[derive(Clone, Copy)]
+pub struct Blame {
+    pub fault: Fault,
+    pub place: Place,
+}
+
+/// Checking code passes a blame around as its position in this table.
+#[derive(Default)]
+pub struct Blames(Vec<Blame>);
+
+impl Blames {
+    pub fn add(&mut self, fault: Fault, place: Place) -> Value {
+        self.0.push(Blame { fault, place });
+        Value::Int(self.0.len() as i64 - 1)
+    }
+
+    pub fn get(&self, position: &Value) -> Step<Blame> {
+        self.0.get(position.int()? as usize).copied().ok_or(Stop::Stuck)
+    }
+}
+
+/// A check that failed.
+pub struct Failure {
+    pub blame: Blame,
+    /// The value that lacks its type, or the exception.
+    pub value: Value,
+    pub conjunct: Option<(ExprId, Vec<Value>)>,
+}
+
+impl Failure {
+    /// The false conjunct, with the values of its local variables.
+    pub fn witness(&self, program: &Program) -> Option<(ExprId, Vec<(VarId, Sample)>)> {
+        let (conjunct, values) = self.conjunct.as_ref()?;
+        let samples = values.iter().map(|value| Sample::of(program, value));
+        Some((*conjunct, local_variables(program, *conjunct).zip(samples).collect()))
+    }
+}
+
+pub fn local_variables(program: &Program, expr: ExprId) -> impl Iterator<Item = VarId> {
+    let mentioned = program.mentions(Node::Expr(expr)).vars;
+    mentioned.into_iter().filter(|&var| program[var].definition.is_none())
+}

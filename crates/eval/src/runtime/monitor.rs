@@ -1,0 +1,156 @@
+//! What monitored code remembers as it runs.
+
+use std::rc::Rc;
+
+use refrain_ir::{ExprId, VarId};
+use rustc_hash::FxHashMap;
+
+use super::{Args, Runtime, located_exception};
+use crate::Wrap;
+use crate::blame::{Blame, Failure, Fault, Place};
+use crate::term::MonitorOp;
+use crate::value::{Block, Kind, Step, Stop, Value};
+
+/// How many wraparounds a report lists.
+const WRAP_LIMIT: usize = 4;
+
+/// A table that is keyed by address also holds the block, so that no address is used again.
+#[derive(Default)]
+pub struct Monitor {
+    /// The blame of the branch that last gave a value.
+    noted: Value,
+    /// The value that each wrapper, or copy with wrappers in it, stands for.
+    originals: FxHashMap<*const Block, (Rc<Block>, Value)>,
+    /// The checker of writes to each field. Mutable types are invariant, so the first will do.
+    watchers: FxHashMap<(*const Block, u32), (Rc<Block>, Value)>,
+    /// The local function to stop at.
+    pub probe: Option<VarId>,
+    new_wrap: Option<(&'static str, i64)>,
+    pub wraps: Vec<Wrap>,
+    /// The exception of the last `assume_` that failed, and why it did.
+    pub assumption: Option<(Value, Failure)>,
+}
+
+impl Monitor {
+    pub(super) fn original<'v>(&'v self, value: &'v Value) -> &'v Value {
+        let Value::Block(block) = value else { return value };
+        self.originals.get(&Rc::as_ptr(block)).map_or(value, |(_, original)| original)
+    }
+
+    pub(super) fn wrapped(&mut self, operation: &'static str, result: i64) {
+        self.new_wrap = Some((operation, result));
+    }
+
+    #[inline]
+    pub fn has_new_wrap(&self) -> bool {
+        self.new_wrap.is_some()
+    }
+
+    pub fn place_wrap(&mut self, place: Option<Place>) {
+        let Some(((operation, result), place)) = self.new_wrap.take().zip(place) else { return };
+        self.wraps.retain(|earlier| earlier.site != place.span);
+        self.wraps.push(Wrap { site: place.span, operation, result });
+        if self.wraps.len() > WRAP_LIMIT {
+            self.wraps.remove(0);
+        }
+    }
+}
+
+impl Runtime<'_> {
+    pub(super) fn monitoring(&mut self, op: MonitorOp, [a, b, c, _]: Args) -> Step {
+        match op {
+            MonitorOp::Fail(conjunct) => Err(self.fail(a, b, conjunct, c)?),
+            MonitorOp::Note => {
+                self.monitor.noted = a.clone();
+                Ok(b.clone())
+            }
+            MonitorOp::Noted => Ok(self.monitor.noted.clone()),
+            MonitorOp::ResultBlame => self.result_blame(a, b),
+            MonitorOp::Disguise => self.disguise(a, b),
+            MonitorOp::BuiltBy(constructor) => {
+                Ok((a.block()?.kind == Kind::Data(constructor)).into())
+            }
+            MonitorOp::Elements => {
+                self.spend(a.block()?.len() as u64)?;
+                Ok(Value::list(&self.program.builtins, &a.fields()?))
+            }
+            MonitorOp::Watch(field) => {
+                if self.is_replay() {
+                    let key = (Rc::as_ptr(a.block()?), field);
+                    self.monitor.watchers.entry(key).or_insert((a.block()?.clone(), b.clone()));
+                }
+                Ok(Value::Unit)
+            }
+            MonitorOp::Watcher(field) => {
+                let found = self.monitor.watchers.get(&(Rc::as_ptr(a.block()?), field));
+                Ok(found.map_or(b, |(_, checker)| checker).clone())
+            }
+            MonitorOp::Lookup => self.lookup(a.block()?, b),
+            MonitorOp::Probe(var) => match self.monitor.probe.take_if(|wanted| *wanted == var) {
+                Some(_) => Err(Stop::Probed(a.clone())),
+                None => Ok(Value::Unit),
+            },
+        }
+    }
+
+    fn fail(
+        &mut self,
+        blame: &Value,
+        value: &Value,
+        conjunct: Option<ExprId>,
+        locals: &Value,
+    ) -> Step<Stop> {
+        let shown = |value| self.monitor.original(value).clone();
+        let locals = locals.fields().ok();
+        let locals = locals.as_deref().into_iter().flatten().map(shown).collect();
+        let blame = self.blames.get(blame)?;
+        let failure = Failure { blame, value: shown(value), conjunct: conjunct.zip(Some(locals)) };
+        let Fault::Assumption = blame.fault else { return Ok(Stop::Failed(Box::new(failure))) };
+        let assert_failure = self.program.builtins.assert_failure;
+        let exception = located_exception(self.sources, assert_failure, blame.place.span);
+        self.monitor.assumption = Some((exception.clone(), failure));
+        Ok(Stop::Raise(exception))
+    }
+
+    /// A lambda that breaks its own annotation is blamed at the branch that gave the result.
+    fn result_blame(&self, blame: &Value, result: &Value) -> Step {
+        let Blame { fault, place } = self.blames.get(blame)?;
+        let noted = &self.monitor.noted;
+        let is_traced = matches!(fault, Fault::Contract)
+            && !result.block().is_ok_and(|block| block.is_function())
+            && self.blames.get(noted).is_ok_and(|branch| place.span.contains(branch.place.span));
+        Ok(if is_traced { noted } else { blame }.clone())
+    }
+
+    /// Keeps the original where a copy would be needless, or would miss later writes.
+    fn disguise(&mut self, original: &Value, copy: &Value) -> Step {
+        let (old, new) = (original.block()?, copy.block()?);
+        let is_unchanged =
+            || old.fields.borrow().iter().zip(&*new.fields.borrow()).all(|(a, b)| a.is(b));
+        if !new.is_function() && (old.is_mutable(self.program) || is_unchanged()) {
+            return Ok(original.clone());
+        }
+        let original = self.monitor.original(original).clone();
+        self.monitor.originals.insert(Rc::as_ptr(new), (new.clone(), original));
+        Ok(copy.clone())
+    }
+
+    /// A table with no case for the argument fails as the source that is shown for it would.
+    fn lookup(&mut self, table: &Block, argument: &Value) -> Step {
+        let entries = table.fields.borrow();
+        for entry in entries.chunks(2) {
+            match entry {
+                [case, _] if !self.same(case, argument)? => {}
+                _ => return entry.last().cloned().ok_or(Stop::Stuck),
+            }
+        }
+        if table.kind != (Kind::Table { may_raise: true }) {
+            return Err(Stop::Stuck);
+        }
+        let builtins = &self.program.builtins;
+        let name =
+            if entries.is_empty() { builtins.assert_failure } else { builtins.match_failure };
+        let place = [Value::from(String::new()), Value::Int(1), Value::Int(0)];
+        Err(Stop::Raise(Value::data(name, [Value::new(Kind::Tuple, place.into())])))
+    }
+}

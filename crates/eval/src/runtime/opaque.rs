@@ -1,0 +1,146 @@
+//! The primitives that the logic does not interpret: state, floats, text, input and output.
+
+use refrain_ir::{IntOp, OpaqueOp, wrap};
+
+use super::numbers::words;
+use super::sequences::sequence;
+use super::world::{Channel, World};
+use super::{Args, Runtime, raise};
+use crate::text;
+use crate::value::{Kind, Step, Stop, Value};
+
+impl Runtime<'_> {
+    pub(super) fn opaque(&mut self, op: OpaqueOp, args: Args) -> Step {
+        use OpaqueOp::*;
+        let [a, b, c, d] = args;
+        let unary = |op: fn(f64) -> f64| Ok(Value::from(op(a.float()?)));
+        let binary = |op: fn(f64, f64) -> f64| Ok(Value::from(op(a.float()?, b.float()?)));
+        match op {
+            Ref => Ok(Value::data(self.program.builtins.cell, [a.clone()])),
+            Read => a.field(0),
+            Write => a.set_field(0, b.clone()),
+            Incr => a.set_field(0, Value::Int(self.int(IntOp::Add, a.field(0)?.int()?, 1)?)),
+            Decr => a.set_field(0, Value::Int(self.int(IntOp::Sub, a.field(0)?.int()?, 1)?)),
+
+            ArrayMake => Ok(sequence(Kind::Array, self.repeated(a, b.clone(), "Array.make")?)),
+            ArrayLength => Ok(Value::Int(a.block()?.len() as i64)),
+            ArrayGet => self.element(&a.fields()?, b).cloned(),
+            ArraySet => a.set_field(self.index(b, a.block()?.len())?, c.clone()),
+            ArraySub => Ok(sequence(Kind::Array, self.part(&a.fields()?, b, c, "Array.sub")?)),
+            ArrayAppend => Ok(sequence(Kind::Array, self.joined(&[&a.fields()?, &b.fields()?])?)),
+            IarrayOfList => Ok(sequence(Kind::Iarray, self.items(a)?)),
+            IarrayOverwrite => {
+                let mut items = self.joined(&[&a.fields()?])?;
+                items.iter_mut().zip(self.items(b)?).for_each(|(old, new)| *old = new);
+                Ok(sequence(Kind::Iarray, items))
+            }
+
+            StringConcat => {
+                let (separator, items) = (a.bytes()?, self.items(b)?);
+                let parts = items.iter().flat_map(|item| [Ok(separator), item.bytes()]).skip(1);
+                Ok(Value::from(self.joined(&parts.collect::<Step<Vec<_>>>()?)?))
+            }
+            StringEscaped => Ok(Value::from(text::escape(self.scanned(a)?, b'"'))),
+            CharEscaped => Ok(Value::from(text::escape(&[a.char()?], b'\''))),
+            StringOfInt => Ok(Value::from(a.int()?.to_string())),
+            StringOfFloat => Ok(Value::from(text::float_literal(a.float()?, 12))),
+            StringOfBigint => {
+                self.spend(words(a.bigint()?).saturating_pow(2))?;
+                Ok(Value::from(a.bigint()?.to_string()))
+            }
+            ParseInt => self.parsed(a, |digits| text::parse_int(digits).map(Value::Int)),
+            ParseFloat => self.parsed(a, |digits| text::parse_float(digits).map(Value::from)),
+            ParseBigint => {
+                self.spend((a.bytes()?.len() as u64 / 64).saturating_pow(2))?;
+                self.parsed(a, |digits| digits.parse::<num_bigint::BigInt>().ok().map(Value::from))
+            }
+            FormatInt | FormatFloat | FormatString | FormatChar | FormatBool => {
+                self.format(a.bytes()?, b.int()?, c.int()?, d)
+            }
+
+            Print => self.output(|world, bytes| world.print(Channel::Output, bytes), a.bytes()?),
+            PrintError => {
+                self.output(|world, bytes| world.print(Channel::Error, bytes), a.bytes()?)
+            }
+            Flush => self.output(|world, _| world.flush(), &[]),
+            ReadLine => self.input(|world| Ok(world.read_line()?.map(Value::from))),
+            ReadChar => self.input(|world| Ok(world.read_byte()?.map(|c| Value::Char(c.into())))),
+            Arguments => self.input(|world| {
+                Ok(Some(sequence(
+                    Kind::Array,
+                    world.argv.iter().cloned().map(Value::from).collect(),
+                )))
+            }),
+            Exit => Err(Stop::Exit((a.int()? & 0xff) as i32)),
+
+            FloatOfInt => Ok(Value::from(a.int()? as f64)),
+            IntOfFloat => {
+                let x = a.float()?;
+                Ok(Value::Int(if x.abs() < i64::MAX as f64 { wrap(x as i64) } else { 0 }))
+            }
+            FloatAdd => binary(|x, y| x + y),
+            FloatSub => binary(|x, y| x - y),
+            FloatMul => binary(|x, y| x * y),
+            FloatDiv => binary(|x, y| x / y),
+            FloatRem => binary(|x, y| x % y),
+            FloatPower => binary(f64::powf),
+            FloatAtan2 => binary(f64::atan2),
+            FloatHypot => binary(f64::hypot),
+            FloatCopysign => binary(f64::copysign),
+            FloatNeg => unary(|x| -x),
+            FloatAbs => unary(f64::abs),
+            FloatCeil => unary(f64::ceil),
+            FloatFloor => unary(f64::floor),
+            FloatSqrt => unary(f64::sqrt),
+            FloatExp => unary(f64::exp),
+            FloatExpm1 => unary(f64::exp_m1),
+            FloatLog => unary(f64::ln),
+            FloatLog10 => unary(f64::log10),
+            FloatLog1p => unary(f64::ln_1p),
+            FloatCos => unary(f64::cos),
+            FloatSin => unary(f64::sin),
+            FloatTan => unary(f64::tan),
+            FloatAcos => unary(f64::acos),
+            FloatAsin => unary(f64::asin),
+            FloatAtan => unary(f64::atan),
+            FloatCosh => unary(f64::cosh),
+            FloatSinh => unary(f64::sinh),
+            FloatTanh => unary(f64::tanh),
+        }
+    }
+
+    /// The elements of a list, paid for.
+    fn items(&mut self, list: &Value) -> Step<Vec<Value>> {
+        let items = list.items()?;
+        self.spend(items.len() as u64)?;
+        Ok(items)
+    }
+
+    /// The bytes of a string, paid for.
+    pub(super) fn scanned<'v>(&mut self, string: &'v Value) -> Step<&'v [u8]> {
+        self.spend(string.bytes()?.len() as u64 / 4)?;
+        string.bytes()
+    }
+
+    fn parsed(&mut self, string: &Value, parse: fn(&str) -> Option<Value>) -> Step {
+        let parsed = str::from_utf8(self.scanned(string)?).ok().and_then(parse);
+        let builtins = &self.program.builtins;
+        Ok(Value::data(if parsed.is_some() { builtins.some } else { builtins.none }, parsed))
+    }
+
+    fn output(
+        &mut self,
+        write: fn(&mut World, &[u8]) -> std::io::Result<()>,
+        bytes: &[u8],
+    ) -> Step {
+        if let Some(world) = &mut self.world {
+            write(world, bytes).map_err(Stop::Io)?;
+        }
+        Ok(Value::Unit)
+    }
+
+    fn input(&mut self, read: fn(&mut World) -> std::io::Result<Option<Value>>) -> Step {
+        let found = read(self.world.as_mut().ok_or(Stop::Stuck)?).map_err(Stop::Io)?;
+        found.ok_or_else(|| raise(self.program.builtins.end_of_file))
+    }
+}
