@@ -63,6 +63,9 @@ impl Terms {
             Term::TRUE => b,
             Term::FALSE => self.not(b),
             _ if self.negates(b, a) => Term::FALSE,
+            _ if [a, b].iter().all(|&side| *self.op(side) == Op::Widen) => {
+                self.eq(self.args(a)[0], self.args(b)[0])
+            }
             _ => {
                 self.eq_by_fields(a, b).unwrap_or_else(|| self.intern(Op::Eq, &[a, b], Sort::BOOL))
             }

@@ -41,6 +41,7 @@ impl Terms {
             _ if a == b => Term::TRUE,
             (Op::Int(a), Op::Int(b)) => self.bool(a <= b),
             (Op::Big(a), Op::Big(b)) => self.bool(a <= b),
+            (Op::Widen, Op::Widen) => self.le(self.args(a)[0], self.args(b)[0]),
             (Op::Int(MIN_INT), _) | (_, Op::Int(MAX_INT)) => Term::TRUE,
             _ => self.intern(Op::Le, &[a, b], Sort::BOOL),
         }

@@ -123,20 +123,10 @@ impl Terms {
     /// Every term that occurs in `roots`, children before parents.
     pub fn subterms(&self, roots: &[Term]) -> Vec<Term> {
         let mut seen = FxHashSet::default();
-        self.unseen_subterms(roots, |term| seen.insert(term))
-    }
-
-    /// Like [`Terms::subterms`], but stops at any term for which `visit` is false. `visit` must
-    /// not accept a term twice.
-    pub fn unseen_subterms(
-        &self,
-        roots: &[Term],
-        mut visit: impl FnMut(Term) -> bool,
-    ) -> Vec<Term> {
         let mut found = Vec::new();
         let mut pending = roots.to_vec();
         while let Some(term) = pending.pop() {
-            if visit(term) {
+            if seen.insert(term) {
                 found.push(term);
                 pending.extend(self.args(term));
             }

@@ -2,7 +2,7 @@
 
 mod rpath;
 
-fn main() {
+pub fn main() {
     let folder = std::env::var("DEP_REFRAIN_Z3_DIR")
         .expect("a crate that uses this build script must depend directly on refrain-solver");
     rpath::link_to_z3_in(&folder);

@@ -11,7 +11,7 @@ use crate::declarations::Declarations;
 use crate::encode::{Encoding, Query, encode};
 use crate::frames::Frames;
 use crate::model::Model;
-use crate::z3::{Assignment, Context, Engine, Limit};
+use crate::z3::{Context, Engine, Limit};
 
 const NONLINEAR_TACTICS: &[&CStr] = &[c"smt"];
 const VECTOR_TACTICS: &[&CStr] = &[c"simplify", c"solve-eqs", c"smt"];
@@ -37,6 +37,7 @@ pub struct Backend {
 
 impl Backend {
     pub fn new() -> Option<Backend> {
+        crate::process::prepare_heap();
         let z3 = Rc::new(Context::new()?);
         Some(Backend { integers: Declarations::with_integers(&z3), vectors: None, live: None, z3 })
     }
@@ -53,13 +54,7 @@ impl Backend {
         let query = encode(terms, bounds, constrained, encoding, self.declarations(encoding));
         let stack = STACK_BASE + STACK_PER_TERM * bounds.size();
         let outcome =
-            stacker::maybe_grow(stack, stack, || match self.run(&query, encoding, limit)? {
-                None => Some(Outcome::Unsat),
-                Some(assignment) => {
-                    Model::read(terms, self.declarations(encoding), &assignment, &query.unknowns)
-                        .map(Outcome::Candidate)
-                }
-            });
+            stacker::maybe_grow(stack, stack, || self.run(terms, &query, encoding, limit));
         (outcome.unwrap_or(Outcome::Unknown), query.hard)
     }
 
@@ -72,13 +67,14 @@ impl Backend {
         }
     }
 
-    /// `Some(None)` means that there is no assignment.
+    /// `None` if Z3 reported an error.
     fn run(
         &mut self,
+        terms: &Terms,
         query: &Query,
         encoding: Encoding,
         limit: Limit,
-    ) -> Option<Option<Assignment>> {
+    ) -> Option<Outcome> {
         let mut frames = match encoding {
             Encoding::Linear => match self.live.take() {
                 Some(live) => live,
@@ -88,15 +84,19 @@ impl Backend {
             Encoding::Vectors => Frames::new(Engine::from_tactics(&self.z3, VECTOR_TACTICS)?),
         };
         frames.hold(&query.formulas)?;
-        let assignment = match frames.engine.check(limit)? {
-            Answer::Unsat => None,
-            Answer::Sat => Some(frames.engine.assignment()?),
+        let outcome = match frames.engine.check(limit)? {
+            Answer::Unsat => Outcome::Unsat,
+            Answer::Sat => {
+                let (assignment, declarations) =
+                    (frames.engine.assignment()?, self.declarations(encoding));
+                Outcome::Candidate(Model::read(terms, declarations, &assignment, &query.unknowns)?)
+            }
             // An engine that was interrupted is not trusted again.
-            Answer::Unknown => return None,
+            Answer::Unknown => return Some(Outcome::Unknown),
         };
         if encoding == Encoding::Linear {
             self.live = Some(frames);
         }
-        Some(assignment)
+        Some(outcome)
     }
 }

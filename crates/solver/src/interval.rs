@@ -82,6 +82,11 @@ impl Interval {
         self.low.abs().max(self.high.abs())
     }
 
+    /// The distance between the ends, or `INFINITY`.
+    pub fn width(self) -> i128 {
+        if self.magnitude() == INFINITY { INFINITY } else { self.high.saturating_sub(self.low) }
+    }
+
     pub fn nearest(self, value: i128) -> i128 {
         value.max(self.low).min(self.high)
     }

@@ -1,5 +1,7 @@
 //! Decides whether terms can all be true. The only crate that knows Z3; see `docs/solver.md`.
 
+#[cfg(test)]
+mod agreement;
 mod backend;
 mod bounds;
 mod declarations;

@@ -28,6 +28,15 @@ impl Polynomial {
         (self.degree() == 0).then(|| self.0.values().sum())
     }
 
+    pub fn as_atom(&self) -> Option<Ast> {
+        let first = *self.0.keys().next()?.first()?;
+        (*self == Polynomial::atom(first)).then_some(first)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn summands(&self) -> impl Iterator<Item = (&Monomial, &BigInt)> {
         self.0.iter()
     }
@@ -52,6 +61,29 @@ impl Polynomial {
             !monomial.is_empty() && other.0.get(monomial) == Some(coefficient)
         });
         shared.map(|(monomial, coefficient)| (monomial.clone(), coefficient.clone())).collect()
+    }
+
+    /// The summands that pass a test of their position and monomial, and the others.
+    pub fn split(self, test: impl Fn(usize, &Monomial) -> bool) -> (Polynomial, Polynomial) {
+        let (mut passed, mut others) = (Polynomial::default(), Polynomial::default());
+        for (position, (monomial, coefficient)) in self.0.into_iter().enumerate() {
+            let part = if test(position, &monomial) { &mut passed } else { &mut others };
+            part.0.insert(monomial, coefficient);
+        }
+        (passed, others)
+    }
+
+    /// Drops the summands that `divisor` divides, if it is a constant or an atom.
+    pub fn without_multiples_of(mut self, divisor: &Polynomial) -> Polynomial {
+        if let [(factors, scale)] = divisor.summands().collect::<Vec<_>>()[..]
+            && factors.len() <= 1
+        {
+            self.0.retain(|monomial, coefficient| {
+                !(factors.iter().all(|it| monomial.contains(it))
+                    && (&*coefficient % scale).is_zero())
+            });
+        }
+        self
     }
 
     pub fn map_coefficients(&self, change: impl Fn(&BigInt) -> BigInt) -> Polynomial {

@@ -15,11 +15,30 @@ pub fn check_version() -> Result<(), String> {
 }
 
 /// Makes Z3 contexts cheap. Call it first in `main`.
+///
+/// A context fills some 17 MB of tables, and its cost is mostly page faults. This keeps freed
+/// memory in the process, so that only the first context on a thread pays them.
 pub fn tune_allocator() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: plain calls.
+    // SAFETY: these only set thresholds.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
+    }
+}
+
+/// Asks for huge pages under the part of this thread's heap that its first context will take.
+pub fn prepare_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const SIZE: usize = 24 << 20;
+        const HUGE_PAGE: usize = 2 << 20;
+        thread_local!(static PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+        if !PREPARED.replace(true) {
+            let mut room = Vec::<u8>::with_capacity(SIZE);
+            let start = room.as_mut_ptr().map_addr(|address| address.next_multiple_of(HUGE_PAGE));
+            // SAFETY: the range lies within `room`, and the advice changes no contents.
+            unsafe { libc::madvise(start.cast(), SIZE - HUGE_PAGE, libc::MADV_HUGEPAGE) };
+        }
     }
 }

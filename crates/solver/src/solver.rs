@@ -33,18 +33,17 @@ pub struct Solver {
 impl Solver {
     /// Can all the assertions hold? When they are hard, the last is taken to be the goal.
     pub fn check(&mut self, terms: &Terms, assertions: &[Term], effort: Effort) -> Answer {
-        self.model = None;
-        match decide(&mut self.backend, terms, assertions, effort) {
-            Some(Verdict::Unsat) => Answer::Unsat,
-            Some(Verdict::Sat(model)) => {
-                self.model = Some(model);
-                Answer::Sat
-            }
-            None => Answer::Unknown,
-        }
+        let (answer, model) = match decide(&mut self.backend, terms, assertions, effort) {
+            Verdict::Unsat => (Answer::Unsat, None),
+            Verdict::Sat(model) => (Answer::Sat, Some(model)),
+            Verdict::Unknown(near_miss) => (Answer::Unknown, near_miss),
+        };
+        self.model = model;
+        answer
     }
 
-    /// The value of any term at all in the model of the last check, if that was `Sat`.
+    /// The value of any term at all in the model of the last check. After `Unknown` there may be
+    /// a near miss: it breaks some assertion, but can still hint at what to unfold.
     pub fn value(&mut self, terms: &Terms, term: Term) -> Option<Value> {
         self.model.as_mut()?.value(terms, term)
     }

@@ -26,7 +26,7 @@ pub fn unwrapped(op: Arith, sort: Sort, a: Interval, b: Interval) -> Interval {
         Arith::Xor if natural => Interval::new(0, same_width(a.join(b)).high),
         Arith::And | Arith::Or | Arith::Xor => same_width(a.join(b)),
         Arith::ShiftLeft if counts => a * b.map(|count| 1 << count),
-        Arith::ShiftLeft => Interval::INT,
+        Arith::ShiftLeft => a * Interval::new(1, 1 << INT_BITS),
         Arith::ShiftRightLogical if a.low < 0 && counts && b.low > 0 => {
             Interval::new(0, i128::from(i64::MAX) >> b.low)
         }

@@ -10,9 +10,10 @@ use crate::interval::{INFINITY, Interval};
 use crate::polynomial::Polynomial;
 use crate::z3::{Ast, Binary};
 
-/// Past these a polynomial becomes one atom, so that normalising stays linear in the query.
-const MAX_SUMMANDS: usize = 48;
+/// Past these most of a polynomial is given a name, so that normalising stays linear in the query.
+const MAX_SUMMANDS: usize = 32;
 const MAX_DEGREE: usize = 8;
+const KEPT_SUMMANDS: usize = 4;
 
 impl Encoder<'_> {
     pub(super) fn integer(&self, value: impl Into<BigInt>) -> Ast {
@@ -111,11 +112,13 @@ impl Encoder<'_> {
         if polynomial.size() <= MAX_SUMMANDS && polynomial.degree() <= MAX_DEGREE {
             return polynomial;
         }
-        // A name keeps Z3 from multiplying it out again.
-        let whole = self.render(&polynomial);
+        // The oldest summands stay in view, since a goal tends to compare the end with the start.
+        let (kept, rest) =
+            polynomial.split(|position, monomial| position < KEPT_SUMMANDS && monomial.len() <= 1);
+        let whole = self.render(&rest);
         let alias = self.opaque(Name::Alias(whole), &[]);
         self.require(self.equal(alias, whole));
-        self.atom(alias, self.interval(&polynomial))
+        &kept + &self.atom(alias, self.interval(&rest))
     }
 
     /// `ite(condition, a, b)`, with what the branches share taken outside. A run of conditional
@@ -128,6 +131,11 @@ impl Encoder<'_> {
         let choice = self.z3.ite(condition, a, b);
         if common.size() == 0 {
             return self.atom(choice, bounds);
+        }
+        // Z3's rewriter would drop bounds stated of the `ite` itself as obvious.
+        let choice = self.opaque(Name::Alias(choice), &[]);
+        for (case, branch) in [(condition, a), (self.z3.not(condition), b)] {
+            self.require_if(&[case], &[self.at_most(choice, branch), self.at_most(branch, choice)]);
         }
         &common + &self.bounded_atom(choice, bounds)
     }

@@ -54,10 +54,12 @@ impl Encoder<'_> {
 
     fn divide_by_positive(&mut self, a: &Polynomial, b: &BigInt, truncates: bool) -> Division {
         let (quotient, remainder) = (self.floor(a, b), self.modulo(a, b));
+        let left = self.render(&remainder);
+        self.relate_remainder_by_literal(left, a, b);
         if !truncates {
             return Division { quotient, remainder };
         }
-        let (zero, dividend, left) = (self.integer(0), self.render(a), self.render(&remainder));
+        let (dividend, zero) = (self.render(a), self.integer(0));
         let rounds_up = self.z3.and(&[self.below(dividend, zero), self.below(zero, left)]);
         let carry = self.choose(rounds_up, &Polynomial::constant(1), &Polynomial::default());
         let remainder = &remainder - &(&carry * &Polynomial::constant(b.clone()));
@@ -73,9 +75,10 @@ impl Encoder<'_> {
         let r = self.opaque(Name::Remainder(sort), &operands);
         let quotient = self.bounded_atom(q, self.bounds.unwrapped(Arith::Div, term));
         let remainder = self.bounded_atom(r, self.bounds.unwrapped(Arith::Rem, term));
+        self.relate_remainder(term, r, &quotient, a, b);
         let recombined = self.render(&(&(&quotient * b) + &remainder));
-        let (beyond_one, ([a, b], [zero, one])) =
-            (self.render(&(a - b)), (operands, [0, 1].map(|number| self.integer(number))));
+        let beyond_one = self.render(&(a - b));
+        let ([a, b], zero, one) = (operands, self.integer(0), self.integer(1));
         self.require(self.equal(a, recombined));
 
         let negated = |it| self.z3.product(&[self.integer(-1), it]);

@@ -56,6 +56,14 @@ impl Encoder<'_> {
         self.binary(Binary::Eq, &[a, b])
     }
 
+    pub(super) fn integers_ordered(&mut self, a: Term, b: Term) -> Ast {
+        let gap = &self.value(b) - &self.value(a);
+        match self.interval(&gap) {
+            gap if gap.low >= 0 || gap.high < 0 => self.z3.bool(gap.low >= 0),
+            _ => self.binary(Binary::Le, &[a, b]),
+        }
+    }
+
     pub(super) fn value(&mut self, term: Term) -> Polynomial {
         if let Some(only) = self.bounds.of(term).as_point() {
             return Polynomial::constant(only);
@@ -84,6 +92,10 @@ impl Encoder<'_> {
             }
             Op::Narrow | Op::Arith(_) => {
                 let residue = self.compute_residue(term);
+                self.wrap(&residue)
+            }
+            Op::Ite if bounds == Interval::INT && self.branches_overlap(term) => {
+                let residue = self.residue(term);
                 self.wrap(&residue)
             }
             Op::Ite => self.conditional(args, Precision::Value),
@@ -144,6 +156,14 @@ impl Encoder<'_> {
                 self.shift(op, term, precision)
             }
         }
+    }
+
+    /// Whether an undecided `ite` of `INT`s has a summand in both branches.
+    fn branches_overlap(&mut self, term: Term) -> bool {
+        let args = self.terms.args(term);
+        self.terms.sort(term) == Sort::INT
+            && self.bounds.truth(args[0]).is_none()
+            && self.residue(args[1]).common(&self.residue(args[2])).size() > 0
     }
 
     fn conditional(&mut self, args: &[Term], precision: Precision) -> Polynomial {

@@ -6,6 +6,7 @@
 
 mod atoms;
 mod bits;
+mod congruence;
 mod division;
 mod integers;
 mod vectors;
@@ -16,6 +17,8 @@ use refrain_diagnostics::deep;
 use refrain_logic::{Op, Sort, Term, Terms};
 use rustc_hash::FxHashMap;
 
+use self::congruence::Congruences;
+pub use self::integers::definitions;
 use crate::bounds::Bounds;
 use crate::declarations::{Declarations, Name};
 use crate::frames::Formulas;
@@ -58,11 +61,12 @@ pub fn encode(
         z3: declarations.z3.clone(),
         declarations,
         query: Query::default(),
-        definitions: integers::definitions(terms, bounds, constrained),
+        definitions: definitions(terms, bounds, constrained),
         expressions: FxHashMap::default(),
         values: FxHashMap::default(),
         residues: FxHashMap::default(),
         atom_bounds: FxHashMap::default(),
+        congruences: Congruences::default(),
     };
     constrained.iter().for_each(|&term| encoder.constrain(term));
     encoder.query.unknowns.sort_unstable();
@@ -85,6 +89,7 @@ struct Encoder<'a> {
     values: FxHashMap<Term, Polynomial>,
     residues: FxHashMap<Term, Polynomial>,
     atom_bounds: FxHashMap<Ast, Interval>,
+    congruences: Congruences,
 }
 
 impl Encoder<'_> {
@@ -154,7 +159,7 @@ impl Encoder<'_> {
             },
             Op::Eq if self.is_integer(args[0]) => self.integers_equal(args[0], args[1]),
             Op::Eq => self.binary(Binary::Eq, args),
-            Op::Le if self.is_integer(args[0]) => self.binary(Binary::Le, args),
+            Op::Le if self.is_integer(args[0]) => self.integers_ordered(args[0], args[1]),
             Op::Le => self.binary(Binary::VectorLe, args),
             Op::Construct(tag) => {
                 let sort = self.declarations.sort(terms, terms.sort(term));

@@ -43,8 +43,8 @@ pub enum Field {
     InGroup(usize),
 }
 
-/// Every node made in a context lives as long as the context does. That is what makes the calls
-/// in this module safe: each passes only such nodes, and arrays together with their lengths.
+/// Every node is retained as soon as it is made, until the context goes. That is what makes the
+/// calls in this module safe: each passes only such nodes, and arrays together with their lengths.
 pub struct Context {
     pub(super) raw: Z3_context,
     nodes: RefCell<IndexSet<Z3_ast, FxBuildHasher>>,
@@ -63,7 +63,7 @@ impl Context {
                 }
             });
             let configuration = Z3_mk_config()?;
-            let raw = Z3_mk_context(configuration);
+            let raw = Z3_mk_context_rc(configuration);
             Z3_del_config(configuration);
             Z3_set_error_handler(raw?, None);
             raw?
@@ -180,7 +180,11 @@ impl Context {
     pub(super) fn make<T>(&self, call: impl FnOnce(Z3_context) -> Option<NonNull<T>>) -> Handle {
         let node = call(self.raw)?;
         self.succeeded()?;
-        Some(self.nodes.borrow_mut().insert_full(node.cast()).0 as u32)
+        let (index, is_new) = self.nodes.borrow_mut().insert_full(node.cast());
+        if is_new {
+            unsafe { Z3_inc_ref(self.raw, node.cast()) };
+        }
+        Some(index as u32)
     }
 
     pub(super) fn node<T>(&self, handle: Handle) -> Option<NonNull<T>> {
@@ -207,6 +211,9 @@ impl Context {
 impl Drop for Context {
     fn drop(&mut self) {
         // SAFETY: whatever refers to the context holds it by `Rc`, and so is gone.
-        unsafe { Z3_del_context(self.raw) }
+        unsafe {
+            self.nodes.get_mut().iter().for_each(|&node| Z3_dec_ref(self.raw, node));
+            Z3_del_context(self.raw);
+        }
     }
 }

@@ -1,0 +1,5 @@
+//! The solver, through its public interface.
+
+mod arithmetic;
+mod notation;
+mod structure;
