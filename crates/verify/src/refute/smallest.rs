@@ -17,6 +17,7 @@ const MOST_SKELETONS: usize = 60;
 const LARGEST_SKELETON: usize = 12;
 /// The search ends after this many models whose runs break nothing.
 const MOST_FALSE_LEADS: usize = 6;
+const MOST_UNKNOWNS: usize = 3;
 
 impl Refuter<'_> {
     pub(super) fn ask_solver<'p>(
@@ -89,7 +90,7 @@ impl Refuter<'_> {
             executor.scope.clone()
         });
         let query = prover.query(&Obligation { scope, ..obligation.clone() });
-        let mut search = Descent { prover, query, fixed: Vec::new() };
+        let mut search = Descent { prover, query, fixed: Vec::new(), unknowns: 0 };
         search.allows(Term::TRUE).then_some(())?;
         for leaf in leaves {
             search.minimise(leaf)?;
@@ -136,12 +137,16 @@ struct Descent<'a, 'p> {
     prover: &'a mut Prover<'p>,
     query: Query,
     fixed: Vec<Term>,
+    /// Each costs a whole budget, so after a few the rest is left to shrinking by runs.
+    unknowns: usize,
 }
 
 impl Descent<'_, '_> {
     fn allows(&mut self, condition: Term) -> bool {
         let extra = [&self.fixed[..], &[condition]].concat();
-        self.prover.decide(&mut self.query, &extra, Budget::MODEL) == Outcome::Model
+        let outcome = self.prover.decide(&mut self.query, &extra, Budget::MODEL);
+        self.unknowns += usize::from(outcome == Outcome::Unknown);
+        outcome == Outcome::Model
     }
 
     /// Starts and ends with a model in the solver, unless it gives `None`.
@@ -162,7 +167,7 @@ impl Descent<'_, '_> {
     fn least_magnitude(&mut self, leaf: Term) -> Option<BigInt> {
         let (mut low, mut high) = (BigInt::zero(), self.magnitude(leaf)?);
         let mut step = 0;
-        while low < high {
+        while low < high && self.unknowns < MOST_UNKNOWNS {
             // Most answers are tiny, or sit on the boundary that the model found; then square upwards.
             let probe: BigInt = match step {
                 0 => BigInt::zero(),

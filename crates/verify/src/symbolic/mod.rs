@@ -5,6 +5,7 @@
 //! stored under the path on which its code ran, where only later obligations can see it.
 
 mod call;
+mod code;
 mod data;
 mod definition;
 mod expr;
@@ -79,6 +80,7 @@ pub struct Executor<'p> {
     in_total_code: bool,
     /// The measure on entry of each enclosing function that has one.
     measures: Vec<function::Measure<'p>>,
+    codes: code::Codes,
     captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
 }
 
@@ -110,6 +112,7 @@ impl<'p> Executor<'p> {
             stance: Stance::Checking,
             in_total_code: false,
             measures: Vec::new(),
+            codes: code::Codes::default(),
             captured: FxHashMap::default(),
         }
     }

@@ -28,7 +28,9 @@ pub enum Meaning {
     /// Gives a function one argument.
     Apply,
     /// Makes a closure of this code, at these types, from the values that it captures.
-    Closure(ExprId, Vec<(TypeVarId, Sort)>),
+    Function(ExprId, Vec<(TypeVarId, Sort)>),
+    /// The same for a `fun` with no name, which may be written again elsewhere.
+    Lambda(ExprId),
     /// The whole value of a top-level definition.
     Definition(DefId),
     /// The same, with these types for the generics of one of its variables.

@@ -87,7 +87,7 @@ impl<'p> Executor<'p> {
         env: &Env<'p>,
         sort: Sort,
     ) -> Term {
-        let term = self.closure_term(lambda, group, env, sort);
+        let term = self.closure_term(lambda, named.is_some(), group, env, sort);
         let closure =
             || Rc::new(Closure { lambda, named, group, env: env.clone(), given: Vec::new() });
         self.calls.closures.entry(term).or_insert_with(closure);

@@ -103,7 +103,7 @@ impl<'p> Executor<'p> {
             members.iter().filter(|(var, _)| self.program[*var].definition.is_none())
         {
             let sort = self.shape_ty(self.program[var].shape, env).sort;
-            let identity = self.closure_term(binding.value, group, env, sort);
+            let identity = self.closure_term(binding.value, true, group, env, sort);
             let defined = Defined { binding, group, env: env.clone(), identity };
             inner.vars.insert_mut(var, Bound::Defined(Rc::new(defined)));
         }
@@ -240,6 +240,7 @@ impl<'p> Executor<'p> {
     pub(super) fn closure_term(
         &mut self,
         lambda: ExprId,
+        is_named: bool,
         group: &[Binding],
         env: &Env<'p>,
         sort: refrain_logic::Sort,
@@ -251,8 +252,14 @@ impl<'p> Executor<'p> {
             Bound::Delayed(expr, env) => self.trusting(|this| this.expr(*expr, env, None).term),
         };
         let values: Vec<_> = captured.iter().map(value).collect();
-        let types = env.types.iter().map(|(&var, ty)| (var, ty.sort)).collect();
-        self.uninterpreted(Meaning::Closure(lambda, types), &values, sort)
+        let meaning = match is_named {
+            true => Meaning::Function(
+                lambda,
+                env.types.iter().map(|(&var, ty)| (var, ty.sort)).collect(),
+            ),
+            false => Meaning::Lambda(self.codes.representative(self.program, lambda)),
+        };
+        self.uninterpreted(meaning, &values, sort)
     }
 
     fn captured_by(&mut self, lambda: ExprId, group: &[Binding]) -> Rc<[VarId]> {
