@@ -1,0 +1,114 @@
+//! What is outside the language, its limits, or what it trusts.
+
+use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
+use refrain_syntax::ast::{Attribute, AttributeKind, Name};
+
+use crate::MAX_TYPE_SIZE;
+use crate::names::Namespace;
+
+/// Modules that an OCaml programmer would expect the library to have.
+const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Bool Buffer Bytes Complex Digest Domain Either \
+    Filename Float Format Fun Gc Hashtbl In_channel Int32 Int64 Lexing ListLabels Map Mutex \
+    Nativeint Out_channel Printexc Queue Random Result Scanf Seq Set Stack Str StringLabels Uchar \
+    Unit Unix Weak";
+
+fn unsupported(number: u8, span: Span, message: String) -> Diagnostic {
+    Diagnostic::error(Code(Kind::Unsupported, number), span, message)
+}
+
+/// `features` is a plural.
+pub fn not_yet(span: Span, features: &str) -> Diagnostic {
+    unsupported(50, span, format!("{features} are not supported yet"))
+}
+
+pub fn refused(span: Span, features: &str) -> Diagnostic {
+    unsupported(51, span, format!("{features} are not part of the language"))
+}
+
+pub fn attribute_not_yet(attribute: &Attribute) -> Diagnostic {
+    not_yet(
+        attribute.span,
+        match attribute.kind {
+            AttributeKind::Auto => "`[@@auto]` lemmas",
+            AttributeKind::Terminates => "`[@@terminates]` claims",
+            AttributeKind::Raises(_) => "`[@@raises]` claims",
+            AttributeKind::Cost(_) => "`[@@cost]` claims",
+            AttributeKind::Invariant(_) => "loop invariants (`[@invariant]`)",
+            AttributeKind::Decreases(_) => "loop measures (`[@decreases]`)",
+            _ => "attributes in this place",
+        },
+    )
+}
+
+/// The error for an unbound name that is left out on purpose.
+pub fn left_out(namespace: Namespace, name: &Name) -> Option<Diagnostic> {
+    let (text, span) = (name.text.as_str(), name.span);
+    Some(match (namespace, text) {
+        (Namespace::Module, "Obj" | "Marshal") => {
+            refused(span, &format!("the unchecked operations of `{text}`"))
+        }
+        (Namespace::Module, "Lazy") => refused(span, "lazy values"),
+        (Namespace::Module, "Effect") => refused(span, "effects"),
+        (Namespace::Module, _) if ABSENT_MODULES.split(' ').any(|module| module == text) => {
+            unsupported(52, span, format!("the library has no module `{text}` yet"))
+        }
+        (Namespace::Value, _) if text.starts_with("unsafe_") => {
+            refused(span, &format!("unchecked operations such as `{text}`"))
+        }
+        _ => return None,
+    })
+}
+
+pub fn gadt(span: Span) -> Diagnostic {
+    refused(span, "GADTs")
+        .help("the result of a constructor must have distinct type variables as its arguments")
+}
+
+pub fn inner_polymorphism(span: Span) -> Diagnostic {
+    refused(span, "polymorphic fields and parameters")
+        .help("`'a.` can only begin the type of a whole `let`")
+}
+
+pub fn refined_type_alias(span: Span) -> Diagnostic {
+    refused(span, "`as` names for refined types").help("declare an abbreviation with `type`")
+}
+
+pub fn resource_mode(word: &Name) -> Diagnostic {
+    unsupported(53, word.span, format!("the mode `{}` is not supported yet", word.text))
+}
+
+pub fn unenforced_mode(word: &Name, shown: &str) -> Diagnostic {
+    unsupported(
+        54,
+        word.span,
+        format!("the mode `{}` is not supported yet on the type `{shown}`", word.text),
+    )
+    .note("It is accepted where it says nothing, as on data with no function and no mutable part.")
+}
+
+pub fn unknown_primitive(symbol: &Name) -> Diagnostic {
+    unsupported(55, symbol.span, format!("there is no primitive `{}`", symbol.text.escape_debug()))
+}
+
+pub fn untrusted_external(name: &Name, symbol: &Name) -> Diagnostic {
+    Diagnostic::error(
+        Code(Kind::Trust, 1),
+        name.span,
+        format!("`{}` would have to be taken on trust", name.text),
+    )
+    .label(symbol.span, "nothing is known of this code")
+    .help("an `external` can be checked only if it names a `%` primitive")
+}
+
+pub fn type_too_large(span: Span) -> Diagnostic {
+    let message = format!("a type here has more than {MAX_TYPE_SIZE} parts");
+    Diagnostic::error(Code(Kind::Limit, 20), span, message)
+}
+
+pub fn long_format(span: Span, limit: usize) -> Diagnostic {
+    Diagnostic::error(
+        Code(Kind::Limit, 21),
+        span,
+        format!("this format has more than {limit} conversions"),
+    )
+}

@@ -1,0 +1,248 @@
+//! Generalisation, the value restriction, and instantiation.
+
+use refrain_diagnostics::{Span, deep};
+use refrain_ir::{
+    Constant, ConstructorId, DeclId, ExprId, ExprKind, Instance, Node, Primitive, RaiseOp, Shape,
+    ShapeId, Type, TypeId, TypeVar, TypeVarId, VarId, Variance,
+};
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::show::letter_name;
+use super::{Slot, parts};
+use crate::typer::{Checked, Typer};
+use crate::{MAX_TYPE_SIZE, errors};
+
+impl Typer<'_> {
+    /// Every shape in a written type, those of the expressions in its predicates included.
+    pub fn shapes_in(&self, ty: TypeId) -> Vec<ShapeId> {
+        let mut shapes = Vec::new();
+        for node in self.program.descendants(Node::Type(ty)) {
+            match node {
+                Node::Type(id) => {
+                    if let Type::Plain(shape) | Type::Inferred(shape) = self.program[id] {
+                        shapes.push(shape);
+                    }
+                }
+                Node::Expr(id) => {
+                    shapes.push(self.program[id].shape);
+                    if let ExprKind::Var(instance) = &self.program[id].kind {
+                        shapes.extend(&instance.shapes);
+                    }
+                }
+                Node::Pattern(id) => shapes.push(self.program[id].shape),
+                Node::Definition(_) => {}
+            }
+        }
+        shapes
+    }
+
+    /// Whether a variable was made inside the `let` that has just ended, and is seen only there.
+    fn is_inner(&self, variable: ShapeId) -> bool {
+        match self.slots.get(variable) {
+            Slot::Unknown { level, .. } | Slot::Rigid(level) => level > self.attempt.level,
+            Slot::Link(_) | Slot::Known => false,
+        }
+    }
+
+    /// The relaxed value restriction: if running `value` could make a mutable cell, only variables
+    /// that are covariant in its type stay general.
+    pub fn restrict(&mut self, value: ExprId, annotation: Option<TypeId>) -> Checked<()> {
+        let shape = self.program[value].shape;
+        let contract = annotation.filter(|&ty| self.has_contract(ty));
+        let mut fixed = contract.map_or(Vec::new(), |ty| self.shapes_in(ty));
+        let variables = self.variables_in(&[&[shape], &fixed[..]].concat());
+        if !variables.iter().any(|&variable| self.is_inner(variable)) || self.is_value(value) {
+            return Ok(());
+        }
+        let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
+        while let Some(shape) = pending.pop() {
+            match self.head(shape).filter(|_| seen.insert(shape)) {
+                Some(Shape::Tuple(components)) => pending.extend(components),
+                Some(Shape::Arrow(_, parameter, result)) => {
+                    fixed.push(*parameter);
+                    pending.push(*result);
+                }
+                Some(Shape::Named(decl, arguments)) => {
+                    for (&argument, (_, variance)) in
+                        arguments.iter().zip(&self.program[*decl].parameters)
+                    {
+                        match variance {
+                            Variance::Covariant | Variance::Unused => pending.push(argument),
+                            Variance::Contravariant | Variance::Invariant => fixed.push(argument),
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        for variable in self.variables_in(&fixed) {
+            if self.lower(variable, self.attempt.level).is_err() {
+                let name = self.printer().show(variable);
+                return Err(errors::not_a_value(self.program[value].span, &name).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the result of an expression cannot hold a mutable cell that the expression made.
+    fn is_value(&self, root: ExprId) -> bool {
+        use ExprKind::*;
+        let mut pending = vec![root];
+        while let Some(expr) = pending.pop() {
+            match &self.program[expr].kind {
+                Constant(_) | Var(_) | Lambda(_) | Unreachable | Error => {}
+                Let { binding, body } => pending.extend([binding.value, *body]),
+                If { then, otherwise, .. } => pending.extend([then, otherwise]),
+                Sequence(steps) => pending.extend(steps.last()),
+                Tuple(args) | Iarray(args) => pending.extend(args),
+                Array(args) if args.is_empty() => {}
+                Construct { constructor, args } if !self.has_mutable_field(*constructor) => {
+                    pending.extend(args)
+                }
+                Match { scrutinee, cases, handlers, .. } if handlers.is_empty() => {
+                    pending.push(*scrutinee);
+                    pending.extend(cases.iter().map(|case| case.body));
+                }
+                Primitive { op, args, .. } if is_raise(*op) => pending.extend(args),
+                Assert(condition) if self.is_false(*condition) => {}
+                LetRec { body: inner, .. }
+                | Field { record: inner, .. }
+                | Annotated { value: inner, .. }
+                | Ghost(inner) => pending.push(*inner),
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    fn has_mutable_field(&self, constructor: ConstructorId) -> bool {
+        self.program[constructor].fields.iter().any(|field| field.mutable)
+    }
+
+    pub fn is_false(&self, expr: ExprId) -> bool {
+        matches!(self.program[expr].kind, ExprKind::Constant(Constant::Bool(false)))
+    }
+
+    /// Gives its generics to each variable of a `let` that has just ended, after any explicit ones
+    /// that it has already. They are found in its shape and in its declared type.
+    pub fn generalize(&mut self, vars: &[VarId]) {
+        let mut generalized = Vec::new();
+        for &var in vars {
+            let mut shapes = vec![self.program[var].shape];
+            shapes.extend(self.program[var].declared.into_iter().flat_map(|ty| self.shapes_in(ty)));
+            let explicit: FxHashSet<_> = self.program[var].generics.iter().copied().collect();
+            for shape in self.variables_in(&shapes) {
+                if self.is_inner(shape) {
+                    let variable = self.make_rigid(shape);
+                    generalized.push(shape);
+                    if !explicit.contains(&variable) {
+                        self.program[var].generics.push(variable);
+                    }
+                }
+            }
+        }
+        for shape in generalized {
+            self.set_slot(shape, Slot::Known);
+        }
+    }
+
+    fn make_rigid(&mut self, shape: ShapeId) -> TypeVarId {
+        if let Slot::Unknown { level, name } = self.slots.get(shape) {
+            let variable = name.unwrap_or_else(|| {
+                let name = self.invent_name();
+                self.program.arenas.type_vars.alloc(TypeVar { name })
+            });
+            self.program[shape] = Shape::Var(variable);
+            self.slots.variables.insert(variable, shape);
+            self.set_slot(shape, Slot::Rigid(level));
+        }
+        let Shape::Var(variable) = self.program[shape] else { unreachable!("it is a variable") };
+        variable
+    }
+
+    fn invent_name(&mut self) -> SmolStr {
+        loop {
+            let name = letter_name(self.attempt.invented_names);
+            self.attempt.invented_names += 1;
+            if !self.attempt.type_variables.contains_key(&name) {
+                return name;
+            }
+        }
+    }
+
+    /// A use of a variable, with new unknowns for its generics, and the shape of that use.
+    pub fn instantiate(&mut self, var: VarId, span: Span) -> Checked<(Instance, ShapeId)> {
+        let generics = self.program[var].generics.clone();
+        let shapes = self.unknowns(generics.len());
+        let mut shape = [self.program[var].shape];
+        self.substitute(&generics, &shapes, &mut shape, span)?;
+        Ok((Instance { var, shapes }, shape[0]))
+    }
+
+    /// Replaces the parameters of a declaration by `arguments` in each of `shapes`.
+    pub fn specialize(
+        &mut self,
+        decl: DeclId,
+        arguments: &[ShapeId],
+        shapes: &mut [ShapeId],
+        span: Span,
+    ) -> Checked<()> {
+        let parameters: Vec<_> = self.program[decl].parameters.iter().map(|&(id, _)| id).collect();
+        self.substitute(&parameters, arguments, shapes, span)
+    }
+
+    /// Replaces type variables in each of `shapes`. What holds none of them is shared, not copied.
+    pub fn substitute(
+        &mut self,
+        variables: &[TypeVarId],
+        arguments: &[ShapeId],
+        shapes: &mut [ShapeId],
+        span: Span,
+    ) -> Checked<()> {
+        if variables.is_empty() {
+            return Ok(());
+        }
+        self.slots.start_walk();
+        for (&variable, &argument) in variables.iter().zip(arguments) {
+            self.slots.remember(self.slots.shape_of(variable), argument);
+            self.inherit_kind(variable, argument, span);
+        }
+        for shape in shapes {
+            let before = self.slots.slots.len();
+            *shape = self.copy_shape(*shape);
+            if self.slots.slots.len() - before > MAX_TYPE_SIZE as usize {
+                return Err(errors::type_too_large(span).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_shape(&mut self, shape: ShapeId) -> ShapeId {
+        let shape = self.find(shape);
+        if let Some(copy) = self.slots.recall(shape) {
+            return copy;
+        }
+        let mut inner: Vec<ShapeId> = parts(&self.program[shape]).collect();
+        let mut changed = false;
+        for part in &mut inner {
+            let original = self.find(*part);
+            *part = deep(|| self.copy_shape(original));
+            changed |= *part != original;
+        }
+        let copy = match &self.program[shape] {
+            Shape::Named(decl, _) if changed => self.shape(Shape::Named(*decl, inner)),
+            Shape::Tuple(_) if changed => self.shape(Shape::Tuple(inner)),
+            Shape::Arrow(label, ..) if changed => {
+                self.shape(Shape::Arrow(label.clone(), inner[0], inner[1]))
+            }
+            _ => shape,
+        };
+        self.slots.remember(shape, copy);
+        copy
+    }
+}
+
+fn is_raise(op: Primitive) -> bool {
+    op == Primitive::Raise(RaiseOp::Raise)
+}

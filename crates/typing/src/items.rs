@@ -1,0 +1,257 @@
+//! Top-level items. Each definition stands or falls alone, and one that falls keeps what it can.
+
+use refrain_diagnostics::{Diagnostic, Span};
+use refrain_ir::{Binding, DefId, Definition, DefinitionKind, PatternKind, VarId};
+use refrain_syntax::ast::{self, ItemKind, ModuleExprKind, Name};
+use smol_str::SmolStr;
+
+use crate::build::plain_binding;
+use crate::errors;
+use crate::names::{Entry, Namespace};
+use crate::typer::{Checked, Failure, Typer};
+use crate::values::{Bound, External, Group, check_distinct, lemma_name, rounds};
+
+impl Typer<'_> {
+    pub fn item(&mut self, item: &ast::Item) {
+        match &item.kind {
+            ItemKind::Let(bindings) => self.top_level_let(bindings, item),
+            ItemKind::Expr(body) => self.top_level_expr(body, item),
+            ItemKind::External(declaration, symbol) => {
+                self.top_level_external(declaration, symbol, item)
+            }
+            ItemKind::Type { recursive, declarations } => {
+                self.types(declarations, *recursive, item)
+            }
+            ItemKind::Exception(exception) => self.exception(exception, item),
+            ItemKind::ExceptionAlias(name, path) => {
+                let entry = self.unless_broken(item, Some(name), |typer| typer.exception_at(path));
+                self.scope.bind(Namespace::Constructor, &name.text, entry.unwrap_or(Entry::Broken));
+            }
+            ItemKind::Open(module) => {
+                let module = self.unless_broken(item, None, |typer| typer.opened_module(module));
+                self.scope.open(module);
+            }
+            ItemKind::Module(name, module) => {
+                let entry = self.unless_broken(item, name.as_ref(), |typer| {
+                    typer.module(name.as_ref(), module, item.span)
+                });
+                if let Some(name) = name {
+                    self.scope.bind(Namespace::Module, &name.text, entry.unwrap_or(Entry::Broken));
+                }
+            }
+            ItemKind::ModuleType(name, _) => {
+                self.refuse(item, Some(name), errors::not_yet(name.span, "module types"))
+            }
+            ItemKind::Include(module) => {
+                self.refuse(item, None, errors::not_yet(module.span, "included modules"));
+                self.scope.open(None);
+            }
+            ItemKind::Error if item.broken => {
+                _ = self.define(DefinitionKind::Types(Vec::new()), &[], item.span, true)
+            }
+            _ => self.refuse(item, None, errors::not_yet(item.span, "signatures")),
+        }
+    }
+
+    /// Runs `step` on an item with no syntax error. If either fails, a broken definition stands for it.
+    fn unless_broken<T>(
+        &mut self,
+        item: &ast::Item,
+        name: Option<&Name>,
+        step: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Option<T> {
+        let result = if item.broken { Err(Failure::Silent) } else { step(self) };
+        let recover = |failure| {
+            self.report(failure, name.map(|name| &name.text));
+            self.define(DefinitionKind::Types(Vec::new()), name.as_slice(), item.span, true);
+        };
+        result.map_err(recover).ok()
+    }
+
+    fn refuse(&mut self, item: &ast::Item, name: Option<&Name>, error: Diagnostic) {
+        self.unless_broken::<()>(item, name, |_| Err(error.into()));
+    }
+
+    fn define(&mut self, kind: DefinitionKind, names: &[&Name], span: Span, broken: bool) -> DefId {
+        let names = names.iter().map(|name| (self.scope.qualify(&name.text), name.span)).collect();
+        let definition = Definition { names, span, kind, library: self.scope.in_library, broken };
+        let vars = |binding: &Binding| self.program.bound_vars(binding.pattern);
+        let vars: Vec<VarId> = definition.bindings().iter().flat_map(vars).collect();
+        let id = self.program.arenas.definitions.alloc(definition);
+        for var in vars {
+            self.program[var].name = self.scope.qualify(&self.program[var].name);
+            self.program[var].definition = Some(id);
+        }
+        id
+    }
+
+    fn top_level_let(&mut self, written: &ast::Bindings, item: &ast::Item) {
+        let repeated = check_distinct(written).err().filter(|_| !item.broken);
+        let broken = item.broken || repeated.is_some();
+        repeated.into_iter().for_each(|failure| self.report(failure, None));
+        for round in rounds(written) {
+            let span_of = |group: &Group| match group.bindings.len() == written.bindings.len() {
+                true => item.span,
+                false => group.bindings[0].span.to(group.bindings[group.bindings.len() - 1].span),
+            };
+            let names: Vec<_> = round
+                .iter()
+                .flat_map(|group| self.top_level_group(group, span_of(group), broken))
+                .collect();
+            self.bind_values(names);
+        }
+    }
+
+    /// Defines a group, and gives the names to bind.
+    fn top_level_group(
+        &mut self,
+        group: &Group,
+        span: Span,
+        broken: bool,
+    ) -> Vec<(SmolStr, Entry)> {
+        let names = group.names();
+        let check = |typer: &mut Self| {
+            let mut bound = typer.group(group)?;
+            typer.read_written_types(&mut bound.kind)?;
+            Ok(bound)
+        };
+        let culprit = |error: Span| {
+            let binding = group.bindings.iter().position(|binding| binding.span.contains(error));
+            names.get(binding.unwrap_or(0)).copied()
+        };
+        let (bound, broken) = self.check_or_salvage(span, broken, culprit, check);
+        let Bound { kind, lemmas, names: entries } = bound.unwrap_or_else(|| {
+            let lemmas: Vec<_> =
+                group.bindings.iter().filter_map(|binding| lemma_name(binding)).collect();
+            self.unknown_binding(&names.iter().copied().chain(&lemmas).collect::<Vec<_>>(), span)
+        });
+        self.define(kind, &names, span, broken);
+        lemmas
+            .into_iter()
+            .for_each(|lemma| _ = self.define(DefinitionKind::Value(lemma), &[], span, broken));
+        entries
+    }
+
+    /// Tries a definition whole, and failing that its header alone. Says too whether it is broken.
+    fn check_or_salvage<'n, T>(
+        &mut self,
+        span: Span,
+        broken: bool,
+        culprit: impl Fn(Span) -> Option<&'n Name>,
+        check: impl Fn(&mut Self) -> Checked<T>,
+    ) -> (Option<T>, bool) {
+        if !broken {
+            match self.transaction(span, &check) {
+                Ok(checked) => return (Some(checked), false),
+                Err(Failure::Silent) => {}
+                Err(Failure::Error(error)) => {
+                    let name = culprit(error.span).map(|name| &name.text);
+                    self.report(Failure::Error(error), name);
+                }
+            }
+        }
+        let salvaged = self.transaction(span, |typer| {
+            typer.attempt.salvaging = true;
+            check(typer)
+        });
+        (salvaged.ok(), true)
+    }
+
+    /// An expression by itself means `let _ = body`.
+    fn top_level_expr(&mut self, body: &ast::Expr, item: &ast::Item) {
+        let check = |typer: &mut Self| {
+            typer.attempt.level += 1;
+            let value = typer.infer(body)?;
+            let pattern =
+                typer.new_pattern(PatternKind::Any, typer.program[value].shape, item.span);
+            let mut kind = DefinitionKind::Value(plain_binding(pattern, value));
+            typer.read_written_types(&mut kind)?;
+            Ok(kind)
+        };
+        if let Some(kind) =
+            self.unless_broken(item, None, |typer| typer.transaction(item.span, check))
+        {
+            self.define(kind, &[], item.span, false);
+        }
+    }
+
+    fn top_level_external(
+        &mut self,
+        declaration: &ast::ValueDeclaration,
+        symbol: &Name,
+        item: &ast::Item,
+    ) {
+        let (name, span) = (&declaration.name, item.span);
+        let check = |typer: &mut Self| typer.external(declaration, symbol, span);
+        let (kind, broken) = match self.check_or_salvage(span, item.broken, |_| Some(name), check) {
+            (Some(External::Name(entry)), _) => {
+                return self.scope.bind(Namespace::Value, &name.text, entry);
+            }
+            (Some(External::Function(binding)), broken) => (DefinitionKind::Value(binding), broken),
+            (None, broken) => (self.unknown_binding(&[name], span).kind, broken),
+        };
+        let id = self.define(kind, &[name], span, broken);
+        let var =
+            self.program.bound_var(&self.program[id].bindings()[0]).expect("it binds one name");
+        self.scope.bind(Namespace::Value, &name.text, Entry::Var(var));
+    }
+
+    fn types(&mut self, group: &[ast::TypeDeclaration], recursive: bool, item: &ast::Item) {
+        let names: Vec<_> = group.iter().map(|declaration| &declaration.name).collect();
+        let declare = |typer: &mut Self| typer.type_group(group, recursive, item.span);
+        let Some(decls) = self.unless_broken(item, names.first().copied(), declare) else {
+            return self.bind_broken_types(group);
+        };
+        let id = self.define(DefinitionKind::Types(decls.clone()), &names, item.span, false);
+        for decl in decls {
+            self.program[decl].definition = Some(id);
+            for constructor in self.program[decl].constructors().to_vec() {
+                self.program[constructor].definition = Some(id);
+            }
+        }
+    }
+
+    fn exception(&mut self, exception: &ast::ConstructorDeclaration, item: &ast::Item) {
+        let name = &exception.name;
+        let declare = |typer: &mut Self| {
+            typer.transaction(item.span, |typer| typer.declare_exception(exception))
+        };
+        let Some(constructor) = self.unless_broken(item, Some(name), declare) else {
+            return self.scope.bind(Namespace::Constructor, &name.text, Entry::Broken);
+        };
+        let id = self.define(DefinitionKind::Exception(constructor), &[name], item.span, false);
+        self.program[constructor].definition = Some(id);
+        self.bind_members(constructor, &name.text);
+    }
+
+    fn exception_at(&mut self, path: &ast::Path) -> Checked<Entry> {
+        match self.lookup(Namespace::Constructor, path)? {
+            Entry::Constructor(id) if self.program[id].owner == self.program.builtins.exn => {
+                Ok(Entry::Constructor(id))
+            }
+            _ => Err(errors::not_an_exception(path).into()),
+        }
+    }
+
+    fn module(
+        &mut self,
+        name: Option<&Name>,
+        module: &ast::ModuleExpr,
+        span: Span,
+    ) -> Checked<Entry> {
+        match (&module.kind, name.filter(|_| self.scope.in_library)) {
+            (ModuleExprKind::Path(path), Some(_)) => self.module_at(path).map(Entry::Module),
+            (ModuleExprKind::Structure(items), Some(name)) => {
+                let prefix = self.scope.qualify(&smol_str::format_smolstr!("{}.", name.text));
+                let outer = std::mem::replace(&mut self.scope.prefix, prefix);
+                let module = self.structure(items);
+                self.scope.prefix = outer;
+                Ok(Entry::Module(module))
+            }
+            _ => {
+                Err(errors::not_yet(name.map_or(span, |name| name.span), "module definitions")
+                    .into())
+            }
+        }
+    }
+}

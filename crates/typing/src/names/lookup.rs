@@ -1,0 +1,168 @@
+//! Resolving a path, and saying why it fails.
+
+use std::rc::Rc;
+
+use refrain_ir::ShapeId;
+use refrain_syntax::ast::{self, Name, Path};
+
+use super::{Bar, Entry, Namespace, Seal, Table};
+use crate::errors;
+use crate::typer::{Checked, Failure, Typer};
+
+/// Each suggestion costs a search of the whole scope, so only this many errors get one.
+const MAX_SUGGESTIONS: usize = 100;
+
+impl Typer<'_> {
+    /// What a path means. The entry is never sealed, barred or broken.
+    pub fn lookup(&mut self, namespace: Namespace, path: &Path) -> Checked<Entry> {
+        let module = self.qualifier(path)?;
+        self.lookup_in(module.as_deref(), namespace, &path.name)
+    }
+
+    /// Like `lookup`, but an unqualified constructor or field is first sought in the type `owner`.
+    pub fn lookup_member(
+        &mut self,
+        namespace: Namespace,
+        path: &Path,
+        owner: ShapeId,
+    ) -> Checked<Entry> {
+        let Some(decl) = self.head_decl(owner).filter(|_| path.modules.is_empty()) else {
+            return self.lookup(namespace, path);
+        };
+        if let Some(member) = self.members.get(&(decl, path.name.text.clone())) {
+            return Ok(member.clone());
+        }
+        let names = self.member_names(decl, namespace);
+        if !names.is_empty() {
+            let nearest = self.nearest(&path.name, names.iter().map(|name| name.as_str()));
+            let owner = self.printer().show(owner);
+            return Err(errors::no_such_member(namespace, &path.name, &owner, nearest).into());
+        }
+        self.lookup(namespace, path)
+    }
+
+    /// The module that a path ends in, if it is qualified.
+    pub fn qualifier(&mut self, path: &Path) -> Checked<Option<Rc<Table>>> {
+        let mut module = None;
+        for step in &path.modules {
+            if !step.arguments.is_empty() {
+                return Err(errors::not_yet(path.span(), "functors").into());
+            }
+            module = Some(self.submodule(module.as_deref(), &step.name)?);
+        }
+        Ok(module)
+    }
+
+    pub fn module_at(&mut self, path: &Path) -> Checked<Rc<Table>> {
+        let parent = self.qualifier(path)?;
+        self.submodule(parent.as_deref(), &path.name)
+    }
+
+    /// The module after `open`.
+    pub fn opened_module(&mut self, module: &ast::ModuleExpr) -> Checked<Rc<Table>> {
+        match &module.kind {
+            ast::ModuleExprKind::Path(path) => self.module_at(path),
+            ast::ModuleExprKind::Error => Err(Failure::Silent),
+            _ => Err(errors::not_yet(module.span, "module definitions").into()),
+        }
+    }
+
+    fn submodule(&mut self, parent: Option<&Table>, name: &Name) -> Checked<Rc<Table>> {
+        match self.lookup_in(parent, Namespace::Module, name)? {
+            Entry::Module(module) => Ok(module),
+            _ => unreachable!("only modules are bound as modules"),
+        }
+    }
+
+    pub fn lookup_in(
+        &mut self,
+        module: Option<&Table>,
+        namespace: Namespace,
+        name: &Name,
+    ) -> Checked<Entry> {
+        let mut found = match module {
+            Some(module) => module.get(namespace, &name.text).cloned(),
+            None => self.scope.get(namespace, &name.text).cloned(),
+        };
+        if found.is_none() && namespace == Namespace::Module && self.sees_library(module) {
+            found = self.library_module(&name.text).map(Entry::Module);
+        }
+        match found {
+            None => Err(self.unbound(module, namespace, name)),
+            Some(Entry::Broken) => Err(Failure::Silent),
+            Some(Entry::Barred(bar, declared)) => Err(errors::barred(bar, name, declared).into()),
+            Some(Entry::Sealed(var, seal) | Entry::InlineRecord(var, _, Some(seal)))
+                if self.attempt.sealed.contains(&seal) =>
+            {
+                Err(errors::barred(seal.1, name, self.program[var].span).into())
+            }
+            Some(Entry::Sealed(var, _)) => Ok(Entry::Var(var)),
+            Some(entry) => Ok(entry),
+        }
+    }
+
+    pub fn new_seal(&mut self, bar: Bar) -> Seal {
+        self.attempt.seal_count += 1;
+        Seal(self.attempt.seal_count, bar)
+    }
+
+    /// Runs `step` with these seals in force.
+    pub fn sealing<T>(&mut self, seals: &[Seal], step: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.attempt.sealed.len();
+        self.attempt.sealed.extend(seals);
+        let result = step(self);
+        self.attempt.sealed.truncate(before);
+        result
+    }
+
+    /// `List` is also `Stdlib.List`.
+    fn sees_library(&self, module: Option<&Table>) -> bool {
+        let stdlib = self.modules.stdlib();
+        module.is_none_or(|module| stdlib.is_some_and(|stdlib| std::ptr::eq(module, &*stdlib)))
+    }
+
+    fn unbound(&self, module: Option<&Table>, namespace: Namespace, name: &Name) -> Failure {
+        if module.is_none() && self.scope.broken_opens > 0 {
+            return Failure::Silent;
+        }
+        if let Some(refusal) = errors::left_out(namespace, name) {
+            return refusal.into();
+        }
+        if module.is_none()
+            && namespace == Namespace::Value
+            && self.attempt.defining.contains(&name.text)
+        {
+            return errors::own_name(name, self.attempt.in_predicate).into();
+        }
+        let mut names: Vec<&str> = Vec::new();
+        if self.diagnostics.len() < MAX_SUGGESTIONS {
+            match module {
+                Some(module) => names.extend(module.names(namespace)),
+                None => names.extend(self.scope.names(namespace)),
+            }
+        }
+        if namespace == Namespace::Module && module.is_none() {
+            names.extend(self.library.names());
+        }
+        let nearest = self.nearest(name, names.into_iter());
+        errors::unbound(namespace, name, module.is_some(), nearest).into()
+    }
+
+    /// The candidate that a misspelt name most likely meant. The last wins a tie.
+    pub fn nearest<'n>(
+        &self,
+        name: &Name,
+        candidates: impl Iterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        let length = name.text.len();
+        if length > 64 || self.diagnostics.len() >= MAX_SUGGESTIONS {
+            return None;
+        }
+        let slips = (length / 3).min(2);
+        let close = candidates.filter(|candidate| candidate.len().abs_diff(length) <= slips);
+        let scored =
+            close.map(|candidate| (strsim::osa_distance(&name.text, candidate), candidate));
+        let best = scored.reduce(|best, next| if next.0 <= best.0 { next } else { best });
+        best.filter(|&(distance, _)| (1..=slips).contains(&distance)).map(|(_, name)| name)
+    }
+}

@@ -1,0 +1,160 @@
+//! The state of elaboration, and the transaction in which each definition is tried.
+
+use std::mem;
+
+use refrain_diagnostics::{Diagnostic, Span};
+use refrain_ir::{DeclId, ExprKind, Program, ShapeId, TypeVarId, VarId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use crate::Library;
+use crate::infer::{Level, Slot, Slots};
+use crate::names::{Entry, Modules, Scope, Seal};
+use crate::types::kinds::{Demand, PendingKind};
+use crate::types::logical::Parameter;
+use crate::types::modes::PendingMode;
+
+/// Why a definition is broken.
+pub enum Failure {
+    Error(Box<Diagnostic>),
+    /// It depends on something whose error is already reported.
+    Silent,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Failure {
+        Failure::Error(Box::new(diagnostic))
+    }
+}
+
+pub type Checked<T> = Result<T, Failure>;
+
+pub struct Typer<'a> {
+    pub program: Program,
+    pub diagnostics: Vec<Diagnostic>,
+    pub library: &'a mut dyn Library,
+    pub modules: Modules,
+    pub slots: Slots,
+    /// What each abbreviation stands for, over its own parameters.
+    pub expansions: FxHashMap<DeclId, ShapeId>,
+    /// The abbreviations that hold a refinement or a mode.
+    pub contracts: FxHashSet<DeclId>,
+    /// The constructors of each variant and the fields of each record, in scope or not.
+    pub members: FxHashMap<(DeclId, SmolStr), Entry>,
+    /// The parameters through which a recursive type would stop being a finite tree.
+    pub unguarded: FxHashSet<Parameter>,
+    pub kinds: FxHashMap<TypeVarId, Demand>,
+    pub scope: Scope,
+    pub attempt: Attempt,
+}
+
+/// What lasts for one try at one top-level definition.
+#[derive(Default)]
+pub struct Attempt {
+    pub level: Level,
+    /// Shapes before this one belong to earlier definitions.
+    pub first_shape: usize,
+    /// What those shapes were before this attempt changed them.
+    pub trail: Vec<(ShapeId, Slot)>,
+    /// The meaning of each `'a` that no binder introduces.
+    pub type_variables: FxHashMap<SmolStr, ShapeId>,
+    /// How many names have been made up for type variables.
+    pub invented_names: usize,
+    /// Inside a declaration, where every type variable must be a parameter.
+    pub declaring: bool,
+    pub in_predicate: bool,
+    pub named_in_predicates: FxHashSet<ShapeId>,
+    /// How many functions enclose the current expression.
+    pub function_depth: u32,
+    /// The variables with these seals cannot be mentioned, since a signature is being read.
+    pub sealed: Vec<Seal>,
+    pub seal_count: u32,
+    /// The names being defined, to explain why they are not in scope.
+    pub defining: Vec<SmolStr>,
+    /// The type annotated on each local variable, or the signature of its function.
+    pub local_types: FxHashMap<VarId, refrain_ir::TypeId>,
+    pub pending_modes: Vec<PendingMode>,
+    pub pending_kinds: Vec<PendingKind>,
+    pub has_assume: bool,
+    /// Only headers are read: the definition is broken, and this try saves what it can.
+    pub salvaging: bool,
+}
+
+impl<'a> Typer<'a> {
+    pub fn new(library: &'a mut dyn Library) -> Typer<'a> {
+        let mut program = Program::default();
+        let slots = Slots::new(&mut program);
+        let mut typer = Typer {
+            program,
+            diagnostics: Vec::new(),
+            library,
+            modules: Modules::default(),
+            slots,
+            expansions: FxHashMap::default(),
+            contracts: FxHashSet::default(),
+            members: FxHashMap::default(),
+            unguarded: FxHashSet::default(),
+            kinds: FxHashMap::default(),
+            scope: Scope::default(),
+            attempt: Attempt::default(),
+        };
+        typer.declare_builtins();
+        typer
+    }
+
+    /// Runs `step` in a scope of its own. If it fails, earlier definitions are left as they were.
+    pub fn transaction<T>(
+        &mut self,
+        span: Span,
+        step: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let first_shape = self.program.arenas.shapes.len();
+        let outer = mem::replace(&mut self.attempt, Attempt { first_shape, ..Attempt::default() });
+        let result = self.scoped(step).and_then(|done| {
+            self.check_sizes(span)?;
+            self.check_pending_modes()?;
+            self.check_pending_kinds()?;
+            Ok(done)
+        });
+        let attempt = mem::replace(&mut self.attempt, outer);
+        if result.is_err() {
+            self.slots.restore(attempt.trail);
+        }
+        result
+    }
+
+    /// Runs `step`, and then forgets the names that it bound.
+    pub fn scoped<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.scope.mark();
+        let result = step(self);
+        self.scope.truncate(mark);
+        result
+    }
+
+    pub fn report(&mut self, failure: Failure, definition: Option<&SmolStr>) {
+        if let Failure::Error(mut diagnostic) = failure {
+            diagnostic.definition = definition.map(|name| self.scope.qualify(name).to_string());
+            self.diagnostics.push(*diagnostic);
+        }
+    }
+
+    pub fn finish(mut self) -> (Program, Vec<Diagnostic>) {
+        self.complete_recursive_instances();
+        self.settle_shapes();
+        (self.program, self.diagnostics)
+    }
+
+    /// A polymorphic recursive call was given shapes for the annotation's own variables, before the
+    /// function's other generics were known. Those stand for themselves.
+    fn complete_recursive_instances(&mut self) {
+        let arenas = &mut self.program.arenas;
+        for (_, expr) in arenas.exprs.iter_mut() {
+            if let ExprKind::Var(instance) = &mut expr.kind
+                && !instance.shapes.is_empty()
+            {
+                let others = arenas.vars[instance.var].generics.iter().skip(instance.shapes.len());
+                instance.shapes.extend(others.map(|&generic| self.slots.shape_of(generic)));
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The attributes of bindings and loops.
+
+use refrain_diagnostics::Span;
+use refrain_ir::{
+    Binding, Case, Connective, Constant, ExprId, ExprKind, Node, PatternId, Scalar, Shape,
+};
+use refrain_syntax::ast::{self, Attribute, AttributeKind};
+
+use crate::errors;
+use crate::names::{Entry, Namespace};
+use crate::typer::{Checked, Typer};
+
+impl Typer<'_> {
+    pub fn refuse_attributes(&self, attributes: &[Attribute]) -> Checked<()> {
+        attributes.first().map_or(Ok(()), |first| Err(errors::attribute_not_yet(first).into()))
+    }
+
+    pub fn check_measure_is_alone(&self, binding: &ast::Binding, group_size: usize) -> Checked<()> {
+        let is_measure =
+            |attribute: &&Attribute| matches!(attribute.kind, AttributeKind::Decreases(_));
+        match binding.attributes.iter().find(is_measure) {
+            Some(measure) if group_size > 1 && !self.attempt.salvaging => {
+                Err(errors::not_yet(measure.span, "measures on mutually recursive functions")
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn read_attributes(
+        &mut self,
+        attributes: &[Attribute],
+        binding: &mut Binding,
+    ) -> Checked<()> {
+        for attribute in attributes {
+            match &attribute.kind {
+                AttributeKind::Def { .. } => binding.modes.total = true,
+                AttributeKind::Opaque => binding.opaque = true,
+                _ if self.attempt.salvaging => {}
+                AttributeKind::Decreases(measure) => {
+                    binding.measure = self.measure(measure, binding)?
+                }
+                AttributeKind::Raises(cases) if self.scope.in_library => {
+                    binding.raises_when = Some(self.raises_when(cases, binding, attribute.span)?)
+                }
+                _ => return Err(errors::attribute_not_yet(attribute).into()),
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, measure: &ast::Expr, binding: &Binding) -> Checked<Vec<ExprId>> {
+        if self.program.lambda(binding.value).is_none() {
+            return Err(errors::needs_function(measure.span, "[@@decreases]").into());
+        }
+        let components = match &measure.kind {
+            ast::ExprKind::Tuple(components) => components,
+            _ => std::slice::from_ref(measure),
+        };
+        let component = |written| {
+            let component = self.over_parameters(binding, |typer| typer.infer(written))?;
+            let shape = self.program[component].shape;
+            match self.head(shape) {
+                Some(Shape::Scalar(Scalar::Int | Scalar::Bigint)) => Ok(component),
+                None => self.fit(component, self.scalar(Scalar::Int)),
+                Some(_) => {
+                    Err(errors::measure_type(written.span, &self.printer().show(shape)).into())
+                }
+            }
+        };
+        components.iter().map(component).collect()
+    }
+
+    fn raises_when(
+        &mut self,
+        cases: &[ast::RaisesCase],
+        binding: &Binding,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let mut any = None;
+        for case in cases {
+            let right = match &case.condition {
+                Some(condition) => {
+                    self.over_parameters(binding, |typer| typer.predicate(condition))?
+                }
+                None => self.constant(Constant::Bool(true), span),
+            };
+            let or = |left| {
+                self.condition(ExprKind::Connective { op: Connective::Or, left, right }, span)
+            };
+            any = Some(any.map_or(right, or));
+        }
+        Ok(any.unwrap_or_else(|| self.constant(Constant::Bool(false), span)))
+    }
+
+    /// Checks an expression that sees the parameters of a function. Where it uses a variable of a
+    /// parameter's pattern, it takes the parameter apart again, as the body does.
+    fn over_parameters(
+        &mut self,
+        binding: &Binding,
+        check: impl FnOnce(&mut Self) -> Checked<ExprId>,
+    ) -> Checked<ExprId> {
+        let (parameters, mut body) = self.program.spine(binding.value);
+        let mut prologues = Vec::new();
+        while let Some((pattern, inner)) = self.prologue(body, &parameters) {
+            prologues.push((body, self.program.bound_vars(pattern)));
+            body = inner;
+        }
+        let declared =
+            binding.annotation.map_or(Vec::new(), |ty| self.leading_arrows(ty, parameters.len()));
+        let annotated =
+            declared.iter().zip(&parameters).filter_map(|(arrow, &var)| Some((arrow.binder?, var)));
+        let mut own: Vec<_> =
+            prologues.iter().flat_map(|(_, vars)| vars).chain(&parameters).copied().collect();
+        own.sort_unstable();
+        let mut expr = self.scoped(|typer| {
+            for (named, var) in annotated.chain(own.into_iter().map(|var| (var, var))) {
+                typer.scope.bind(Namespace::Value, &typer.program[named].name, Entry::Var(var));
+            }
+            check(typer)
+        })?;
+        let (shape, span) = (self.program[expr].shape, self.program[expr].span);
+        let mut used = self.program.mentions(Node::Expr(expr)).vars;
+        for (prologue, vars) in prologues.into_iter().rev() {
+            if vars.iter().any(|var| used.contains(var)) {
+                let mut kind = self.program[prologue].kind.clone();
+                match &mut kind {
+                    ExprKind::Match { cases, .. } => cases[0].body = expr,
+                    ExprKind::Let { binding, body } => {
+                        used.extend(self.program.mentions(Node::Expr(binding.value)).vars);
+                        *body = expr;
+                    }
+                    _ => unreachable!("a prologue is a match or a let"),
+                }
+                expr = self.expr(kind, shape, span);
+            }
+        }
+        Ok(expr)
+    }
+
+    /// If `expr` takes a nameless parameter apart or gives it its default: the pattern, and the rest.
+    fn prologue(
+        &self,
+        expr: ExprId,
+        parameters: &[refrain_ir::VarId],
+    ) -> Option<(PatternId, ExprId)> {
+        let examines_parameter = |expr: ExprId| match self.program[expr].kind {
+            ExprKind::Match { scrutinee, .. } => matches!(&self.program[scrutinee].kind,
+                ExprKind::Var(used) if self.program[used.var].name.is_empty() && parameters.contains(&used.var)),
+            _ => false,
+        };
+        match &self.program[expr].kind {
+            ExprKind::Let { binding, body } if examines_parameter(binding.value) => {
+                Some((binding.pattern, *body))
+            }
+            ExprKind::Match { cases, .. } if examines_parameter(expr) => match cases[..] {
+                [Case { pattern, guard: None, body }] => Some((pattern, body)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

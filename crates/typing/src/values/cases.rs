@@ -1,0 +1,125 @@
+//! `match`, `try`, and their cases.
+
+use refrain_diagnostics::Span;
+use refrain_ir::{Case, ExprId, ExprKind, Scalar, ShapeId};
+use refrain_syntax::ast::{self, PatternKind};
+
+use super::pattern::Binders;
+use crate::errors;
+use crate::typer::{Checked, Typer};
+
+/// The alternatives at the top of a pattern, each with whether it is an `exception` pattern.
+fn top_alternatives(pattern: &ast::Pattern) -> Vec<(&ast::Pattern, bool)> {
+    let (mut found, mut pending) = (Vec::new(), vec![pattern]);
+    while let Some(pattern) = pending.pop() {
+        match &pattern.kind {
+            PatternKind::Or(alternatives) => pending.extend(alternatives.iter().rev()),
+            PatternKind::Exception(inner) => found.push((&**inner, true)),
+            _ => found.push((pattern, false)),
+        }
+    }
+    found
+}
+
+impl Typer<'_> {
+    pub fn match_expr(
+        &mut self,
+        written: &ast::Expr,
+        cases: &[ast::Case],
+        expected: ShapeId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let mut scrutinee = self.infer(written)?;
+        let (cases, handlers) = self.cases(cases, self.program[scrutinee].shape, true, expected)?;
+        if cases.is_empty() {
+            return Err(errors::no_value_case(span).into());
+        }
+        // The components of a tuple that is written here run left to right.
+        let mut temporaries = Vec::new();
+        if let (ast::ExprKind::Tuple(_), ExprKind::Tuple(components)) =
+            (&written.kind, self.program[scrutinee].kind.clone())
+        {
+            let atoms =
+                components.into_iter().map(|part| self.atom(part, &mut temporaries)).collect();
+            self.program[scrutinee].kind = ExprKind::Tuple(atoms);
+        }
+        if !handlers.is_empty() {
+            scrutinee = self.with_temporaries(std::mem::take(&mut temporaries), scrutinee);
+        }
+        let matched = self.match_node(scrutinee, cases, handlers, expected, span);
+        Ok(self.with_temporaries(temporaries, matched))
+    }
+
+    pub fn match_node(
+        &mut self,
+        scrutinee: ExprId,
+        cases: Vec<Case>,
+        handlers: Vec<Case>,
+        shape: ShapeId,
+        span: Span,
+    ) -> ExprId {
+        let sure = cases.iter().filter(|case| case.guard.is_none());
+        let exhaustive = self.covers(&sure.map(|case| case.pattern).collect::<Vec<_>>());
+        self.expr(ExprKind::Match { scrutinee, cases, handlers, exhaustive }, shape, span)
+    }
+
+    pub fn try_expr(
+        &mut self,
+        body: &ast::Expr,
+        cases: &[ast::Case],
+        expected: ShapeId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let body = self.check(body, expected)?;
+        let exn = self.named(self.program.builtins.exn, &[]);
+        let (handlers, _) = self.cases(cases, exn, false, expected)?;
+        Ok(self.expr(ExprKind::Try { body, handlers }, expected, span))
+    }
+
+    /// The cases for values, and those for exceptions. Every pattern is checked before any body,
+    /// so that the bodies know all that the patterns say of the scrutinee.
+    pub fn cases(
+        &mut self,
+        written: &[ast::Case],
+        scrutinee: ShapeId,
+        may_catch: bool,
+        expected: ShapeId,
+    ) -> Checked<(Vec<Case>, Vec<Case>)> {
+        let mut heads = Vec::new();
+        for case in written {
+            let found = if may_catch {
+                top_alternatives(&case.pattern)
+            } else {
+                vec![(&case.pattern, false)]
+            };
+            let mut shape = |catches| {
+                if catches { self.named(self.program.builtins.exn, &[]) } else { scrutinee }
+            };
+            let alternatives: Vec<_> =
+                found.iter().map(|&(pattern, catches)| (pattern, shape(catches))).collect();
+            let mut binders = Binders::default();
+            let mut sides = [Vec::new(), Vec::new()];
+            for (pattern, (_, catches)) in
+                self.alternatives(&alternatives, &mut binders)?.into_iter().zip(found)
+            {
+                sides[usize::from(catches)].push(pattern);
+            }
+            heads.push((sides, binders));
+        }
+        let (mut cases, mut handlers) = (Vec::new(), Vec::new());
+        for (case, (sides, binders)) in written.iter().zip(heads) {
+            let (guard, body) = self.scoped(|typer| -> Checked<_> {
+                typer.bind_values(binders.entries());
+                let guard =
+                    case.guard.as_ref().map(|guard| typer.check_scalar(guard, Scalar::Bool));
+                Ok((guard.transpose()?, typer.check(&case.body, expected)?))
+            })?;
+            for (side, list) in sides.iter().zip([&mut cases, &mut handlers]) {
+                if !side.is_empty() {
+                    list.push(Case { pattern: self.any_of(side), guard, body });
+                }
+            }
+        }
+        Ok((cases, handlers))
+    }
+}

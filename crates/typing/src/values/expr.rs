@@ -1,0 +1,348 @@
+//! Checking an expression against the shape that its place expects.
+
+use refrain_diagnostics::{Span, deep};
+use refrain_ir::{Connective, Constant, ExprId, ExprKind, Modes, Scalar, ShapeId, Type, VarId};
+use refrain_syntax::ast::{self, ExprKind as Ast, Keyword, Literal, Name, Path};
+
+use super::function::Header;
+use crate::build::{self, plain_binding};
+use crate::errors;
+use crate::names::{Entry, Namespace};
+use crate::typer::{Checked, Failure, Typer};
+
+impl Typer<'_> {
+    pub fn check(&mut self, expr: &ast::Expr, expected: ShapeId) -> Checked<ExprId> {
+        deep(|| self.check_node(expr, expected))
+    }
+
+    pub fn infer(&mut self, expr: &ast::Expr) -> Checked<ExprId> {
+        let shape = self.unknown();
+        self.check(expr, shape)
+    }
+
+    pub fn check_scalar(&mut self, expr: &ast::Expr, scalar: Scalar) -> Checked<ExprId> {
+        self.check(expr, self.scalar(scalar))
+    }
+
+    /// Requires an expression that is already built to have a shape.
+    pub fn fit(&mut self, expr: ExprId, expected: ShapeId) -> Checked<ExprId> {
+        self.expect(self.program[expr].span, self.program[expr].shape, expected)?;
+        Ok(expr)
+    }
+
+    fn check_node(&mut self, expr: &ast::Expr, expected: ShapeId) -> Checked<ExprId> {
+        let span = expr.span;
+        let built = match &expr.kind {
+            Ast::Error => Err(Failure::Silent),
+            Ast::Literal(Literal::String(text)) if self.is_format(expected) => {
+                self.format(text, expected, span)
+            }
+            Ast::Literal(literal) => Ok(self.constant(build::constant(literal), span)),
+            Ast::Variable(path) => self.variable(path, span),
+            Ast::Construct(path, argument) => {
+                self.variant(path, argument.as_deref(), expected, span)
+            }
+            Ast::Apply(callee, arguments) => self.application(callee, arguments, span),
+            Ast::Fun(function) => self.function(Header::of(function), None, expected, span),
+            Ast::Function(_) => self.function(Header::of_expr(expr), None, expected, span),
+            Ast::Let(bindings, body) => {
+                self.scoped(|typer| typer.local_let(bindings, body, expected, span))
+            }
+            Ast::LetMutable(binding, body) => {
+                self.scoped(|typer| typer.let_mutable(binding, body, expected, span))
+            }
+            Ast::LetModule(name, module, _) => {
+                let place = name.as_ref().map_or(module.span, |name| name.span);
+                Err(errors::not_yet(place, "local modules").into())
+            }
+            Ast::LetException(exception, body) => self.scoped(|typer| {
+                let constructor = typer.declare_exception(exception)?;
+                typer.bind_members(constructor, &exception.name.text);
+                let body = typer.check(body, expected)?;
+                Ok(typer.expr(ExprKind::LetException { constructor, body }, expected, span))
+            }),
+            Ast::Open(module, body) => self.scoped(|typer| {
+                let module = typer.opened_module(module)?;
+                typer.scope.open(Some(module));
+                let body = typer.check(body, expected)?;
+                // What is quoted in a report should mean the same outside the module.
+                if span.end <= typer.program[body].span.end + 1 {
+                    typer.program[body].span = span;
+                }
+                Ok(body)
+            }),
+            Ast::Match(scrutinee, cases) => self.match_expr(scrutinee, cases, expected, span),
+            Ast::Try(body, cases) => self.try_expr(body, cases, expected, span),
+            Ast::If(condition, then, otherwise) => {
+                self.conditional(condition, then, otherwise.as_deref(), expected, span)
+            }
+            Ast::Sequence(steps) => self.sequence(steps, expected, span),
+            Ast::While { attributes, condition, body } => {
+                self.while_loop(attributes, condition, body, span)
+            }
+            Ast::For(for_loop) => self.scoped(|typer| typer.for_loop(for_loop, span)),
+            Ast::Tuple(components) => self.tuple(components, expected, span),
+            Ast::List(elements) => self.list(elements, expected, span),
+            Ast::Array(elements) => {
+                self.array(self.program.builtins.array, elements, expected, span)
+            }
+            Ast::Iarray(elements) => {
+                self.array(self.program.builtins.iarray, elements, expected, span)
+            }
+            Ast::Record { base, fields } => self.record(base.as_deref(), fields, expected, span),
+            Ast::Field(record, field) => self.field(record, field, span),
+            Ast::SetField(record, field, value) => self.set_field(record, field, value, span),
+            Ast::Index { kind, subject, index } => {
+                self.indexing(*kind, "get", &[subject, index], span)
+            }
+            Ast::SetIndex { kind, subject, index, value } => {
+                self.indexing(*kind, "set", &[subject, index, value], span)
+            }
+            Ast::Assign(name, value) => self.assignment(name, value, span),
+            Ast::Annotated(value, ty, modes) => {
+                self.annotated(value, ty.as_deref(), modes, expected, span)
+            }
+            Ast::Coerce { value, from, to } => self.coercion(value, from.as_deref(), to, span),
+            Ast::LogicalEqual(left, right) => self.logical_equality(left, right, span),
+            Ast::Implies(left, right) => self.implication(left, right, span),
+            Ast::Quantified(..) => Err(errors::not_yet(span, "quantifiers").into()),
+            Ast::Keyword(keyword, operand) => self.keyword(*keyword, operand, expected, span),
+            Ast::Unreachable => Ok(self.expr(ExprKind::Unreachable, expected, span)),
+        }?;
+        self.fit(built, expected)
+    }
+
+    fn variable(&mut self, path: &Path, span: Span) -> Checked<ExprId> {
+        let entry = self.lookup(Namespace::Value, path)?;
+        self.value_of(entry, &path.name, span)
+    }
+
+    pub fn value_of(&mut self, entry: Entry, name: &Name, span: Span) -> Checked<ExprId> {
+        match entry {
+            Entry::Var(var) => self.use_of(var, span),
+            Entry::Primitive(op, external) => self.primitive_as_function(op, external, span),
+            Entry::Mutable(cell, depth) => {
+                let (record, shape) = self.cell(cell, depth, name)?;
+                let constructor = self.program.builtins.cell;
+                Ok(self.expr(ExprKind::Field { record, constructor, index: 0 }, shape, span))
+            }
+            Entry::InlineRecord(..) => Err(errors::inline_record_escapes(name).into()),
+            _ => unreachable!("only values are bound as values"),
+        }
+    }
+
+    pub fn use_of(&mut self, var: VarId, span: Span) -> Checked<ExprId> {
+        let (instance, shape) = self.instantiate(var, span)?;
+        Ok(self.expr(ExprKind::Var(instance), shape, span))
+    }
+
+    /// The cell of a `let mutable`, and the shape of what it holds.
+    fn cell(&mut self, cell: VarId, depth: u32, name: &Name) -> Checked<(ExprId, ShapeId)> {
+        if depth != self.attempt.function_depth {
+            return Err(errors::captured_mutable(name, self.program[cell].span).into());
+        }
+        let (reference, shape) = (self.program.builtins.reference, self.program[cell].shape);
+        let contents =
+            self.expect_named(errors::Subject::Expression, name.span, reference, shape)?;
+        Ok((self.read(cell, name.span), contents[0]))
+    }
+
+    fn let_mutable(
+        &mut self,
+        binding: &ast::Binding,
+        body: &ast::Expr,
+        expected: ShapeId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let ast::PatternKind::Variable(name) = &binding.pattern.kind else {
+            return Err(Failure::Silent);
+        };
+        let (reference, constructor) =
+            (self.program.builtins.reference, self.program.builtins.cell);
+        let written = binding.function.result.as_ref().map(|ty| self.written(ty)).transpose()?;
+        let contents = written.map_or_else(|| self.unknown(), |written| written.shape);
+        if self.modes(&binding.modes, contents)? != Modes::default() {
+            return Err(errors::not_yet(name.span, "modes on mutable variables").into());
+        }
+        let initial = self.check(&binding.function.body, contents)?;
+        let shape = self.named(reference, &[contents]);
+        let value = self.construct(constructor, vec![initial], shape, binding.span);
+        let cell = self.var(name.text.clone(), shape, name.span);
+        let mut binding = plain_binding(self.variable_pattern(cell), value);
+        binding.annotation =
+            written.map(|written| self.ty(Type::Named(reference, vec![written.ty])));
+        self.scope.bind(
+            Namespace::Value,
+            &name.text,
+            Entry::Mutable(cell, self.attempt.function_depth),
+        );
+        let body = self.check(body, expected)?;
+        Ok(self.let_in(binding, body, span))
+    }
+
+    fn assignment(&mut self, name: &Name, value: &ast::Expr, span: Span) -> Checked<ExprId> {
+        let Entry::Mutable(cell, depth) = self.lookup_in(None, Namespace::Value, name)? else {
+            return Err(errors::immutable_variable(name).into());
+        };
+        let (record, contents) = self.cell(cell, depth, name)?;
+        let (value, constructor) = (self.check(value, contents)?, self.program.builtins.cell);
+        Ok(self.statement(ExprKind::SetField { record, constructor, index: 0, value }, span))
+    }
+
+    pub fn statement(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.expr(kind, self.scalar(Scalar::Unit), span)
+    }
+
+    pub fn condition(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.expr(kind, self.scalar(Scalar::Bool), span)
+    }
+
+    fn conditional(
+        &mut self,
+        condition: &ast::Expr,
+        then: &ast::Expr,
+        otherwise: Option<&ast::Expr>,
+        expected: ShapeId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let condition = self.check_scalar(condition, Scalar::Bool)?;
+        let (then, otherwise) = match otherwise {
+            Some(otherwise) => (self.check(then, expected)?, self.check(otherwise, expected)?),
+            None => {
+                let (then, unit) = (self.infer(then)?, self.scalar(Scalar::Unit));
+                let (place, shape) = (self.program[then].span, self.program[then].shape);
+                self.expect_of(errors::Subject::LoneBranch, place, shape, unit)?;
+                (then, self.constant(Constant::Unit, span))
+            }
+        };
+        Ok(self.expr(
+            ExprKind::If { condition, then, otherwise },
+            self.program[otherwise].shape,
+            span,
+        ))
+    }
+
+    /// As in OCaml, the value before a `;` need not be `()`.
+    fn sequence(&mut self, steps: &[ast::Expr], expected: ShapeId, span: Span) -> Checked<ExprId> {
+        let (last, before) = steps.split_last().expect("a sequence has steps");
+        let mut steps = before.iter().map(|step| self.infer(step)).collect::<Checked<Vec<_>>>()?;
+        steps.push(self.check(last, expected)?);
+        Ok(self.expr(ExprKind::Sequence(steps), expected, span))
+    }
+
+    fn while_loop(
+        &mut self,
+        attributes: &[ast::Attribute],
+        condition: &ast::Expr,
+        body: &ast::Expr,
+        span: Span,
+    ) -> Checked<ExprId> {
+        self.refuse_attributes(attributes)?;
+        let (condition, body) = (self.check_scalar(condition, Scalar::Bool)?, self.infer(body)?);
+        Ok(self.statement(ExprKind::While { condition, body }, span))
+    }
+
+    fn for_loop(&mut self, for_loop: &ast::ForLoop, span: Span) -> Checked<ExprId> {
+        self.refuse_attributes(&for_loop.attributes)?;
+        let first = self.check_scalar(&for_loop.from, Scalar::Int)?;
+        let last = self.check_scalar(&for_loop.to, Scalar::Int)?;
+        let index = self.made_up_var(self.scalar(Scalar::Int), for_loop.index.span);
+        match &for_loop.index.kind {
+            ast::PatternKind::Wildcard => {}
+            ast::PatternKind::Variable(name) => {
+                self.program[index].name = name.text.clone();
+                self.scope.bind(Namespace::Value, &name.text, Entry::Var(index));
+            }
+            _ => return Err(errors::loop_index(for_loop.index.span).into()),
+        }
+        let (body, upward) = (self.infer(&for_loop.body)?, !for_loop.downward);
+        Ok(self.statement(ExprKind::For { index, first, last, upward, body }, span))
+    }
+
+    fn annotated(
+        &mut self,
+        value: &ast::Expr,
+        ty: Option<&ast::Type>,
+        modes: &[Name],
+        expected: ShapeId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let written = ty.map(|ty| self.written(ty)).transpose()?;
+        let shape = written.map_or(expected, |written| written.shape);
+        let (modes, value) = (self.modes(modes, shape)?, self.check(value, shape)?);
+        let ty = written.map(|written| written.ty);
+        Ok(self.expr(ExprKind::Annotated { value, ty, modes }, shape, span))
+    }
+
+    /// Only refinements have subtypes, so both types have one shape.
+    fn coercion(
+        &mut self,
+        value: &ast::Expr,
+        from: Option<&ast::Type>,
+        to: &ast::Type,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let to = self.written(to)?;
+        let value = match from {
+            Some(_) => self.annotated(value, from, &[], to.shape, value.span)?,
+            None => self.check(value, to.shape)?,
+        };
+        let (value, modes) = (self.fit(value, to.shape)?, Modes::default());
+        Ok(self.expr(ExprKind::Annotated { value, ty: Some(to.ty), modes }, to.shape, span))
+    }
+
+    fn logical_equality(
+        &mut self,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let left = self.infer(left)?;
+        let right = self.check(right, self.program[left].shape)?;
+        Ok(self.condition(ExprKind::Same { left, right }, span))
+    }
+
+    fn implication(&mut self, left: &ast::Expr, right: &ast::Expr, span: Span) -> Checked<ExprId> {
+        let left = self.check_scalar(left, Scalar::Bool)?;
+        let right = self.check_scalar(right, Scalar::Bool)?;
+        Ok(self.condition(ExprKind::Connective { op: Connective::Implies, left, right }, span))
+    }
+
+    fn keyword(
+        &mut self,
+        keyword: Keyword,
+        operand: &ast::Expr,
+        expected: ShapeId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let refused = |feature| Err(errors::not_yet(span, feature).into());
+        match keyword {
+            Keyword::Assert => {
+                let condition = self.check_scalar(operand, Scalar::Bool)?;
+                let shape =
+                    if self.is_false(condition) { expected } else { self.scalar(Scalar::Unit) };
+                Ok(self.expr(ExprKind::Assert(condition), shape, span))
+            }
+            Keyword::Prove => {
+                let claim = self.predicate(operand)?;
+                Ok(self.statement(ExprKind::Prove(claim), span))
+            }
+            Keyword::Ghost => {
+                let inner = self.check(operand, expected)?;
+                Ok(self.expr(ExprKind::Ghost(inner), expected, span))
+            }
+            Keyword::Assume => {
+                // The real type is filled in when the whole definition is there to give it.
+                self.attempt.has_assume = true;
+                let (value, ty) =
+                    (self.check(operand, expected)?, self.ty(Type::Inferred(expected)));
+                Ok(self.expr(ExprKind::Assume { value, ty }, expected, span))
+            }
+            Keyword::Refine => self.check(operand, expected),
+            Keyword::Stack => refused("`stack_` allocations"),
+            Keyword::Exclave => refused("`exclave_` blocks"),
+            Keyword::Borrow => refused("borrows with `borrow_`"),
+            Keyword::Local => refused("`local_` values"),
+        }
+    }
+}

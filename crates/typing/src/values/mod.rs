@@ -1,0 +1,19 @@
+//! Expressions, patterns and bindings.
+
+mod apply;
+mod attributes;
+mod binding;
+mod cases;
+mod data;
+mod exhaustive;
+mod expr;
+mod external;
+mod format;
+mod function;
+mod lemma;
+mod pattern;
+mod record;
+
+pub use binding::{Bound, Group, check_distinct, rounds};
+pub use external::External;
+pub use lemma::lemma_name;
