@@ -1,0 +1,37 @@
+//! The standard library, which is embedded in the binary and parsed when a program names it.
+
+use refrain_diagnostics::{Diagnostic, Sources};
+use refrain_syntax::ast::Item;
+
+/// The name, path and text of each module.
+const MODULES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
+
+pub fn library_modules() -> impl Iterator<Item = &'static str> {
+    MODULES.iter().map(|&(name, ..)| name)
+}
+
+/// Parses the files of one program.
+pub struct Loader<'a> {
+    pub sources: &'a mut Sources,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Loader<'_> {
+    pub fn parse(&mut self, name: &str, text: &str) -> Vec<Item> {
+        let file = self.sources.add(name, text);
+        let (items, errors) = refrain_syntax::parse_implementation(file, &self.sources[file].text);
+        self.diagnostics.extend(errors);
+        items
+    }
+}
+
+impl refrain_typing::Library for Loader<'_> {
+    fn module(&mut self, name: &str) -> Option<Vec<Item>> {
+        let (_, path, text) = MODULES.iter().find(|(module, ..)| *module == name)?;
+        Some(self.parse(path, text))
+    }
+
+    fn names(&self) -> Vec<&str> {
+        library_modules().collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! What checking one file found.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use refrain_diagnostics::{Diagnostic, Sources, Span};
+use refrain_verify::Status;
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// The file itself, and then the library modules that it names.
+    pub sources: Sources,
+    /// In order of position.
+    pub diagnostics: Vec<Diagnostic>,
+    pub definitions: Vec<Entry>,
+    pub crashes: Vec<Crash>,
+}
+
+/// A top-level name, and the verdict on its definition.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub span: Span,
+    pub status: Status,
+}
+
+/// A fault in Refrain itself.
+#[derive(Clone, Debug)]
+pub struct Crash {
+    /// The file or the definition that was being checked.
+    pub subject: String,
+    pub message: String,
+}
+
+impl Crash {
+    /// Turns a panic into a value, so that the rest of the work can go on.
+    pub fn catch<T>(subject: impl Fn() -> String, work: impl FnOnce() -> T) -> Result<T, Crash> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+            let literal = payload.downcast_ref::<&str>().copied();
+            let message = literal.or(payload.downcast_ref::<String>().map(String::as_str));
+            Crash { subject: subject(), message: message.unwrap_or("panic").to_owned() }
+        })
+    }
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Accepted,
+    Rejected,
+    Crashed,
+}
+
+impl Outcome {
+    pub fn of(reports: &[Report]) -> Outcome {
+        reports.iter().map(Report::outcome).max().unwrap_or(Outcome::Accepted)
+    }
+}
+
+impl Report {
+    pub fn outcome(&self) -> Outcome {
+        if !self.crashes.is_empty() {
+            Outcome::Crashed
+        } else if self.diagnostics.iter().any(Diagnostic::is_error) {
+            Outcome::Rejected
+        } else {
+            Outcome::Accepted
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_a_crash_and_outranks_success() {
+        let caught: Result<(), _> =
+            Crash::catch(|| "`f`".into(), || panic!("at {}", line!().min(7)));
+        let crashed = Report { crashes: vec![caught.unwrap_err()], ..Report::default() };
+        let reports = [Report::default(), crashed];
+        assert_eq!(Outcome::of(&reports), Outcome::Crashed);
+        assert!(crate::to_text(&reports, false).contains("internal error in `f`: at 7"));
+        assert_eq!(crate::to_json(&reports)["ok"], false);
+    }
+}

@@ -1,0 +1,96 @@
+//! Times whole `refrain check` processes: `cargo bench --bench check [-- PEERS]`.
+//!
+//! `PEERS` is a folder with `clamp.ml`, the same theorems in `clamp.mlw`, and a `why3.conf`.
+
+use std::error::Error;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+const ROUNDS: usize = 11;
+
+type Generator = fn(usize) -> String;
+
+/// Each is timed at this size, and at ten times this size.
+const INPUTS: [(&str, usize, Generator); 6] = [
+    ("plain definitions", 500, |n| {
+        repeat(n, |i| format!("let f{i} xs = List.map (fun x -> x + {i}) xs\n"))
+    }),
+    ("proved definitions", 50, |n| {
+        let spec = |i| format!("(x : {{x : int | x < {i}}}) : {{r : int | x < r && r <= {i}}}");
+        repeat(n, |i| format!("let f{i} {} = x + 1\n", spec(i)))
+    }),
+    ("one long function", 100, |n| {
+        let steps = repeat(n, |_| "  let x = x + 1 in\n".into());
+        format!("let f (x : {{x : int | 0 <= x && x < 9}}) : {{r : int | r >= {n}}} =\n{steps}  x")
+    }),
+    ("sequential ifs", 40, |n| {
+        let steps = repeat(n, |i| format!("  let x = if y > {i} then x + 1 else x in\n"));
+        format!("let f (y : int) : {{r : int | 0 <= r && r <= {n}}} =\n  let x = 0 in\n{steps}  x")
+    }),
+    ("wide match", 100, |n| {
+        let cases = repeat(n, |i| format!("  | C{i} -> x + {i}\n"));
+        let header = "let f t (x : {x : int | 0 <= x && x < 9}) : {r : int | r >= x}";
+        format!("type t ={}\n{header} = match t with\n{cases}", repeat(n, |i| format!(" | C{i}")))
+    }),
+    ("long list literal", 1000, |n| {
+        format!("let xs : {{x : int | x >= 0}} list = [{}]", repeat(n, |i| format!("{i}; ")))
+    }),
+];
+
+fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    // Cargo starts a benchmark in its crate, and paths are given from the repository's root.
+    env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))?;
+    let scratch = tempfile::tempdir()?;
+    let generated = |name: &str, text: String| {
+        let file = scratch.path().join(name);
+        fs::write(&file, text).map(|()| refrain_check(&file))
+    };
+    let [empty] = median_ms([generated("empty.ml", String::new())?])?;
+    println!("An empty file: {empty:.1} ms\n");
+
+    if let Some(peers) = env::args().skip(1).find(|arg| !arg.starts_with("--")) {
+        let peers = Path::new(&peers);
+        let mut why3 = Command::new("why3");
+        why3.arg("-C").arg(peers.join("why3.conf")).args(["prove", "-P", "CVC5"]);
+        why3.arg(peers.join("clamp.mlw"));
+        let [ours, theirs] = median_ms([refrain_check(&peers.join("clamp.ml")), why3])?;
+        println!("clamp: {ours:.1} ms, against {theirs:.1} ms for Why3: {:.1}x\n", theirs / ours);
+    }
+
+    println!("| Input | Size | Time | At 10x | Growth |\n|---|---|---|---|---|");
+    for (name, size, generate) in INPUTS {
+        let small = generated("small.ml", generate(size))?;
+        let [small, large] = median_ms([small, generated("large.ml", generate(10 * size))?])?;
+        println!("| {name} | {size} | {small:.1} ms | {large:.1} ms | {:.1}x |", large / small);
+    }
+    Ok(())
+}
+
+fn refrain_check(file: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
+    command.args(["check", "--no-cache", "--jobs", "1"]).arg(file);
+    command
+}
+
+/// The commands take turns, so that a change of load falls on all of them.
+fn median_ms<const N: usize>(mut commands: [Command; N]) -> Result<[f64; N], Box<dyn Error>> {
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..ROUNDS {
+        for (command, times) in commands.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            let output = command.output().map_err(|why| format!("{command:?}: {why}"))?;
+            times.push(start.elapsed().as_secs_f64() * 1000.0);
+            if !output.status.success() {
+                eprintln!("{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+                return Err(format!("{command:?} failed").into());
+            }
+        }
+    }
+    Ok(times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1))
+}

@@ -1,0 +1,49 @@
+//! The command line, as clap reads it.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Proves that an ML program meets its specifications, or shows an input that breaks one.
+#[derive(Parser)]
+#[command(name = "refrain", version, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+const EXIT_STATUS: &str = "\
+Exit status: 0 if everything holds, 1 if the program is rejected, 2 for wrong usage or an
+unreadable path, 70 for an internal error. A program that is run gives its own.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Verify files, or the .ml files under folders
+    Check {
+        #[arg(value_name = "PATH", default_value = ".")]
+        paths: Vec<PathBuf>,
+    },
+    /// Verify a file, and then run it without its ghost code
+    Run {
+        file: PathBuf,
+        /// The program's own arguments
+        #[arg(value_name = "ARG", last = true)]
+        args: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// Report as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Check everything afresh (as is always done: there is no cache)
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+}

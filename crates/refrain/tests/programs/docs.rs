@@ -1,0 +1,73 @@
+//! Checks the programs in a Markdown page, and runs the commands whose output it shows.
+
+use std::ops::Range;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use libtest_mimic::Failed;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::{REFRAIN, markers};
+
+/// What a command calls the nearest `ocaml` block above it.
+const EXAMPLE: &str = "example.ml";
+
+pub fn is_accurate(file: &Path) -> Result<(), Failed> {
+    let page = fs::read_to_string(file)?;
+    let is_updating = env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always");
+    let (mut faults, mut updates, mut example) = (Vec::new(), Vec::new(), "");
+    for (language, range) in code_blocks(&page) {
+        let code = &page[range.clone()];
+        if language == "ocaml" {
+            example = code;
+            // The padding makes each error's line that of the page.
+            let padded = "\n".repeat(page[..range.start].lines().count()) + code;
+            if let Err(failure) = markers::check(&file.display().to_string(), &padded) {
+                faults.extend(failure.message().map(str::to_owned));
+            }
+        } else if language == "console" {
+            let actual = transcript(code, example)?;
+            if actual != code && is_updating {
+                updates.push((range, actual));
+            } else if actual != code {
+                faults.push(format!("the page shows:\n{code}\nbut the output is:\n{actual}"));
+            }
+        }
+    }
+    if !updates.is_empty() {
+        let mut page = page.clone();
+        updates.into_iter().rev().for_each(|(range, text)| page.replace_range(range, &text));
+        fs::write(file, page)?;
+    }
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
+}
+
+/// The language of each fenced block, and the place of the lines between its fences.
+fn code_blocks(page: &str) -> impl Iterator<Item = (String, Range<usize>)> {
+    Parser::new(page).into_offset_iter().filter_map(|(event, range)| {
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event else {
+            return None;
+        };
+        let block = page[range.clone()].trim_end();
+        let inside = range.start + block.find('\n')? + 1..range.start + block.rfind('\n')? + 1;
+        Some((language.into_string(), inside))
+    })
+}
+
+/// Each `$ refrain …` line of a block, followed by what it really prints.
+fn transcript(block: &str, example: &str) -> Result<String, Failed> {
+    let scratch = tempfile::tempdir()?;
+    fs::write(scratch.path().join(EXAMPLE), example)?;
+    let mut text = String::new();
+    for line in block.lines().filter(|line| line.starts_with("$ ")) {
+        let args = line.strip_prefix("$ refrain ").ok_or(format!("cannot run `{line}`"))?;
+        let folder = if args.contains(EXAMPLE) { scratch.path() } else { Path::new(".") };
+        let mut command = Command::new(REFRAIN);
+        let ran =
+            command.args(args.split(' ')).current_dir(folder).stdin(Stdio::null()).output()?;
+        let printed = String::from_utf8([ran.stdout, ran.stderr].concat())?;
+        text.extend([line].into_iter().chain(printed.lines()).flat_map(|it| [it.trim_end(), "\n"]));
+    }
+    Ok(text)
+}

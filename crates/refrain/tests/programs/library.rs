@@ -1,0 +1,94 @@
+//! Earns the trust that every run puts in the standard library.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use libtest_mimic::Failed;
+use refrain_diagnostics::FileId;
+use refrain_driver::{Checked, Input, Options, Outcome, library_modules, to_text, with_workers};
+use refrain_ir::{Primitive, Program, Shape, ShapeId, TypeVarId};
+use refrain_syntax::ast::{Item, ItemKind, ModuleExpr, ModuleExprKind};
+
+/// Verifies a module, through a client that also shows the type of each of its externals.
+pub fn is_sound(file: &Path) -> Result<(), Failed> {
+    let stem = file.file_stem().unwrap_or_default();
+    let module = library_modules().find(|name| stem.eq_ignore_ascii_case(name));
+    let module = module.ok_or("the module is not embedded")?;
+    let (items, _) = refrain_syntax::parse_implementation(FileId(0), &fs::read_to_string(file)?);
+    let externals = externals_in(module, &items)?;
+
+    let mut client = String::new();
+    for (_, primitive) in &externals {
+        client += &format!("let signature (_ : {}) = ()\n", primitive.signature());
+    }
+    for (path, _) in &externals {
+        client += &format!("let declared = {path}\n");
+    }
+    client += &format!("open {module}\n");
+    let inputs = [Input { name: "client.ml".into(), bytes: client.into() }];
+    let check = || Checked::new(&inputs[0], Options { verify_library: true });
+    let Checked { program, report } = with_workers(None, &inputs, check)?;
+    if report.outcome() != Outcome::Accepted {
+        return Err(to_text(&[report], false).into());
+    }
+
+    let own = program.definitions().filter(|(_, definition)| !definition.library);
+    let bindings = own.flat_map(|(_, definition)| definition.bindings());
+    let shapes: Vec<ShapeId> = bindings.map(|binding| program[binding.pattern].shape).collect();
+    assert_eq!(shapes.len(), 2 * externals.len());
+    for (index, (path, primitive)) in externals.iter().enumerate() {
+        let Shape::Arrow(_, general, _) = program[shapes[index]] else { panic!("not a function") };
+        let declared = shapes[externals.len() + index];
+        if !is_instance(&program, general, declared, Some(&mut BTreeMap::new())) {
+            return Err(format!("`{path}` is no instance of `{}`", primitive.signature()).into());
+        }
+    }
+    Ok(())
+}
+
+/// The path and the primitive of each external.
+fn externals_in(module: &str, items: &[Item]) -> Result<Vec<(String, Primitive)>, Failed> {
+    let mut found = Vec::new();
+    for item in items {
+        match &item.kind {
+            ItemKind::External(declaration, name) => {
+                let primitive = Primitive::named(&name.text);
+                let primitive = primitive.ok_or(format!("`{}` is no primitive", name.text))?;
+                found.push((format!("{module}.( {} )", declaration.name.text), primitive));
+            }
+            ItemKind::Module(
+                Some(name),
+                ModuleExpr { kind: ModuleExprKind::Structure(items), .. },
+            ) => {
+                found.extend(externals_in(&format!("{module}.{}", name.text), items)?);
+            }
+            _ => {}
+        }
+    }
+    Ok(found)
+}
+
+/// Labels are ignored. With no substitution to extend, the shapes must be equal.
+fn is_instance(
+    program: &Program,
+    general: ShapeId,
+    special: ShapeId,
+    mut chosen: Option<&mut BTreeMap<TypeVarId, ShapeId>>,
+) -> bool {
+    if let (Shape::Var(var), Some(chosen)) = (&program[general], &mut chosen) {
+        return is_instance(program, *chosen.entry(*var).or_insert(special), special, None);
+    }
+    let mut all = |general: &[ShapeId], special: &[ShapeId]| {
+        let part = |(&a, &b)| is_instance(program, a, b, chosen.as_deref_mut());
+        general.len() == special.len() && general.iter().zip(special).all(part)
+    };
+    match (&program[general], &program[special]) {
+        (Shape::Var(a), Shape::Var(b)) => a == b,
+        (Shape::Scalar(a), Shape::Scalar(b)) => a == b,
+        (Shape::Named(a, parts), Shape::Named(b, others)) => a == b && all(parts, others),
+        (Shape::Tuple(parts), Shape::Tuple(others)) => all(parts, others),
+        (Shape::Arrow(_, a, b), Shape::Arrow(_, c, d)) => all(&[*a, *b], &[*c, *d]),
+        _ => false,
+    }
+}

@@ -1,0 +1,86 @@
+//! Runs the sample programs and the documentation. Each file is one test, found at run time.
+//!
+//! With `INSTA_UPDATE=always`, snapshots and the output shown in the docs are rewritten.
+
+mod docs;
+mod library;
+mod markers;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use refrain_driver::{Options, check_text, to_summary, to_text};
+use walkdir::WalkDir;
+
+const REFRAIN: &str = env!("CARGO_BIN_EXE_refrain");
+
+type Test = fn(&Path) -> Result<(), Failed>;
+
+fn main() -> ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    std::env::set_current_dir(root).expect("the repository is there");
+    let suites: [(&str, &str, Test); 7] = [
+        ("tests/check", "ml", meets_its_markers),
+        ("tests/messages", "ml", matches_its_snapshot),
+        ("tests/run", "ml", prints_its_output),
+        ("examples", "ml", is_a_sound_example),
+        ("README.md", "md", docs::is_accurate),
+        ("docs", "md", docs::is_accurate),
+        ("stdlib", "ml", library::is_sound),
+    ];
+    let mut trials = Vec::new();
+    for (folder, extension, test) in suites {
+        let trial = |file: PathBuf| Trial::test(file.display().to_string(), move || test(&file));
+        trials.extend(files_under(folder, extension).map(trial));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn files_under(folder: &str, extension: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| entry.expect("the test folder can be read").into_path());
+    paths.filter(move |path| path.extension().is_some_and(|it| it == extension))
+}
+
+fn meets_its_markers(file: &Path) -> Result<(), Failed> {
+    markers::check(&file.display().to_string(), &fs::read_to_string(file)?)
+}
+
+fn matches_its_snapshot(file: &Path) -> Result<(), Failed> {
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    let text = fs::read_to_string(file)?;
+    let reports = [check_text(&format!("{name}.ml"), &text, Options::default())?];
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(fs::canonicalize(file.with_file_name(""))?);
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    let shown = to_text(&reports, false) + &to_summary(&reports);
+    settings.bind(|| insta::assert_snapshot!(&*name, shown));
+    Ok(())
+}
+
+/// `NAME.ml`, given `NAME.in` if there is one, must print `NAME.out` and succeed.
+fn prints_its_output(file: &Path) -> Result<(), Failed> {
+    let expected = fs::read(file.with_extension("out"))?;
+    let input = file.with_extension("in");
+    let stdin = if input.exists() { File::open(input)?.into() } else { Stdio::null() };
+    let ran = Command::new(REFRAIN).arg("run").arg(file).stdin(stdin).output()?;
+    if ran.status.success() && ran.stdout == expected {
+        return Ok(());
+    }
+    let [expected, stdout, stderr] =
+        [&expected, &ran.stdout, &ran.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    Err(format!("{}\n{stderr}\nexpected:\n{expected}\nprinted:\n{stdout}", ran.status).into())
+}
+
+/// An example either shows an error, or runs.
+fn is_a_sound_example(file: &Path) -> Result<(), Failed> {
+    meets_its_markers(file)?;
+    if markers::expects_error(&fs::read_to_string(file)?) {
+        Ok(())
+    } else {
+        prints_its_output(file)
+    }
+}

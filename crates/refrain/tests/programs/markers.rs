@@ -1,0 +1,91 @@
+//! Compares a report with the comments that predict it, both ways. See `tests/README.md`.
+
+use std::ops::RangeInclusive;
+
+use libtest_mimic::Failed;
+use refrain_driver::{Options, check_text, to_json, to_text};
+use serde_json::Value;
+
+const REJECTED: [&str; 6] = ["type", "mode", "termination", "refuted", "unproved", "trust"];
+
+/// A comment at the start of a line, which speaks of the lines up to the next blank one.
+struct Marker<'a> {
+    lines: RangeInclusive<u64>,
+    claim: &'a str,
+}
+
+fn markers<'a>(text: &'a str, word: &str) -> Vec<Marker<'a>> {
+    let lines: Vec<&str> = text.lines().collect();
+    let opening = format!("(* {word}: ");
+    let marker = |(index, line): (usize, &&'a str)| {
+        let (claim, _) = line.strip_prefix(&opening)?.split_once(" *)")?;
+        let length = lines[index..].iter().take_while(|line| !line.trim().is_empty()).count();
+        Some(Marker { lines: index as u64 + 1..=(index + length) as u64, claim })
+    };
+    lines.iter().enumerate().filter_map(marker).collect()
+}
+
+impl Marker<'_> {
+    fn covers(&self, item: &Value) -> bool {
+        item["line"].as_u64().is_some_and(|line| self.lines.contains(&line))
+    }
+
+    /// For a claim such as `refuted|unproved` or `refuted with x = 0 and y = 1`.
+    fn predicts(&self, error: &Value) -> bool {
+        let (kinds, values) = self.claim.split_once(" with ").unwrap_or((self.claim, ""));
+        let is_kind = |kind: &str| match kind {
+            "rejected" => REJECTED.iter().any(|&kind| error["kind"] == kind),
+            _ => error["kind"] == kind || error["code"] == kind,
+        };
+        let is_shown = |pair: &str| {
+            pair.split_once(" = ")
+                .is_some_and(|(name, value)| error["counterexample"][name] == value)
+        };
+        self.covers(error)
+            && kinds.split('|').any(is_kind)
+            && values.split_terminator(" and ").all(is_shown)
+    }
+}
+
+pub fn expects_error(text: &str) -> bool {
+    !markers(text, "expect").is_empty()
+}
+
+pub fn check(name: &str, text: &str) -> Result<(), Failed> {
+    let reports = [check_text(name, text, Options::default())?];
+    let json = to_json(&reports);
+    let list = |field: &str| json[field].as_array().into_iter().flatten();
+    let errors = || list("diagnostics").filter(|it| it["severity"] == "error");
+    let (expected, statuses) = (markers(text, "expect"), markers(text, "status"));
+
+    let mut faults: Vec<String> = list("internal_errors").map(Value::to_string).collect();
+    let mut fault = |line: &dyn ToString, what: String| {
+        faults.push(format!("{name}:{}: {what}", line.to_string()));
+    };
+    for marker in expected.iter().filter(|marker| !errors().any(|it| marker.predicts(it))) {
+        fault(marker.lines.start(), format!("no error here is `{}`", marker.claim));
+    }
+    for error in errors() {
+        if error["file"] != name || !expected.iter().any(|marker| marker.covers(error)) {
+            fault(&error["line"], format!("unexpected {}: {}", error["kind"], error["message"]));
+        }
+    }
+    for marker in statuses.iter().filter(|it| !list("definitions").any(|name| it.covers(name))) {
+        fault(marker.lines.start(), "no definition here has a status".into());
+    }
+    for definition in list("definitions") {
+        let wanted = match statuses.iter().find(|marker| marker.covers(definition)) {
+            Some(marker) => marker.claim,
+            None if expected.iter().any(|marker| marker.covers(definition)) => continue,
+            None => "proved",
+        };
+        let (name, status) = (&definition["name"], &definition["status"]);
+        if status != wanted {
+            fault(&definition["line"], format!("{name} is {status}, and not \"{wanted}\""));
+        }
+    }
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(format!("{}\n\n{}", faults.join("\n"), to_text(&reports, false)).into())
+}
