@@ -138,7 +138,10 @@ impl Assembler<'_> {
         for (slot, name) in name.map(|name| (0, name)).into_iter().chain(parameters) {
             self.scope.bind(name, Operand::Slot(slot));
         }
+        // A wrapper runs long after the check that made it.
+        let place = self.place.take();
         self.term(&function.body, Target::Return);
+        self.place = place;
         self.scope.rewind(mark);
         Header { entry, arity, frame_size: take(&mut self.scope.frame_size) }
     }

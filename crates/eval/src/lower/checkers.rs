@@ -6,7 +6,7 @@ use std::mem::replace;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
     Arrow, ConstructorId, DeclId, DeclKind, ExprId, Node as IrNode, OpaqueOp, Primitive,
-    Refinement, Shape, Type, TypeId, TypeVarId,
+    Refinement, Shape, ShapeId, Type, TypeId, TypeVarId,
 };
 
 use super::Lowering;
@@ -115,13 +115,13 @@ impl Lowering<'_> {
         let program = self.program;
         let [blame, value] = self.fresh();
         let body = deep(|| match &program[ty] {
-            Type::Plain(shape) => {
-                let Shape::Var(variable) = program[*shape] else { return None };
-                let (_, checker) = context.parameters.iter().find(|(own, _)| *own == variable)?;
-                Some(Term::from(*checker).apply([blame.into(), value.into()]))
-            }
+            Type::Plain(shape) => self.shape_check(*shape, context, [blame, value]),
             Type::Inferred(_) => None,
-            Type::Named(decl, args) => self.named_check(*decl, args, context, [blame, value]),
+            Type::Named(decl, args) => {
+                let inner = Context { wraps_all: false, ..context };
+                let checks = args.iter().map(|&arg| self.check(arg, inner)).collect();
+                self.named_check(*decl, checks, context.depth, [blame, value])
+            }
             Type::Tuple(parts) => {
                 let checks: Vec<_> = parts.iter().map(|&part| self.check(part, context)).collect();
                 let is_checked = checks.iter().any(Option::is_some);
@@ -202,16 +202,35 @@ impl Lowering<'_> {
         Term::bind_all(fields, disguise(value, copy.into()))
     }
 
+    /// A shape has no refinement, but it may hold a parameter, as the tail of a list does.
+    fn shape_check(&mut self, shape: ShapeId, context: Context, names: [Name; 2]) -> Option<Term> {
+        match &self.program[shape] {
+            Shape::Var(variable) => {
+                let (_, checker) = context.parameters.iter().find(|(own, _)| own == variable)?;
+                Some(Term::from(*checker).apply(names.map(Term::from)))
+            }
+            Shape::Named(decl, args) if !context.parameters.is_empty() => {
+                let check = |&arg| {
+                    let [blame, value] = self.fresh();
+                    let body = deep(|| self.shape_check(arg, context, [blame, value]))?;
+                    Some(Check { blame, value, body })
+                };
+                let checks = args.iter().map(check).collect();
+                self.named_check(*decl, checks, context.depth, names)
+            }
+            Shape::Named(..) | Shape::Scalar(_) | Shape::Tuple(_) | Shape::Arrow(..) => None,
+        }
+    }
+
+    /// `checks` are those of the type's arguments.
     fn named_check(
         &mut self,
         decl: DeclId,
-        args: &[TypeId],
-        context: Context,
+        checks: Vec<Option<Check>>,
+        depth: Depth,
         [blame, value]: [Name; 2],
     ) -> Option<Term> {
-        let inner = Context { wraps_all: false, ..context };
-        let checks: Vec<_> = args.iter().map(|&arg| self.check(arg, inner)).collect();
-        let is_refined = context.depth == Depth::Whole && self.is_refined_alias(decl);
+        let is_refined = depth == Depth::Whole && self.is_refined_alias(decl);
         if !is_refined && checks.iter().all(Option::is_none) {
             return None;
         }

@@ -149,7 +149,7 @@ impl Conversion<'_> {
         if matches!(self.letter, 'E' | 'G' | 'H') {
             body.make_ascii_uppercase();
         }
-        Field { prefix, body: body.into(), takes_zeros: x.is_finite() }
+        Field { prefix, body: body.into(), takes_zeros: true }
     }
 }
 
