@@ -102,6 +102,19 @@ impl Program {
         found
     }
 
+    /// The bindings that a definition or a `let` makes.
+    pub fn bindings_at(&self, node: Node) -> &[Binding] {
+        match node {
+            Node::Definition(id) => self[id].bindings(),
+            Node::Expr(id) => match &self[id].kind {
+                ExprKind::Let { binding, .. } => std::slice::from_ref(binding),
+                ExprKind::LetRec { bindings, .. } => bindings,
+                _ => &[],
+            },
+            Node::Pattern(_) | Node::Type(_) => &[],
+        }
+    }
+
     /// The variables that a pattern binds, left to right, each once.
     pub fn bound_vars(&self, pattern: PatternId) -> Vec<VarId> {
         let (mut vars, mut pending) = (Vec::new(), vec![pattern]);

@@ -234,11 +234,12 @@ impl<'p> Checker<'p> {
                 let found = Place { inside: value.inside.clone(), ..Place::default() };
                 self.fit(&found, &written, None, program[var].span);
             }
-            self.modes.ledger.recursive.insert(var, value.totality);
             if binding.modes.total {
+                // The demand covers the whole body, so the recursive calls add nothing to it.
+                self.modes.ledger.recursive.insert(var, Totality::default());
                 value.totality = self.declare_total(binding, value.totality);
-                self.modes.ledger.recursive.insert(var, value.totality);
             }
+            self.modes.ledger.recursive.insert(var, value.totality);
             self.vars.insert(var, value);
         }
         let (ready, waiting): (Vec<_>, _) =

@@ -42,7 +42,9 @@ pub fn not_total(program: &Program, demand: Demand, links: &[Link]) -> Diagnosti
     };
     let (subject, why, links_in_words) = match (demand.cause, links) {
         (Cause::Declared(var), _) => (name(program, var), "it is declared so", links),
-        (cause, [Link::Uses(_, var), rest @ ..]) => {
+        (cause, [Link::Uses(span, var), rest @ ..])
+            if cause != Cause::Expected || *span == demand.span =>
+        {
             let why = match cause {
                 Cause::Predicate => "it is used in a predicate",
                 Cause::Ghost => "it is used in ghost code",

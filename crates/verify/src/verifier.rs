@@ -111,17 +111,10 @@ impl<'p> Verifier<'p> {
 
     /// The obligations that need no refinement to arise.
     fn has_obligation(&self, node: Node) -> bool {
-        let has_measure =
-            |bindings: &[refrain_ir::Binding]| bindings.iter().any(|b| !b.measure.is_empty());
-        match node {
-            Node::Definition(id) => has_measure(self.program[id].bindings()),
-            Node::Expr(id) => match &self.program[id].kind {
-                ExprKind::Prove(_) | ExprKind::Unreachable => true,
-                ExprKind::LetRec { bindings, .. } => has_measure(bindings),
-                _ => self.modes.safety(id).is_some(),
-            },
-            Node::Pattern(_) | Node::Type(_) => false,
-        }
+        let program = self.program;
+        program.bindings_at(node).iter().any(|binding| !binding.measure.is_empty())
+            || matches!(node, Node::Expr(id) if self.modes.safety(id).is_some()
+                || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))
     }
 
     /// The errors of a definition that needs a function to be total, where no proof shows that.

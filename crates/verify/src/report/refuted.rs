@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use refrain_diagnostics::{Code, Diagnostic, Kind};
 use refrain_eval::{Sample, Violation, ViolationKind, show, show_argument};
-use refrain_ir::{Constant, Label, Shape, Type, VarId};
+use refrain_ir::{Constant, Label, Node, Shape, Type, VarId};
 
 use super::{Reporter, clipped};
 use crate::refute::{Refutation, parameter_shapes};
@@ -22,7 +22,9 @@ impl Reporter<'_> {
         let site = if is_own { violation.site } else { violation.through };
         let subject =
             target.local.map_or_else(|| self.subject(site), |local| self.name(Some(local)));
-        let value = violation.value.as_ref().map(|value| clipped(show(program, value)));
+        let value =
+            violation.value.as_ref().filter(|value| **value != Sample::Constant(Constant::Unit));
+        let value = value.map(|value| clipped(show(program, value)));
         let of_value = |verb: &str| value.as_ref().map(|value| format!("{verb} {value}"));
         let (code, message, deed) = match &violation.kind {
             ViolationKind::Result => {
@@ -58,6 +60,8 @@ impl Reporter<'_> {
         if let Some(deed) = deed {
             let wraps = here.last().map(|wrap| format!(": the {} wraps around", wrap.operation));
             error = error.label(site, deed + &wraps.unwrap_or_default());
+        } else if error.labels.iter().all(|label| !site.contains(label.span)) {
+            error = error.label(site, "here");
         }
         let wraps: IndexMap<_, _> = elsewhere.into_iter().map(|wrap| (wrap.site, wrap)).collect();
         for wrap in wraps.values() {
@@ -138,14 +142,14 @@ impl Reporter<'_> {
             Type::Arrow(arrow) => Some(arrow),
             _ => None,
         };
-        let arrows = std::iter::successors(program[function].declared.and_then(arrow), |last| {
-            arrow(last.result)
-        });
+        let first = program[function].declared.and_then(arrow);
+        let arrows = std::iter::successors(first, |last| arrow(last.result));
         let mut names: Vec<_> = arrows.map(|arrow| arrow.binder.and_then(name)).collect();
-        let own = program
-            .top_level_binding(function)
-            .map(|binding| program.spine(binding.value).0)
-            .unwrap_or_default();
+        let mut bindings = program
+            .descendants(Node::Definition(self.definition))
+            .flat_map(|node| program.bindings_at(node));
+        let binding = bindings.find(|binding| program.bound_var(binding) == Some(function));
+        let own = binding.map(|binding| program.spine(binding.value).0).unwrap_or_default();
         names.resize(names.len().max(own.len()), None);
         for (slot, var) in names.iter_mut().zip(own) {
             *slot = name(var).or(slot.take());

@@ -55,7 +55,9 @@ impl Reporter<'_> {
             Goal::Predicate(conjunct, env) => {
                 let mut error =
                     Diagnostic::error(PREDICATE, site, format!("{subject} is not proved"));
-                if program[*conjunct].span != site {
+                if program[*conjunct].span != site
+                    && failure.gap.is_none_or(|gap| gap.span() != site)
+                {
                     error = error.label(site, "here");
                 }
                 error
@@ -108,10 +110,11 @@ impl Reporter<'_> {
                 "the solver ran out of its budget; bound the numbers, or lead up to the goal with `prove_` steps",
             ),
             Some(Gap::PartialCall(span, callee)) => {
-                let callee = self.name(callee);
-                at(error, span, "this result is known only by its type").help(format!(
-                    "this call of {callee} is not total, so its code is not unfolded; say more in its result type"
-                ))
+                let is_parameter = callee.is_some_and(|var| program[var].declared.is_none());
+let (callee, or) = (self.name(callee), if is_parameter { ", or mark it `@ total`" } else { "" });
+at(error, span, "this result is known only by its type").help(format!(
+"this call of {callee} is not total, so only its contract is known; say more in its result type{or}"
+))
             }
             Some(Gap::OpaqueCall(span, callee)) => {
                 let callee = self.name(Some(callee));
@@ -144,6 +147,11 @@ impl Reporter<'_> {
     fn fact(&self, note: &Note) -> Option<String> {
         let is_written = |span: &Span| span.start < span.end;
         Some(match note {
+            Note::Predicate(conjunct, _)
+                if matches!(self.program[*conjunct].kind, ExprKind::Unfold(_)) =>
+            {
+                return None;
+            }
             Note::Predicate(conjunct, env) => self.instance(*conjunct, env),
             Note::Condition(span, true) => self.quote(*span),
             Note::Condition(span, false) => format!("not {}", operand(self.quote(*span))),
@@ -185,7 +193,8 @@ impl Reporter<'_> {
         let (mut text, mut start) = (String::new(), whole.start);
         for (span, source) in replacements {
             text += self.sources.text(Span { start, end: span.start, ..whole });
-            text += &operand(self.sources.quote(source));
+            let value = self.sources.quote(source);
+            text += &if span == whole { value } else { operand(value) };
             start = span.end;
         }
         text += self.sources.text(Span { start, ..whole });

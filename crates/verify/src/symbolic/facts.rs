@@ -81,6 +81,17 @@ pub enum Gap {
     Effect(Span, &'static str),
 }
 
+impl Gap {
+    pub fn span(self) -> Span {
+        let (Gap::PartialCall(span, _)
+        | Gap::OpaqueCall(span, _)
+        | Gap::MutableRead(span)
+        | Gap::Comparison(span)
+        | Gap::Effect(span, _)) = self;
+        span
+    }
+}
+
 #[derive(Clone)]
 pub enum Goal<'p> {
     /// A conjunct of a refinement, or of a `prove_`.
