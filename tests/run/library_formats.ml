@@ -10,7 +10,7 @@ let () =
       printf "%s | %.3e %E | %g %.0g %.10G | %F %.3F | %h %.2h %H\n" (string_of_float x) x x x x x x x x x x;
       if abs_float x < 1e16 || x <> x then printf "  [%f] [%.0f] [%+9.2f] [%-9.1f] [%09.2f] [% f]\n" x x x x x x)
     floats;
-  printf "[%8f] [%08f] [%+f] [%8F]\n" infinity neg_infinity infinity 1.0
+  printf "[%8f] [%08f] [%+f] [%8F] [%#F]\n" infinity neg_infinity infinity 1.0 (-2.5)
 
 let () =
   List.iter

@@ -176,7 +176,7 @@ impl<'a> Machine<'a> {
                         Operand::Slot(slot) => take(&mut slot!(slot)),
                         Operand::Static(_) => read!(from).clone(),
                     };
-                    let frame = self.frames.pop().ok_or(Stop::Stuck)?;
+                    let Some(frame) = self.frames.pop() else { return Err(Stop::Stuck) };
                     if frame.waiting == 0 {
                         (next, base) = (frame.resume, frame.base as usize);
                     } else {

@@ -49,6 +49,8 @@ pub struct Replayer<'a> {
     plans: FxHashMap<DefId, Plan>,
     /// For a constructor that an input has used: the function that checks its fields, if any.
     field_checkers: FxHashMap<ConstructorId, Option<Value>>,
+    /// For a function that has been called: what holds its inputs to a type that was inferred.
+    type_checkers: FxHashMap<VarId, Option<Value>>,
     /// Applies a table.
     lookup: Value,
 }
@@ -70,15 +72,24 @@ impl<'a> Replayer<'a> {
         let mut lowering = Lowering::monitored(program, sources, must_not_fail);
         let mut image = Image::new(true);
         let lookup = assemble(program, &mut image, lowering.table_lookup());
-        let (initialisers, plans, field_checkers) = Default::default();
-        Replayer { program, sources, lowering, image, initialisers, plans, field_checkers, lookup }
+        let (initialisers, plans, field_checkers, type_checkers) = Default::default();
+        Replayer {
+            program,
+            sources,
+            lowering,
+            image,
+            initialisers,
+            plans,
+            field_checkers,
+            type_checkers,
+            lookup,
+        }
     }
 
     /// A step is a call, a turn of a loop, or a word or so of a primitive's work.
     pub fn call(&mut self, call: &Call, steps: u64) -> Outcome {
         self.plan(call.definition);
-        let probe_args = call.probe.iter().flat_map(|(_, args)| args);
-        self.prepare_inputs(call.definition, call.args.iter().chain(probe_args).collect());
+        self.prepare_inputs(call);
 
         let runtime = Runtime::replaying(self.program, self.sources, &self.lowering.blames, steps);
         let plan = &self.plans[&call.definition];
@@ -117,13 +128,21 @@ impl<'a> Replayer<'a> {
         self.plans.insert(definition, Plan { dependencies, input_blame });
     }
 
-    fn prepare_inputs(&mut self, definition: DefId, mut pending: Vec<&Sample>) {
+    fn prepare_inputs(&mut self, call: &Call) {
+        if let Some(function) = call.function
+            && !self.type_checkers.contains_key(&function)
+        {
+            let checker = self.lowering.declared_type(function).map(|term| self.compile(term));
+            self.type_checkers.insert(function, checker);
+        }
+        let probe_args = call.probe.iter().flat_map(|(_, args)| args);
+        let mut pending: Vec<_> = call.args.iter().chain(probe_args).collect();
         while let Some(sample) = pending.pop() {
             pending.extend(sample.parts());
             if let Sample::Construct(constructor, _) = *sample
                 && !self.field_checkers.contains_key(&constructor)
             {
-                let term = self.lowering.input_constructor(constructor, definition);
+                let term = self.lowering.input_constructor(constructor, call.definition);
                 let checker = term.map(|term| self.compile(term));
                 self.field_checkers.insert(constructor, checker);
             }
@@ -180,7 +199,14 @@ impl Run<'_> {
             args.extend([self.plan.input_blame.clone(), self.input(sample, may_raise)?]);
             ty = rest;
         }
-        if args.is_empty() { Ok(function) } else { self.machine.apply(function, args) }
+        match self.replayer.type_checkers.get(&var) {
+            _ if args.is_empty() => Ok(function),
+            Some(Some(checker)) => {
+                args.splice(0..0, [self.plan.input_blame.clone(), function]);
+                self.machine.apply(checker.clone(), args)
+            }
+            _ => self.machine.apply(function, args),
+        }
     }
 
     /// Builds an input as a program would have to: each field is checked against its type.

@@ -82,14 +82,13 @@ impl Assembler<'_> {
         if let Some(Home::Operand(operand)) = home {
             return operand;
         }
-        let is_local = self.is_local(name);
-        if is_global && !is_local {
+        if is_global {
             return Operand::Static(self.image.global(name));
         }
         let to = self.scope.take_slots(1);
         let load = match home {
             Some(Home::Sibling(function)) => Instruction::Sibling { to, function },
-            _ if is_local => {
+            _ if self.is_local(name) => {
                 let (index, _) = self.scope.captured.insert_full(name);
                 Instruction::Field { to, from: Operand::Slot(0), index: index as u32 }
             }

@@ -6,7 +6,7 @@ use std::mem::replace;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
     Arrow, ConstructorId, DeclId, DeclKind, ExprId, Node as IrNode, OpaqueOp, Primitive,
-    Refinement, Shape, ShapeId, Type, TypeId, TypeVarId,
+    Refinement, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 
 use super::Lowering;
@@ -79,6 +79,16 @@ impl Lowering<'_> {
         let (check, blame) = (self.check(ty, WHOLE), self.blame(Fault::Assumption, span));
         let checked = through(check, blame, self.expr(value));
         self.at(span, checked)
+    }
+
+    /// The checker of a top-level variable's type, unless its own code holds that check already.
+    pub fn declared_type(&mut self, var: VarId) -> Option<Term> {
+        let (program, declared) = (self.program, self.program[var].declared?);
+        let written = program.top_level_binding(var).and_then(|binding| {
+            binding.annotation.or(program.lambda(binding.value).map(|lambda| lambda.signature))
+        });
+        self.current = program[var].definition.filter(|_| written != Some(declared))?;
+        self.demand(declared).map(Check::function)
     }
 
     pub(super) fn accept_all(&mut self) -> Term {

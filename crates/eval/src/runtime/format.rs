@@ -135,6 +135,9 @@ impl Conversion<'_> {
             (_, Some(name)) if self.letter == 'F' => return Field::text(name.into()),
             ('h', Some(_)) => text::float_name(size).unwrap_or_default().into(),
             (_, Some(_)) => text::general(size, 0),
+            _ if self.letter == 'F' && self.has('#') => {
+                format!("0x{}", text::hexadecimal(size, self.precision))
+            }
             _ if self.letter == 'F' => {
                 text::float_literal(size, self.precision.map_or(12, |_| precision))
             }

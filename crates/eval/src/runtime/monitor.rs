@@ -75,7 +75,8 @@ impl Runtime<'_> {
                 Ok(Value::list(&self.program.builtins, &a.fields()?))
             }
             MonitorOp::Watch(field) => {
-                if self.is_replay() {
+                // An empty array can be shared between types, and cannot be written.
+                if self.is_replay() && a.block()?.len() > 0 {
                     let key = (Rc::as_ptr(a.block()?), field);
                     self.monitor.watchers.entry(key).or_insert((a.block()?.clone(), b.clone()));
                 }

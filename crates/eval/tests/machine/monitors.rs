@@ -111,6 +111,13 @@ fn a_mutable_value_remembers_its_type() {
 }
 
 #[test]
+fn an_empty_array_remembers_nothing() {
+    let text = "let empty = [||]
+                let test (n : int) = ignore (empty : {p : int | p > 0} array); empty.(0) <- n";
+    assert_eq!(fixture(text).replay(&[int(0)]), "Passed");
+}
+
+#[test]
 fn a_callback_is_blamed_where_it_was_passed() {
     let text = "let apply (f : int -> pos) n = f n
                 let test n = apply succ n";
