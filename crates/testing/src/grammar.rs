@@ -97,12 +97,16 @@ impl Grammar {
         let least = vec![None; rules.len()];
         let mut grammar = Grammar { forms: types.forms, rules, roots, least };
         grammar.find_least();
-        grammar.complete_functions();
-        grammar.find_least();
         for ty in 0..grammar.rules.len() {
             let mut rules = std::mem::take(&mut grammar.rules[ty]);
             rules.retain(|rule| grammar.measure(rule, 0).is_some());
             grammar.rules[ty] = rules;
+        }
+        for ty in 0..grammar.rules.len() {
+            // A table cannot tell functions apart, so one that takes them is constant.
+            if matches!(grammar.forms[ty], Form::Arrow(from, _) if grammar.holds_function(from)) {
+                grammar.rules[ty].truncate(1);
+            }
         }
         grammar.least.fill(None);
         grammar.find_least();
@@ -142,18 +146,6 @@ impl Grammar {
                 let best = found.chain(self.least[ty]).min();
                 changed |= best != self.least[ty];
                 self.least[ty] = best;
-            }
-        }
-    }
-
-    /// A function with nothing to return raises, and one that takes functions is constant.
-    fn complete_functions(&mut self) {
-        for ty in 0..self.forms.len() {
-            let Form::Arrow(argument, _) = self.forms[ty] else { continue };
-            if self.least[ty].is_none() {
-                self.rules[ty] = vec![Rule { head: Head::Table, parts: Vec::new(), cost: 0 }];
-            } else if self.holds_function(argument) {
-                self.rules[ty].truncate(1);
             }
         }
     }
@@ -223,6 +215,7 @@ impl Types<'_> {
                 vec![Rule::leaf(Sample::Constant(scalars::simple(scalar).swap_remove(0)), 0)]
             }
             Form::Tuple(parts) => vec![Rule { head: Head::Tuple, parts, cost: 0 }],
+            // Each table has a default: one that raises would be no value of a total type.
             Form::Arrow(argument, result) => {
                 let table = |cases| {
                     let parts = [[argument, result].repeat(cases), vec![result]].concat();

@@ -155,6 +155,14 @@ fn types_that_recur_at_other_arguments_do_not_loop() {
 }
 
 #[test]
+fn a_function_with_nothing_to_return_is_never_made() {
+    let (mut program, number, _) = setting();
+    let empty = declare(&mut program, |_, _, _| Vec::new());
+    let function = shape(&mut program, Shape::Arrow(Label::None, number, empty));
+    assert_eq!(enumerate(&program, &[function], &[]).next(), None);
+}
+
+#[test]
 fn skeletons_are_all_the_trees_of_a_size_in_order() {
     let mut program = Program::default();
     let tree = declare(&mut program, |program, decl, element| {
