@@ -74,12 +74,11 @@ mod tests {
 
     #[test]
     fn a_panic_is_a_crash_and_outranks_success() {
-        let caught: Result<(), _> =
-            Crash::catch(|| "`f`".into(), || panic!("at {}", line!().min(7)));
+        let caught: Result<(), _> = Crash::catch(|| "`f`".into(), || panic!("at {}", i8::MAX));
         let crashed = Report { crashes: vec![caught.unwrap_err()], ..Report::default() };
         let reports = [Report::default(), crashed];
         assert_eq!(Outcome::of(&reports), Outcome::Crashed);
-        assert!(crate::to_text(&reports, false).contains("internal error in `f`: at 7"));
+        assert!(crate::to_text(&reports, false).contains("internal error in `f`: at 127"));
         assert_eq!(crate::to_json(&reports)["ok"], false);
     }
 }

@@ -7,7 +7,7 @@ use crate::{Error, Input};
 
 /// Only the pages that are touched cost anything.
 const STACK_SIZE: usize = 256 << 20;
-/// A thread must have this much source to check to be worth starting.
+/// A thread is worth starting for a file of its own, or for this much of a larger one.
 const BYTES_PER_THREAD: usize = 1024;
 
 /// Runs `work` on up to `jobs` threads with large stacks, by default one for each core.
@@ -17,7 +17,7 @@ pub fn with_workers<T: Send>(
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Error> {
     let bytes: usize = inputs.iter().map(|input| input.bytes.len()).sum();
-    let threads = match bytes / BYTES_PER_THREAD {
+    let threads = match inputs.len().max(bytes / BYTES_PER_THREAD) {
         0 | 1 => 1,
         useful => jobs.or_else(|| available_parallelism().ok()).map_or(1, usize::from).min(useful),
     };

@@ -14,7 +14,7 @@ const REJECTED: i32 = 1;
 const USAGE: i32 = 2;
 const INTERNAL: i32 = 70;
 
-type Error = Box<dyn std::error::Error + Send + Sync>;
+type Error = Box<dyn std::error::Error>;
 
 fn main() {
     refrain_solver::tune_allocator();
@@ -65,7 +65,7 @@ fn check(paths: &[PathBuf], flags: &Flags) -> Result<i32, Error> {
 fn run(file: &Path, args: Vec<String>, flags: &Flags) -> Result<i32, Error> {
     let inputs = driver::read_program(file)?;
     let argv = [vec![file.display().to_string()], args].concat();
-    driver::with_workers(flags.jobs, &inputs, || {
+    let status = driver::with_workers(flags.jobs, &inputs, || {
         let Checked { program, report } = Checked::new(&inputs[0], Options::default());
         let mut reports = vec![report];
         reports.extend(driver::check(&inputs[1..], Options::default()));
@@ -74,15 +74,13 @@ fn run(file: &Path, args: Vec<String>, flags: &Flags) -> Result<i32, Error> {
             eprint!("{}", describe(&reports, flags, &io::stderr()));
         }
         if outcome != Outcome::Accepted {
-            return Ok(exit_status(outcome));
+            return exit_status(outcome);
         }
-        let mut stdout = BufWriter::new(io::stdout().lock());
+        let stdout = &mut BufWriter::new(io::stdout().lock());
         let (stdin, stderr) = (&mut io::stdin().lock(), &mut io::stderr());
-        let host = Host { stdin, stdout: &mut stdout, stderr, argv };
-        let status = driver::run(&program, &reports[0].sources, host);
-        stdout.flush().map_err(|why| format!("cannot write the program's output: {why}"))?;
-        Ok(status)
-    })?
+        driver::run(&program, &reports[0].sources, Host { stdin, stdout, stderr, argv })
+    });
+    Ok(status?)
 }
 
 fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> String {

@@ -30,7 +30,7 @@ fn main() -> ExitCode {
         ("docs", "md", docs::is_accurate),
         ("stdlib", "ml", library::is_sound),
     ];
-    let mut trials = Vec::new();
+    let mut trials = vec![Trial::test("markers", markers::notices_wrong_markers)];
     for (folder, extension, test) in suites {
         let trial = |file: PathBuf| Trial::test(file.display().to_string(), move || test(&file));
         trials.extend(files_under(folder, extension).map(trial));

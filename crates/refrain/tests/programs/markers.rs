@@ -89,3 +89,22 @@ pub fn check(name: &str, text: &str) -> Result<(), Failed> {
     }
     Err(format!("{}\n\n{}", faults.join("\n"), to_text(&reports, false)).into())
 }
+
+/// The matcher must object to each way in which a prediction can be wrong.
+pub fn notices_wrong_markers() -> Result<(), Failed> {
+    let refuted = "let f (n : int) : {r : int | r > 0} = n";
+    let wrong = [
+        refuted.to_owned(),
+        "(* expect: type *)\nlet x = 1".to_owned(),
+        format!("(* expect: mode *)\n{refuted}"),
+        format!("(* expect: refuted with n = 1 *)\n{refuted}"),
+        format!("(* expect: refuted *)\n\n{refuted}"),
+        format!("(* expect: refuted *)\n{refuted}\n\nlet blocked = f 1"),
+        "(* expect: rejected *)\nlet x = (".to_owned(),
+        "(* status: tested *)\nlet x = 1".to_owned(),
+    ];
+    match wrong.iter().find(|text| check("wrong.ml", text).is_ok()) {
+        Some(text) => Err(format!("this was let through:\n{text}").into()),
+        None => Ok(()),
+    }
+}
