@@ -74,11 +74,12 @@ impl Typer<'_> {
 
     fn define(&mut self, kind: DefinitionKind, names: &[&Name], span: Span, broken: bool) -> DefId {
         let names = names.iter().map(|name| (self.scope.qualify(&name.text), name.span)).collect();
-        let definition = Definition { names, span, kind, library: self.scope.in_library, broken };
+        let definition = Definition { names, span, kind, library: self.scope.in_library, broken, original: None, is_shared: false };
         let vars = |binding: &Binding| self.program.bound_vars(binding.pattern);
         let vars: Vec<VarId> = definition.bindings().iter().flat_map(vars).collect();
         let id = self.program.arenas.definitions.alloc(definition);
-        for var in vars {
+        self.program.run_order.push(id);
+for var in vars {
             self.program[var].name = self.scope.qualify(&self.program[var].name);
             self.program[var].definition = Some(id);
         }
@@ -111,8 +112,8 @@ impl Typer<'_> {
     ) -> Vec<(SmolStr, Entry)> {
         let names = group.names();
         let check = |typer: &mut Self| {
-            let mut bound = typer.group(group)?;
-            typer.read_written_types(&mut bound.kind)?;
+            let bound = typer.group(group)?;
+            typer.type_assumptions(&bound.kind)?;
             Ok(bound)
         };
         let culprit = |error: Span| {
@@ -164,8 +165,8 @@ impl Typer<'_> {
             let value = typer.infer(body)?;
             let pattern =
                 typer.new_pattern(PatternKind::Any, typer.program[value].shape, item.span);
-            let mut kind = DefinitionKind::Value(plain_binding(pattern, value));
-            typer.read_written_types(&mut kind)?;
+            let kind = DefinitionKind::Value(plain_binding(pattern, value));
+            typer.type_assumptions(&kind)?;
             Ok(kind)
         };
         if let Some(kind) =

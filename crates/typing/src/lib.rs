@@ -4,11 +4,11 @@
 //! claim for the verifier, and nothing here justifies one.
 
 mod build;
-mod context;
 mod errors;
 mod infer;
 mod items;
 mod names;
+mod propagate;
 mod typer;
 mod types;
 mod values;

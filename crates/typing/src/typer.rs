@@ -3,7 +3,7 @@
 use std::mem;
 
 use refrain_diagnostics::{Diagnostic, Span};
-use refrain_ir::{DeclId, ExprKind, Program, ShapeId, TypeVarId, VarId};
+use refrain_ir::{DeclId, ExprKind, Program, ShapeId, TypeId, TypeVarId, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -71,8 +71,8 @@ pub struct Attempt {
     pub seal_count: u32,
     /// The names being defined, to explain why they are not in scope.
     pub defining: Vec<SmolStr>,
-    /// The type annotated on each local variable, or the signature of its function.
-    pub local_types: FxHashMap<VarId, refrain_ir::TypeId>,
+    /// The written type of each local variable that has one and is not ghost.
+    pub local_types: FxHashMap<VarId, TypeId>,
     pub pending_modes: Vec<PendingMode>,
     pub pending_kinds: Vec<PendingKind>,
     pub has_assume: bool,

@@ -85,6 +85,20 @@ impl Typer<'_> {
         Ok(())
     }
 
+    /// Whether a type may be proposed for a variable, once `restrict` has run. If the value is
+    /// computed, the type must leave no variable general that its predicates could mention.
+    pub fn may_declare(&mut self, var: VarId, ty: TypeId, value: ExprId) -> bool {
+        let variables = self.variables_in(&self.shapes_in(ty));
+        if !variables.iter().any(|&variable| self.is_inner(variable)) || self.is_value(value) {
+            return true;
+        }
+        let in_shape = self.variables_in(&[self.program[var].shape]);
+        !in_shape.iter().any(|&variable| self.is_inner(variable))
+            && variables
+                .into_iter()
+                .all(|variable| self.lower(variable, self.attempt.level).is_ok())
+    }
+
     /// Whether the result of an expression cannot hold a mutable cell that the expression made.
     fn is_value(&self, root: ExprId) -> bool {
         use ExprKind::*;
@@ -188,8 +202,7 @@ impl Typer<'_> {
         shapes: &mut [ShapeId],
         span: Span,
     ) -> Checked<()> {
-        let parameters: Vec<_> = self.program[decl].parameters.iter().map(|&(id, _)| id).collect();
-        self.substitute(&parameters, arguments, shapes, span)
+        self.substitute(&self.parameters_of(decl), arguments, shapes, span)
     }
 
     /// Replaces type variables in each of `shapes`. What holds none of them is shared, not copied.
@@ -203,9 +216,8 @@ impl Typer<'_> {
         if variables.is_empty() {
             return Ok(());
         }
-        self.slots.start_walk();
+        self.start_substitution(variables, arguments);
         for (&variable, &argument) in variables.iter().zip(arguments) {
-            self.slots.remember(self.slots.shape_of(variable), argument);
             self.inherit_kind(variable, argument, span);
         }
         for shape in shapes {
@@ -216,6 +228,24 @@ impl Typer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// `substitute`, for one shape whose instance has been checked already.
+    pub fn substituted(
+        &mut self,
+        variables: &[TypeVarId],
+        arguments: &[ShapeId],
+        shape: ShapeId,
+    ) -> ShapeId {
+        self.start_substitution(variables, arguments);
+        self.copy_shape(shape)
+    }
+
+    fn start_substitution(&mut self, variables: &[TypeVarId], arguments: &[ShapeId]) {
+        self.slots.start_walk();
+        for (&variable, &argument) in variables.iter().zip(arguments) {
+            self.slots.remember(self.slots.shape_of(variable), argument);
+        }
     }
 
     fn copy_shape(&mut self, shape: ShapeId) -> ShapeId {

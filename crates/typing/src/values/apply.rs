@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use refrain_diagnostics::Span;
 use refrain_ir::{
-    BasicOp, Connective, ExprId, ExprKind, Instance, Label, Node, Primitive, Shape, ShapeId, VarId,
+    BasicOp, Connective, ExprId, ExprKind, Instance, Label, Primitive, Shape, ShapeId, VarId,
 };
 use refrain_syntax::ast::{self, ExprKind as Ast, IndexKind, Name};
 
@@ -324,50 +324,43 @@ impl Typer<'_> {
         result: ShapeId,
         span: Span,
     ) -> ExprId {
-        let declared = match callee {
-            Callee::Function(function) => self.declared_type(function),
-            Callee::Primitive(..) => None,
-        };
-        let declared = declared.map_or(Vec::new(), |ty| self.leading_arrows(ty, passed.len()));
-        let (mut temporaries, mut arrows, mut args) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut temporaries, mut args) = (Vec::new(), Vec::new());
+        let mut arrows = Vec::new();
         for (position, passed) in passed.into_iter().enumerate().rev() {
             args.push(match passed {
                 Passed::Value(value) => self.atom(value, &mut temporaries),
                 Passed::Omitted(label, shape) => {
                     let var = self.made_up_var(shape, span);
-                    let mut arrow = self.inferred_arrow(label, var);
-                    if let Some(declared) = declared.get(position) {
-                        arrow.parameter_modes = declared.parameter_modes;
-                        if self.is_closed(declared.parameter) {
-                            arrow.parameter = declared.parameter;
-                        }
-                    }
-                    arrows.push(arrow);
+                    arrows.push((position, self.inferred_arrow(label, var)));
                     self.read(var, span)
                 }
             });
         }
-        if let Callee::Function(function) = &mut callee {
-            *function = self.atom(*function, &mut temporaries);
-        }
         args.reverse();
         arrows.reverse();
+        let mut declared = None;
+        if let Callee::Function(function) = &mut callee {
+            declared = self.type_of(*function).and_then(|ty| self.call_type(ty, &args));
+            *function = self.atom(*function, &mut temporaries);
+        }
+        // The new function has the callee's contract, with the given arguments in place.
+        let mut promise = None;
+        if let Some(declared) = declared {
+            let mut keep = |ty| self.telling(ty).map(|ty| self.without_holes(ty));
+            for (position, arrow) in &mut arrows {
+                arrow.parameter_modes = declared.arrows[*position].parameter_modes;
+                arrow.parameter =
+                    keep(declared.arrows[*position].parameter).unwrap_or(arrow.parameter);
+            }
+            promise = keep(declared.result);
+            if let Some(((_, last), declared)) = arrows.last_mut().zip(declared.arrows.last()) {
+                last.result_modes = declared.result_modes;
+            }
+        }
         let call = self.call_node(callee, args, result, span);
-        let function = self.lambda(arrows, None, call, span);
+        let function =
+            self.lambda(arrows.into_iter().map(|(_, arrow)| arrow).collect(), promise, call, span);
         self.with_temporaries(temporaries, function)
-    }
-
-    fn declared_type(&self, function: ExprId) -> Option<refrain_ir::TypeId> {
-        let ExprKind::Var(Instance { var, .. }) = self.program[function].kind else { return None };
-        self.program[var].declared.or(self.attempt.local_types.get(&var).copied())
-    }
-
-    /// Whether a type has a contract that mentions no local variable and no type variable.
-    fn is_closed(&mut self, ty: refrain_ir::TypeId) -> bool {
-        let vars = self.program.mentions(Node::Type(ty)).vars;
-        self.has_contract(ty)
-            && vars.iter().all(|&var| self.program[var].definition.is_some())
-            && self.variables_in(&self.shapes_in(ty)).is_empty()
     }
 
     pub fn primitive_as_function(

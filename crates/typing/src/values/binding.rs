@@ -2,7 +2,7 @@
 
 use refrain_diagnostics::Span;
 use refrain_ir::{
-    Binding, DefinitionKind, ExprId, ExprKind, Node, PatternKind, ShapeId, Type, TypeVarId, VarId,
+    Binding, DefinitionKind, ExprId, ExprKind, PatternKind, ShapeId, TypeVarId, VarId,
 };
 use refrain_syntax::ast::{self, Name, ParameterKind};
 use smol_str::SmolStr;
@@ -141,6 +141,8 @@ impl Typer<'_> {
     /// Checks and generalises a group. Its names are not yet in scope afterwards.
     pub fn group(&mut self, group: &Group) -> Checked<Bound> {
         let (level, defining) = (self.attempt.level, self.attempt.defining.len());
+        let is_top_level = level == 0 && !self.attempt.declaring;
+        let first_inner = self.program.arenas.vars.len() as u32;
         self.attempt.defining.extend(group.names().into_iter().map(|name| name.text.clone()));
         let (bindings, mut names) = self.scoped(|typer| match group.recursive {
             true => typer.recursive_bindings(&group.bindings),
@@ -151,14 +153,19 @@ impl Typer<'_> {
         let mut vars = Vec::new();
         for binding in &bindings {
             self.restrict(binding.value, binding.annotation)?;
-            vars.extend(self.declare_vars(binding));
+            if is_top_level && !group.recursive && binding.annotation.is_none() {
+                self.propose_result(binding.value);
+            }
+            vars.extend(self.declare_vars(binding, first_inner));
         }
         self.generalize(&vars);
         for var in vars {
             let var_type = self.program[var].declared.expect("it was just declared");
-            if level > 0 && !group.recursive && self.program[var].generics.is_empty() {
+            if !is_top_level && !group.recursive && self.program[var].generics.is_empty() {
                 self.program[var].declared = None;
-                self.attempt.local_types.insert(var, var_type);
+                self.attempt
+                    .local_types
+                    .extend((!bindings[0].modes.ghost).then_some((var, var_type)));
             }
         }
         let mut lemmas = Vec::new();
@@ -178,31 +185,6 @@ impl Typer<'_> {
             }
         };
         Ok(Bound { kind, lemmas, names })
-    }
-
-    /// Gives each variable of a binding the type that is written for it, or else its shape.
-    fn declare_vars(&mut self, binding: &Binding) -> Vec<VarId> {
-        if let Some(var) = self.program.bound_var(binding) {
-            let signature = self.program.lambda(binding.value).map(|lambda| lambda.signature);
-            self.program[var].declared = binding.annotation.or(signature);
-        } else {
-            for node in self.program.descendants(Node::Pattern(binding.pattern)).collect::<Vec<_>>()
-            {
-                if let Node::Pattern(pattern) = node
-                    && let PatternKind::Annotated { inner, ty } = self.program[pattern].kind
-                    && let PatternKind::Bind { var, .. } = self.program[inner].kind
-                {
-                    self.program[var].declared = Some(ty);
-                }
-            }
-        }
-        let vars = self.program.bound_vars(binding.pattern);
-        for &var in &vars {
-            if self.program[var].declared.is_none() {
-                self.program[var].declared = Some(self.ty(Type::Plain(self.program[var].shape)));
-            }
-        }
-        vars
     }
 
     fn signature(&mut self, parts: &Parts) -> Checked<Signature> {
@@ -347,7 +329,7 @@ impl Typer<'_> {
         };
         let value = self.expr(ExprKind::Error, self.program[pattern].shape, span);
         let binding = plain_binding(pattern, value);
-        self.declare_vars(&binding);
+        self.declare_vars(&binding, 0);
         self.generalize(&vars);
         let names =
             vars.iter().map(|&var| (self.program[var].name.clone(), Entry::Var(var))).collect();

@@ -21,6 +21,15 @@ fn top_alternatives(pattern: &ast::Pattern) -> Vec<(&ast::Pattern, bool)> {
     found
 }
 
+/// What a list of cases looks at.
+#[derive(Clone, Copy)]
+pub enum Examined {
+    /// In a `match`, which can have `exception` cases too.
+    Value(ExprId),
+    Parameter(ExprId),
+    Exception,
+}
+
 impl Typer<'_> {
     pub fn match_expr(
         &mut self,
@@ -30,7 +39,7 @@ impl Typer<'_> {
         span: Span,
     ) -> Checked<ExprId> {
         let mut scrutinee = self.infer(written)?;
-        let (cases, handlers) = self.cases(cases, self.program[scrutinee].shape, true, expected)?;
+        let (cases, handlers) = self.cases(cases, Examined::Value(scrutinee), expected)?;
         if cases.is_empty() {
             return Err(errors::no_value_case(span).into());
         }
@@ -71,8 +80,7 @@ impl Typer<'_> {
         span: Span,
     ) -> Checked<ExprId> {
         let body = self.check(body, expected)?;
-        let exn = self.named(self.program.builtins.exn, &[]);
-        let (handlers, _) = self.cases(cases, exn, false, expected)?;
+        let (_, handlers) = self.cases(cases, Examined::Exception, expected)?;
         Ok(self.expr(ExprKind::Try { body, handlers }, expected, span))
     }
 
@@ -81,28 +89,35 @@ impl Typer<'_> {
     pub fn cases(
         &mut self,
         written: &[ast::Case],
-        scrutinee: ShapeId,
-        may_catch: bool,
+        examined: Examined,
         expected: ShapeId,
     ) -> Checked<(Vec<Case>, Vec<Case>)> {
+        let exn = self.named(self.program.builtins.exn, &[]);
+        let (shape, ty) = match examined {
+            Examined::Value(value) | Examined::Parameter(value) => {
+                (self.program[value].shape, self.type_of(value))
+            }
+            Examined::Exception => (exn, None),
+        };
         let mut heads = Vec::new();
         for case in written {
-            let found = if may_catch {
-                top_alternatives(&case.pattern)
-            } else {
-                vec![(&case.pattern, false)]
+            let found = match examined {
+                Examined::Value(_) => top_alternatives(&case.pattern),
+                _ => vec![(&case.pattern, matches!(examined, Examined::Exception))],
             };
-            let mut shape = |catches| {
-                if catches { self.named(self.program.builtins.exn, &[]) } else { scrutinee }
-            };
-            let alternatives: Vec<_> =
-                found.iter().map(|&(pattern, catches)| (pattern, shape(catches))).collect();
+            let alternatives: Vec<_> = found
+                .iter()
+                .map(|&(pattern, catches)| (pattern, if catches { exn } else { shape }))
+                .collect();
             let mut binders = Binders::default();
             let mut sides = [Vec::new(), Vec::new()];
             for (pattern, (_, catches)) in
                 self.alternatives(&alternatives, &mut binders)?.into_iter().zip(found)
             {
                 sides[usize::from(catches)].push(pattern);
+            }
+            if let ([only], []) = (&sides[0][..], &sides[1][..]) {
+                self.note_pattern(*only, ty);
             }
             heads.push((sides, binders));
         }

@@ -171,6 +171,7 @@ impl Typer<'_> {
         let mut binding = plain_binding(self.variable_pattern(cell), value);
         binding.annotation =
             written.map(|written| self.ty(Type::Named(reference, vec![written.ty])));
+        self.attempt.local_types.extend(binding.annotation.map(|ty| (cell, ty)));
         self.scope.bind(
             Namespace::Value,
             &name.text,

@@ -7,6 +7,7 @@ use refrain_ir::{
 };
 use refrain_syntax::ast::{self, ParameterKind};
 
+use super::cases::Examined;
 use super::pattern::Binders;
 use crate::build::{self, plain_binding};
 use crate::errors::{self, Subject};
@@ -204,6 +205,7 @@ impl Typer<'_> {
                 typer.pattern(&parameter.pattern, inner, &mut binders)
             })?;
             ty = ty.or_else(|| self.lifted_type(pattern));
+            self.note_pattern(pattern, ty);
             if let Some(default) = &parameter.default {
                 let mut binding = plain_binding(pattern, self.or_default(var, default, inner)?);
                 (binding.annotation, binding.modes) = (ty, arrow.parameter_modes);
@@ -226,7 +228,9 @@ impl Typer<'_> {
             }));
         }
         arrow.parameter = ty.unwrap_or(arrow.parameter);
-        self.attempt.local_types.extend(ty.map(|ty| (var, ty)));
+        self.attempt
+            .local_types
+            .extend(ty.filter(|_| !arrow.parameter_modes.ghost).map(|ty| (var, ty)));
         partial.arrows.push(arrow);
         Ok(())
     }
@@ -352,8 +356,8 @@ impl Typer<'_> {
         if self.attempt.salvaging {
             return Ok(self.expr(ExprKind::Error, partial.rest, span));
         }
-        let (cases, _) = self.cases(cases, shape, false, partial.rest)?;
         let scrutinee = self.read(var, span);
+        let (cases, _) = self.cases(cases, Examined::Parameter(scrutinee), partial.rest)?;
         Ok(self.match_node(scrutinee, cases, Vec::new(), partial.rest, span))
     }
 }
