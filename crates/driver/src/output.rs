@@ -34,7 +34,8 @@ pub fn to_summary(reports: &[Report]) -> String {
     let statuses = [
         (Proved, "proved"),
         (Tested, "tested"),
-        (Blocked, "blocked"),
+        (Trusted, "trusted"),
+(Blocked, "blocked"),
         (Refuted, "refuted"),
         (Unproved, "unproved"),
         (Invalid, "invalid"),

@@ -102,7 +102,7 @@ fn verify(program: &Program, options: Options, report: &mut Report) {
                 Status::Invalid
             }
         };
-        if !matches!(status, Status::Proved | Status::Tested) {
+        if !matches!(status, Status::Proved | Status::Tested | Status::Trusted) {
             first_failure.get_or_insert(id);
         }
         if !program[id].library {

@@ -16,6 +16,11 @@ pub fn io_failure(error: &std::io::Error) -> String {
     format!("Fatal error: cannot read the input or write the output: {error}")
 }
 
+pub fn missing_code(sources: &Sources, declared: Span) -> String {
+    let (file, line) = (&sources[declared.file].name, sources.start(declared).line);
+    format!("Fatal error: the value declared at {file}:{line} is trusted, and has no code to run")
+}
+
 /// OCaml's line for an uncaught exception.
 pub fn uncaught(program: &Program, sources: &Sources, exception: &Value) -> String {
     let Ok(block) = exception.block() else { return STUCK.into() };

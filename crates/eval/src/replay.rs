@@ -221,7 +221,7 @@ impl Run<'_> {
             Sample::Array(_) => Value::new(Kind::Array, parts),
             Sample::Construct(constructor, _) => match &self.replayer.field_checkers[constructor] {
                 Some(checker) => self.machine.apply(checker.clone(), parts.into_vec())?,
-                None => Value::data(*constructor, parts),
+                None => Value::data(self.replayer.program.representation(*constructor), parts),
             },
             Sample::Table { .. } => {
                 let table = Value::new(Kind::Table { may_raise }, parts);

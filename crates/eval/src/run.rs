@@ -29,11 +29,11 @@ pub struct Host<'a> {
 /// Runs the definitions in order, and gives the exit status.
 pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
     let (mut lowering, mut image) = (Lowering::erased(program, sources), Image::new(false));
-    let compile = |(id, _)| {
+    let compile = |&id| {
         let initialiser = lowering.definition(id);
         lowering.compile(&mut image, initialiser)
     };
-    let initialisers: Vec<_> = program.definitions().map(compile).collect();
+    let initialisers: Vec<_> = program.run_order.iter().map(compile).collect();
 
     let runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
     let mut machine = Machine::new(&image, runtime);
@@ -52,6 +52,7 @@ pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
                 _ => line,
             }
         }
+        (Stop::Missing(span), _) => errors::missing_code(sources, span),
         (Stop::OutOfMemory | Stop::OutOfSteps, _) => errors::OUT_OF_MEMORY.into(),
         (Stop::Stuck | Stop::Failed(_) | Stop::Probed(_), _) => errors::STUCK.into(),
     };

@@ -81,6 +81,8 @@ pub enum Operation {
     NewStamp,
     /// `===`.
     Same,
+    /// Stops the run at a value that has no code.
+    Missing(ExprId),
     Monitor(MonitorOp),
 }
 

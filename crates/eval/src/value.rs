@@ -60,6 +60,8 @@ pub enum Stop {
     OutOfSteps,
     OutOfMemory,
     Io(std::io::Error),
+    /// It needed a value that is only declared here.
+    Missing(refrain_diagnostics::Span),
     /// It reached broken code, or a replay cannot tell what a real run would do.
     Stuck,
 }

@@ -132,5 +132,13 @@ fn constructor(
     };
     let fields = shapes.iter().map(field).collect();
     let (name, span) = (name.into(), Span::default());
-    arenas.constructors.alloc(Constructor { name, span, owner, tag, fields, definition: None })
+    arenas.constructors.alloc(Constructor {
+        name,
+        span,
+        owner,
+        tag,
+        fields,
+        definition: None,
+        behind: None,
+    })
 }

@@ -159,8 +159,21 @@ pub enum ExprKind {
     Unreachable,
     /// `true`, and makes the defining equation of this call known. The contract of `f_def`.
     Unfold(ExprId),
+    /// A value of which only the annotation and modes of its binding are known.
+    Hidden(Hidden),
     /// Code with an error that is already reported.
     Error,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Hidden {
+    /// Behind a signature stands this variable, which is checked against the same type. Its shape
+    /// has the representations of the signature's abstract types.
+    Sealed(ExprId),
+    /// A `val` of a signature that nothing implements, such as a functor's parameter. It never runs.
+    Declared,
+    /// An axiom that the project lists, or a `val` of an interface that is taken on trust.
+    Trusted,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,6 +5,7 @@
 
 mod builtins;
 mod expr;
+mod outline;
 mod primitive;
 mod program;
 mod query;
@@ -13,6 +14,7 @@ mod walk;
 
 pub use builtins::Builtins;
 pub use expr::*;
+pub use outline::Token;
 pub use primitive::*;
 pub use program::*;
 pub use query::Contents;

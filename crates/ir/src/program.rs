@@ -13,7 +13,8 @@ use crate::{
 
 pub type DefId = Idx<Definition>;
 
-/// The unit of checking. It mentions only itself and definitions with smaller ids.
+/// The unit of checking. No cycle runs through what definitions mention, and one that runs
+/// mentions only itself and definitions with smaller ids.
 #[derive(Clone, Debug)]
 pub struct Definition {
     /// The names that it binds, for reports. `let () = …` has none.
@@ -25,6 +26,11 @@ pub struct Definition {
     /// It has a syntax or type error. Its values are `Error` nodes, or lambdas whose body is one,
     /// and its variables keep the types and modes that could be saved.
     pub broken: bool,
+    /// It is a copy of this definition of a functor or a signature, whose proof covers it.
+    pub original: Option<DefId>,
+    /// A type of a functor mentions it. Applications to one argument share their types, so it must
+    /// have the same value in each.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +95,9 @@ arenas! {
 pub struct Program {
     pub arenas: Arenas,
     pub builtins: Builtins,
+    /// The definitions that run, each file's after those of the files that it uses. The body of a
+    /// functor and a signature are only checked.
+    pub run_order: Vec<DefId>,
 }
 
 impl Default for Program {
@@ -96,7 +105,7 @@ impl Default for Program {
     fn default() -> Program {
         let mut arenas = Arenas::default();
         let builtins = Builtins::declare(&mut arenas);
-        Program { arenas, builtins }
+        Program { arenas, builtins, run_order: Vec::new() }
     }
 }
 

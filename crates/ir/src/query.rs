@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Arrow, Binding, Connective, DeclId, DeclKind, ExprId, ExprKind, Lambda, PatternKind, Program,
-    Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+    Arrow, Binding, Connective, ConstructorId, DeclId, DeclKind, ExprId, ExprKind, Lambda,
+    PatternKind, Program, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 
 /// What the values of a shape may hold, at any depth.
@@ -20,6 +20,8 @@ pub struct Contents {
     pub type_variable: bool,
     /// Data whose constructors the logic does not know.
     pub opaque: bool,
+    /// A type that a signature hides.
+    pub sealed: bool,
 }
 
 impl Contents {
@@ -50,10 +52,18 @@ impl Program {
             if !seen_shapes.insert((shape, in_decl, in_reach)) {
                 continue;
             }
-            let in_reach = in_reach && id.is_none_or(|id| self[id].is_transparent());
+            let in_reach = in_reach && id.is_none_or(|id| self[id].is_reachable());
             pending.extend(parts.iter().map(|&part| (part, in_decl, in_reach)));
             let Some(id) = id.filter(|&id| seen_decls.insert((id, in_reach))) else { continue };
             let decl = &self[id];
+            if let DeclKind::Sealed(promise) = decl.kind {
+                found.sealed = true;
+                found.opaque |= !promise.logical;
+                found.mutable |= !promise.immutable;
+                found.function |= !promise.no_function;
+                found.callable |= !promise.no_function && in_reach;
+                continue;
+            }
             found.opaque |= !decl.is_transparent();
             found.mutable |= matches!(decl.kind, DeclKind::Array);
             found.function |= matches!(decl.kind, DeclKind::Exception | DeclKind::Abstract);
@@ -69,7 +79,13 @@ impl Program {
     /// Whether total code can reach a function in its values, whatever its arguments are.
     pub fn has_callable_field(&self, decl: DeclId) -> bool {
         let mut fields = self[decl].constructors().iter().flat_map(|&id| &self[id].fields);
-        self[decl].is_transparent() && fields.any(|field| self.contents(field.shape).callable)
+        match self[decl].kind {
+            DeclKind::Sealed(promise) => !promise.no_function,
+            _ => {
+                self[decl].is_transparent()
+                    && fields.any(|field| self.contents(field.shape).callable)
+            }
+        }
     }
 
     pub fn has_type_variable(&self, shape: ShapeId, var: TypeVarId) -> bool {
@@ -84,6 +100,13 @@ impl Program {
             }
         }
         false
+    }
+
+    /// The constructor that values are built with, behind any signatures.
+    pub fn representation(&self, constructor: ConstructorId) -> ConstructorId {
+        std::iter::successors(Some(constructor), |&id| self[id].behind)
+            .last()
+            .unwrap_or(constructor)
     }
 
     pub fn lambda(&self, expr: ExprId) -> Option<&Lambda> {
@@ -127,6 +150,12 @@ impl Program {
     pub fn top_level_binding(&self, var: VarId) -> Option<&Binding> {
         let bindings = self[self[var].definition?].bindings();
         bindings.iter().find(|binding| self.bound_var(binding) == Some(var))
+    }
+
+    /// Whether only its type is known: it is behind a signature, or has no code.
+    pub fn is_hidden(&self, var: VarId) -> bool {
+        self.top_level_binding(var)
+            .is_some_and(|binding| matches!(self[binding.value].kind, ExprKind::Hidden(_)))
     }
 
     /// The binding of a library function that rejects some arguments, if this is a full call of one.

@@ -121,6 +121,17 @@ pub enum DeclKind {
     Exception,
     /// Nothing is known of its values: a channel, `type t` alone, or a declaration with an error.
     Abstract,
+    /// A signature hides what it is.
+    Sealed(Promise),
+}
+
+/// What the kind of an abstract type says of its values, apart from those of its arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Promise {
+    pub no_function: bool,
+    pub immutable: bool,
+    pub logical: bool,
+    pub immediate: bool,
 }
 
 /// Which way a refinement of a type's argument may change.
@@ -166,6 +177,8 @@ pub struct Constructor {
     pub fields: Vec<Field>,
     /// The top-level definition that declares it, if any.
     pub definition: Option<DefId>,
+    /// If a signature declares it: the implementation's constructor, which it is when the program runs.
+    pub behind: Option<ConstructorId>,
 }
 
 #[derive(Clone, Debug)]
@@ -185,6 +198,11 @@ impl Decl {
         self.logical || matches!(self.kind, DeclKind::Iarray)
     }
 
+    /// Whether total code, here or behind a signature, may get at what its values hold.
+    pub fn is_reachable(&self) -> bool {
+        self.is_transparent() || matches!(self.kind, DeclKind::Sealed(_))
+    }
+
     pub fn constructors(&self) -> &[ConstructorId] {
         match &self.kind {
             DeclKind::Variant(constructors) => constructors,
@@ -193,7 +211,8 @@ impl Decl {
             | DeclKind::Iarray
             | DeclKind::Array
             | DeclKind::Exception
-            | DeclKind::Abstract => &[],
+            | DeclKind::Abstract
+            | DeclKind::Sealed(_) => &[],
         }
     }
 }

@@ -89,7 +89,7 @@ impl Program {
         mentions
     }
 
-    /// The other definitions that one names, in the order that they run.
+    /// The other definitions that one names, in order.
     pub fn dependencies(&self, definition: DefId) -> Vec<DefId> {
         let Mentions { vars, decls, constructors } = self.mentions(Node::Definition(definition));
         let mut found: Vec<DefId> = (vars.iter().filter_map(|&var| self[var].definition))
@@ -193,7 +193,8 @@ impl Children {
 fn expr_children(kind: &ExprKind, found: &mut Children) {
     use ExprKind::*;
     match kind {
-        Constant(_) | Var(_) | Unreachable | Error => {}
+        Hidden(crate::Hidden::Sealed(behind)) => found.exprs([behind]),
+        Constant(_) | Var(_) | Unreachable | Hidden(_) | Error => {}
         Primitive { args, .. }
         | Construct { args, .. }
         | Sequence(args)

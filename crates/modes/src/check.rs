@@ -3,8 +3,8 @@
 
 use refrain_diagnostics::{Diagnostic, Span, deep};
 use refrain_ir::{
-    Binding, ConstructorId, DeclKind, DefId, DefinitionKind, ExprId, Program, Scalar, Shape, Type,
-    TypeId, VarId, Variance,
+    Binding, ConstructorId, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Program, Scalar,
+    Shape, Type, TypeId, VarId, Variance,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -88,6 +88,9 @@ impl<'p> Checker<'p> {
                 }
             }
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
+        }
+        if definition.is_shared && self.effects.flaw.is_some() {
+            self.errors.push(errors::shared_effect(definition));
         }
         for binding in definition.bindings() {
             for var in program.bound_vars(binding.pattern) {
@@ -185,7 +188,11 @@ impl<'p> Checker<'p> {
     }
 
     fn bound_value(&mut self, binding: &Binding) -> Value {
-        let place = binding.annotation.map(|ty| Place { ghost: true, ..self.annotation(ty) });
+        let mut place = binding.annotation.map(|ty| Place { ghost: true, ..self.annotation(ty) });
+        if let (Some(place), ExprKind::Hidden(_)) = (&mut place, &self.program[binding.value].kind)
+        {
+            place.total |= binding.modes.total;
+        }
         let outer = self.in_total_function;
         self.in_total_function |= binding.modes.total;
         let value = self.expr(binding.value, place.as_ref());

@@ -2,7 +2,7 @@
 
 use la_arena::Idx;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_ir::{Program, VarId};
+use refrain_ir::{Definition, Program, VarId};
 
 use crate::recursion::Problem;
 use crate::totality::{Flaw, Ledger, ParameterUse};
@@ -14,6 +14,7 @@ const LOGICAL_EQUALITY: Code = Code(Kind::Mode, 3);
 const MODE_MISMATCH: Code = Code(Kind::Mode, 4);
 const UNRUNNABLE: Code = Code(Kind::Mode, 5);
 const FUNCTION_INSTANCE: Code = Code(Kind::Mode, 6);
+const SHARED_EFFECT: Code = Code(Kind::Mode, 20);
 const RECURSION: Code = Code(Kind::Termination, 1);
 
 /// The most links of a chain that are shown.
@@ -240,6 +241,18 @@ pub(crate) fn function_instance(program: &Program, var: VarId, span: Span) -> Di
     Diagnostic::error(FUNCTION_INSTANCE, span, format!("{name} cannot be used at a type that holds a function"))
         .label(span, "one of its type variables would stand for a function here")
         .note(format!("{name} relies on a total function, which could call such a value although it may be partial."))
+}
+
+pub(crate) fn shared_effect(definition: &Definition) -> Diagnostic {
+    let span = definition.names.first().map_or(definition.span, |(_, span)| *span);
+    Diagnostic::error(
+        SHARED_EFFECT,
+        span,
+        "a type of this functor depends on an effect of its body",
+    )
+    .label(span, "a refinement mentions this, and each application may give it another value")
+    .note("Applications of a functor to the same module share their types.")
+    .help("make the functor generative, with a last parameter `()`")
 }
 
 pub(crate) fn ghost_test(span: Span, read: Span) -> Diagnostic {

@@ -62,6 +62,13 @@ impl Checker<'_> {
             }
 
             ExprKind::Constant(_) | ExprKind::Unreachable => Value::default(),
+            ExprKind::Hidden(_) => {
+                let place = expected.cloned().unwrap_or_default();
+                let unknown =
+                    self.modes.ledger.flaw(Flaw::Effect(span, "is not declared `@@ total`"));
+                let totality = self.if_callable(unknown, program[id].shape);
+                return taken(totality, Place { ghost: false, ..place }, span);
+            }
             ExprKind::Error => Value { inside: Interface::Lost, ..Value::default() },
             ExprKind::Var(instance) => self.variable(instance, span),
             ExprKind::Primitive { op, args, .. } => self.primitive(id, *op, args),

@@ -58,7 +58,9 @@ impl Interface {
 
     pub fn part(&self, index: usize) -> Place {
         match self {
-            Interface::Parts(parts) => parts[index].1.clone(),
+            Interface::Parts(parts) => {
+                parts.get(index).map(|(_, part)| part.clone()).unwrap_or_default()
+            }
             Interface::Plain | Interface::Arrow(_) | Interface::Lost => Place::default(),
         }
     }
@@ -216,7 +218,7 @@ impl<'p> Interfaces<'p> {
                 decl.parameters.iter().map(|&(var, _)| var).zip(parts).collect();
             self.read(body, &arguments)
         } else {
-            let callable = decl.is_transparent() && parts.iter().any(|part| part.callable)
+            let callable = decl.is_reachable() && parts.iter().any(|part| part.callable)
                 || program.has_callable_field(id);
             let variances = decl.parameters.iter().map(|&(_, variance)| variance);
             let inside = Interface::parts(variances.zip(parts.into_iter().map(|part| part.place)));

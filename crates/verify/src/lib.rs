@@ -26,6 +26,8 @@ pub enum Status {
     Proved,
     /// Proved, given the run-time checks of `assume_` in it or in what it uses.
     Tested,
+    /// Proved, given an axiom or a missing implementation in it or in what it uses.
+    Trusted,
     /// It has no error of its own, but uses a definition that has one.
     Blocked,
     Refuted,

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use refrain_diagnostics::{Diagnostic, Kind, Sources, deep};
-use refrain_ir::{DefId, ExprId, ExprKind, Node, Program, Type, VarId};
+use refrain_ir::{DefId, ExprId, ExprKind, Hidden, Node, Program, Type, VarId};
 use refrain_modes::{Link, Modes, not_total};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -61,8 +61,12 @@ impl<'p> Verifier<'p> {
 
     fn settle(&self, id: DefId) -> Settled {
         let (program, definition) = (self.program, &self.program[id]);
-        let used: Vec<_> =
-            program.dependencies(id).into_iter().map(|used| self.settled(used)).collect();
+        let used: Vec<_> = program
+            .dependencies(id)
+            .into_iter()
+            .chain(definition.original)
+            .map(|used| self.settled(used))
+            .collect();
         let has =
             |wanted: &dyn Fn(Node) -> bool| program.descendants(Node::Definition(id)).any(wanted);
         let is_refined = used.iter().any(|used| used.is_refined)
@@ -70,9 +74,11 @@ impl<'p> Verifier<'p> {
                 &|node| matches!(node, Node::Type(ty) if matches!(program[ty], Type::Refined(_))),
             );
 
-        let mut diagnostics = self.modes.diagnostics(id).to_vec();
+        let is_copy = definition.original.is_some();
+        let mut diagnostics =
+            if is_copy { Vec::new() } else { self.modes.diagnostics(id).to_vec() };
         let mut is_held_up = false;
-        if !definition.broken && (!definition.library || self.options.verify_library) {
+        if !definition.broken && !is_copy && (!definition.library || self.options.verify_library) {
             if diagnostics.is_empty() {
                 diagnostics = self.failed_reliances(id);
             }
@@ -93,6 +99,7 @@ impl<'p> Verifier<'p> {
             |kind| diagnostics.iter().any(|found| found.is_error() && found.kind() == kind);
         let uses = |wanted: fn(Status) -> bool| used.iter().any(|used| wanted(used.verdict.status));
         let is_test = |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Assume { .. }));
+        let is_axiom = |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Hidden(Hidden::Trusted)));
         let status = if definition.broken || reports(Kind::Mode) {
             Status::Invalid
         } else if reports(Kind::Refuted) {
@@ -101,6 +108,8 @@ impl<'p> Verifier<'p> {
             Status::Unproved
         } else if is_held_up || uses(|status| status.is_failure() || status == Status::Blocked) {
             Status::Blocked
+        } else if uses(|status| status == Status::Trusted) || has(&is_axiom) {
+            Status::Trusted
         } else if uses(|status| status == Status::Tested) || has(&is_test) {
             Status::Tested
         } else {
@@ -223,7 +232,8 @@ impl<'p> Verifier<'p> {
 
 impl Earlier for Verifier<'_> {
     fn has_failed(&self, definition: DefId) -> bool {
-        self.verdict(definition).status.is_failure()
+        let mut copies = std::iter::successors(Some(definition), |&id| self.program[id].original);
+        copies.any(|id| self.verdict(id).status.is_failure())
     }
 
     fn is_total(&self, global: VarId) -> bool {

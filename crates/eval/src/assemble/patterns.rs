@@ -141,6 +141,7 @@ impl Assembler<'_> {
     }
 
     fn test_constructor(&mut self, constructor: ConstructorId, subject: Operand, fail: &mut Label) {
+        let constructor = self.program.representation(constructor);
         let declared = &self.program[constructor];
         if self.program[declared.owner].constructors().len() != 1 {
             let test = Instruction::JumpUnlessBuiltBy { subject, constructor, target: PENDING };

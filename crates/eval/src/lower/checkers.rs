@@ -299,14 +299,18 @@ impl Lowering<'_> {
             DeclKind::Variant(_)
             | DeclKind::Record(_)
             | DeclKind::Exception
-            | DeclKind::Abstract => {
+            | DeclKind::Abstract
+            | DeclKind::Sealed(_) => {
                 declared.constructors().iter().fold(value.into(), |others, &constructor| {
                     let Some(checked) = self.check_fields(constructor, context, [blame, value])
                     else {
                         return others;
                     };
-                    Term::monitor(MonitorOp::BuiltBy(constructor), [value.into()])
-                        .choose(checked, others)
+                    Term::monitor(
+                        MonitorOp::BuiltBy(self.program.representation(constructor)),
+                        [value.into()],
+                    )
+                    .choose(checked, others)
                 })
             }
         };
@@ -339,8 +343,13 @@ impl Lowering<'_> {
             }
         }
         let is_checked = checks.iter().any(Option::is_some);
-        let checked =
-            is_checked.then(|| self.rebuild(Kind::Data(constructor), checks, [blame, value]))?;
+        let checked = is_checked.then(|| {
+            self.rebuild(
+                Kind::Data(self.program.representation(constructor)),
+                checks,
+                [blame, value],
+            )
+        })?;
         Some(Term::sequence(watches, checked))
     }
 }

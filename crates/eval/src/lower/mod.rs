@@ -5,7 +5,9 @@ mod checkers;
 mod operations;
 
 use refrain_diagnostics::{Sources, Span, deep};
-use refrain_ir::{Connective, ConstructorId, DeclId, DefId, ExprId, ExprKind, Program};
+use refrain_ir::{
+    Connective, ConstructorId, DeclId, DefId, ExprId, ExprKind, Hidden, Program, Shape,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assemble::assemble;
@@ -104,6 +106,19 @@ impl<'a> Lowering<'a> {
     fn at(&self, span: Span, term: Term) -> Term {
         let place = Place { span, compiled_in: self.current };
         if self.is_monitored() { Node::At(place, term).into() } else { term }
+    }
+
+    /// A value that has no code. Naming a function does no harm until it is called.
+    fn missing(&mut self, id: ExprId) -> Term {
+        let program = self.program;
+        let stop = Term::operate(Operation::Missing(id), []);
+        let is_function = matches!(program[program[id].shape], Shape::Arrow(..));
+        if is_function { Term::lambda(self.ignored_argument(), stop) } else { stop }
+    }
+
+    /// A monitored function takes the blame for each argument beside it.
+    fn ignored_argument(&mut self) -> Vec<Name> {
+        (0..=usize::from(self.is_monitored())).map(|_| self.temporary()).collect()
     }
 
     fn expr(&mut self, id: ExprId) -> Term {
@@ -216,6 +231,8 @@ impl<'a> Lowering<'a> {
             }
             ExprKind::Unreachable => self.raise_at(None, span, program.builtins.assert_failure),
             ExprKind::Unfold(_) => Term::constant(true),
+            ExprKind::Hidden(Hidden::Sealed(behind)) => self.expr(*behind),
+            ExprKind::Hidden(Hidden::Declared | Hidden::Trusted) => self.missing(id),
             ExprKind::Error => Node::Stuck.into(),
         };
         match traced {

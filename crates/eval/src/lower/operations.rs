@@ -196,6 +196,7 @@ impl Lowering<'_> {
     }
 
     fn make(&self, constructor: ConstructorId, mut fields: Vec<Term>) -> Term {
+        let constructor = self.program.representation(constructor);
         if self.local_exceptions.contains(&constructor) {
             fields.push(Name::Stamp(constructor).into());
         }

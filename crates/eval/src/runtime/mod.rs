@@ -95,6 +95,7 @@ impl<'a> Runtime<'a> {
                 Ok(Value::Int(self.stamps))
             }
             Operation::Same => self.same(first, second).map(Value::from),
+            Operation::Missing(value) => Err(Stop::Missing(self.program[value].span)),
             Operation::Monitor(op) => self.monitoring(op, args),
         }
     }

@@ -116,7 +116,13 @@ at(error, span, "this result is known only by its type").help(format!(
 "this call of {callee} is not total, so only its contract is known; say more in its result type{or}"
 ))
             }
-            Some(Gap::OpaqueCall(span, callee)) => {
+            Some(Gap::OpaqueCall(span, callee)) if program.is_hidden(callee) => {
+let callee = self.name(Some(callee));
+at(error, span, "this result is known only by its type").help(format!(
+"only the signature of {callee} is known; say more in its `val`, call a law about it, or define it there with `let`"
+))
+}
+Some(Gap::OpaqueCall(span, callee)) => {
                 let callee = self.name(Some(callee));
                 at(error, span, "this result is known only by its type")
                     .help(format!("{callee} is `[@opaque]`; say more in its result type, or call a lemma about it"))

@@ -55,6 +55,8 @@ impl<'p> Executor<'p> {
         let name = named.map(|(instance, _)| instance.var);
         if !is_total {
             self.gaps.insert(value.term, Gap::PartialCall(site, name));
+        } else if let Some(var) = name.filter(|&var| program.is_hidden(var)) {
+            self.gaps.insert(value.term, Gap::OpaqueCall(site, var));
         }
         if name.is_some_and(|var| self.never_returns(var, args.len())) {
             self.learn(Term::FALSE);

@@ -161,6 +161,11 @@ impl<'p> Executor<'p> {
                 let ty = built(self);
                 return Val { term: self.fresh(ty.sort), ty, source };
             }
+            // What stands behind it is checked against the same type, in a definition of its own.
+            ExprKind::Hidden(_) => {
+                let ty = expected.cloned().unwrap_or_else(|| self.shape_ty(shape, env));
+                return self.arbitrary(ty, source);
+            }
             ExprKind::Error => {
                 let ty = self.shape_ty(shape, env);
                 return self.arbitrary(ty, source);

@@ -144,7 +144,7 @@ impl<'p> Executor<'p> {
                 (self.sort(SortKey::Tuple(sorts(parts))), plain(parts), callable(parts))
             }
             TyKind::Named(decl, parts) => {
-                let callable = program[*decl].is_transparent() && callable(parts)
+                let callable = program[*decl].is_reachable() && callable(parts)
                     || self.has_callable_field(*decl);
                 (self.sort(SortKey::Named(*decl, sorts(parts))), plain(parts), callable)
             }
