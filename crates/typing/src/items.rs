@@ -24,15 +24,15 @@ impl Typer<'_> {
             }
             ItemKind::Exception(exception) => self.exception(exception, item),
             ItemKind::ExceptionAlias(name, path) => {
-                let entry = self.unless_broken(item, Some(name), |typer| typer.exception_at(path));
+                let entry = self.unless_broken(item, &[name], |typer| typer.exception_at(path));
                 self.scope.bind(Namespace::Constructor, &name.text, entry.unwrap_or(Entry::Broken));
             }
             ItemKind::Open(module) => {
-                let module = self.unless_broken(item, None, |typer| typer.opened_module(module));
+                let module = self.unless_broken(item, &[], |typer| typer.opened_module(module));
                 self.scope.open(module);
             }
             ItemKind::Module(name, module) => {
-                let entry = self.unless_broken(item, name.as_ref(), |typer| {
+                let entry = self.unless_broken(item, name.as_ref().as_slice(), |typer| {
                     typer.module(name.as_ref(), module, item.span)
                 });
                 if let Some(name) = name {
@@ -57,29 +57,37 @@ impl Typer<'_> {
     fn unless_broken<T>(
         &mut self,
         item: &ast::Item,
-        name: Option<&Name>,
+        names: &[&Name],
         step: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Option<T> {
         let result = if item.broken { Err(Failure::Silent) } else { step(self) };
         let recover = |failure| {
-            self.report(failure, name.map(|name| &name.text));
-            self.define(DefinitionKind::Types(Vec::new()), name.as_slice(), item.span, true);
+            self.report(failure, names.first().map(|name| &name.text));
+            self.define(DefinitionKind::Types(Vec::new()), names, item.span, true);
         };
         result.map_err(recover).ok()
     }
 
     fn refuse(&mut self, item: &ast::Item, name: Option<&Name>, error: Diagnostic) {
-        self.unless_broken::<()>(item, name, |_| Err(error.into()));
+        self.unless_broken::<()>(item, name.as_slice(), |_| Err(error.into()));
     }
 
     fn define(&mut self, kind: DefinitionKind, names: &[&Name], span: Span, broken: bool) -> DefId {
         let names = names.iter().map(|name| (self.scope.qualify(&name.text), name.span)).collect();
-        let definition = Definition { names, span, kind, library: self.scope.in_library, broken, original: None, is_shared: false };
+        let definition = Definition {
+            names,
+            span,
+            kind,
+            library: self.scope.in_library,
+            broken,
+            original: None,
+            is_shared: false,
+        };
         let vars = |binding: &Binding| self.program.bound_vars(binding.pattern);
         let vars: Vec<VarId> = definition.bindings().iter().flat_map(vars).collect();
         let id = self.program.arenas.definitions.alloc(definition);
         self.program.run_order.push(id);
-for var in vars {
+        for var in vars {
             self.program[var].name = self.scope.qualify(&self.program[var].name);
             self.program[var].definition = Some(id);
         }
@@ -170,7 +178,7 @@ for var in vars {
             Ok(kind)
         };
         if let Some(kind) =
-            self.unless_broken(item, None, |typer| typer.transaction(item.span, check))
+            self.unless_broken(item, &[], |typer| typer.transaction(item.span, check))
         {
             self.define(kind, &[], item.span, false);
         }
@@ -200,7 +208,7 @@ for var in vars {
     fn types(&mut self, group: &[ast::TypeDeclaration], recursive: bool, item: &ast::Item) {
         let names: Vec<_> = group.iter().map(|declaration| &declaration.name).collect();
         let declare = |typer: &mut Self| typer.type_group(group, recursive, item.span);
-        let Some(decls) = self.unless_broken(item, names.first().copied(), declare) else {
+        let Some(decls) = self.unless_broken(item, &names, declare) else {
             return self.bind_broken_types(group);
         };
         let id = self.define(DefinitionKind::Types(decls.clone()), &names, item.span, false);
@@ -217,7 +225,7 @@ for var in vars {
         let declare = |typer: &mut Self| {
             typer.transaction(item.span, |typer| typer.declare_exception(exception))
         };
-        let Some(constructor) = self.unless_broken(item, Some(name), declare) else {
+        let Some(constructor) = self.unless_broken(item, &[name], declare) else {
             return self.scope.bind(Namespace::Constructor, &name.text, Entry::Broken);
         };
         let id = self.define(DefinitionKind::Exception(constructor), &[name], item.span, false);

@@ -141,10 +141,15 @@ impl Typer<'_> {
     /// Gives its generics to each variable of a `let` that has just ended, after any explicit ones
     /// that it has already. They are found in its shape and in its declared type.
     pub fn generalize(&mut self, vars: &[VarId]) {
+        // The types of top-level values are the ones that users see, so they start at `'a`.
+        if self.attempt.level == 0 {
+            self.attempt.invented_names = 0;
+        }
         let mut generalized = Vec::new();
         for &var in vars {
             let mut shapes = vec![self.program[var].shape];
-            shapes.extend(self.program[var].declared.into_iter().flat_map(|ty| self.shapes_in(ty)));
+            let contract = self.program[var].declared.and_then(|ty| self.telling(ty));
+            shapes.extend(contract.into_iter().flat_map(|ty| self.shapes_in(ty)));
             let explicit: FxHashSet<_> = self.program[var].generics.iter().copied().collect();
             for shape in self.variables_in(&shapes) {
                 if self.is_inner(shape) {

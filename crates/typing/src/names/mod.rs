@@ -115,8 +115,9 @@ impl Table {
 #[derive(Default)]
 pub struct Scope {
     bound: Table,
-    /// Each open module, with how many names were bound before it.
-    opened: Vec<(usize, Rc<Table>)>,
+    /// For each `open`, the modules that are open after it: each once, with how many names were
+    /// bound before its latest `open`.
+    opened: Vec<Vec<(usize, Rc<Table>)>>,
     /// How many modules with an error are open. Any name might have come from one.
     broken_opens: usize,
     /// What qualifies the names defined here, such as `List.`.
@@ -138,10 +139,14 @@ impl Scope {
 
     /// `None` is a module with an error.
     pub fn open(&mut self, module: Option<Rc<Table>>) {
-        match module {
-            Some(module) => self.opened.push((self.bound.rows.len(), module)),
-            None => self.broken_opens += 1,
-        }
+        let Some(module) = module else { return self.broken_opens += 1 };
+        let others = self.open_modules().iter().filter(|(_, open)| !Rc::ptr_eq(open, &module));
+        let opened = others.cloned().chain([(self.bound.rows.len(), module.clone())]).collect();
+        self.opened.push(opened);
+    }
+
+    fn open_modules(&self) -> &[(usize, Rc<Table>)] {
+        self.opened.last().map_or(&[], Vec::as_slice)
     }
 
     pub fn mark(&self) -> Mark {
@@ -187,7 +192,7 @@ impl Scope {
         let key = (namespace, name.clone());
         let bound = self.bound.meanings(&key).find(|(_, entry)| wanted(entry));
         let later_opens = self
-            .opened
+            .open_modules()
             .iter()
             .rev()
             .take_while(|(after, _)| bound.is_none_or(|(at, _)| at < *after));
@@ -196,7 +201,8 @@ impl Scope {
     }
 
     fn names(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
-        let opened = self.opened.iter().flat_map(move |(_, module)| module.names(namespace));
+        let opened =
+            self.open_modules().iter().flat_map(move |(_, module)| module.names(namespace));
         opened.chain(self.bound.names(namespace))
     }
 

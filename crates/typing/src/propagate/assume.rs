@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::form::Fixed;
 use crate::errors;
-use crate::typer::{Checked, Typer};
+use crate::typer::{Checked, Failure, Typer};
 
 /// The types that a node asks of its children.
 type Wants = Vec<(ExprId, Option<TypeId>)>;
@@ -29,9 +29,20 @@ impl Typer<'_> {
         for binding in bindings {
             let mut holders = FxHashSet::default();
             self.find_holders(binding.value, &mut holders);
-            self.push(binding.value, self.wanted_by(binding), &holders)?;
+            let pushed = self.push(binding.value, self.wanted_by(binding), &holders);
+            // The missing type may be one that a broken definition has lost.
+            pushed.map_err(|failure| {
+                if self.uses_broken(binding.value) { Failure::Silent } else { failure }
+            })?;
         }
         Ok(())
+    }
+
+    fn uses_broken(&self, expr: ExprId) -> bool {
+        let vars = self.program.mentions(Node::Expr(expr)).vars;
+        vars.iter()
+            .filter_map(|&var| self.program[var].definition)
+            .any(|id| self.program[id].broken)
     }
 
     fn subexpressions(&self, expr: ExprId) -> Vec<ExprId> {

@@ -120,7 +120,7 @@ impl Copier<'_, '_> {
     fn expr_kind(&mut self, kind: &mut ExprKind) {
         use ExprKind::*;
         match kind {
-            Constant(_) | Unreachable | Error => {}
+            Constant(_) | Unreachable | Hidden(_) | Error => {}
             Var(instance) => self.instance(instance),
             Primitive { external, args, .. } => {
                 self.instance(external);

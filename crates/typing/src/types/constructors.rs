@@ -84,7 +84,8 @@ impl Typer<'_> {
             }
         })?;
         let (name, span) = (self.scope.qualify(&case.name.text), case.name.span);
-        let constructor = Constructor { name, span, owner, tag, fields, definition: None, behind: None };
+        let constructor =
+            Constructor { name, span, owner, tag, fields, definition: None, behind: None };
         Ok(self.program.arenas.constructors.alloc(constructor))
     }
 
@@ -95,7 +96,8 @@ impl Typer<'_> {
     ) -> Checked<ConstructorId> {
         let fields = self.fields(fields)?;
         let (name, span) = (SmolStr::default(), self.program[owner].span);
-        let constructor = Constructor { name, span, owner, tag: 0, fields, definition: None, behind: None };
+        let constructor =
+            Constructor { name, span, owner, tag: 0, fields, definition: None, behind: None };
         Ok(self.program.arenas.constructors.alloc(constructor))
     }
 

@@ -78,12 +78,13 @@ impl Typer<'_> {
                     Some(Shape::Var(_)) if !guarded => {
                         unguarded.extend(parameters.iter().position(|&known| known == shape))
                     }
-                    Some(Shape::Named(held, arguments)) if members.contains(held) => {
-                        if !guarded || *arguments != parameters {
-                            return None;
-                        }
-                    }
                     Some(Shape::Named(held, arguments)) => {
+                        if members.contains(held) {
+                            if !guarded || *arguments != parameters {
+                                return None;
+                            }
+                            continue;
+                        }
                         let inner = |position| guarded && self.guards((*held, position));
                         pending.extend(arguments.iter().copied().zip((0..).map(inner)));
                     }

@@ -22,12 +22,15 @@ pub struct Group<'e> {
     barred: &'e [ast::Binding],
 }
 
+/// Values to bring into scope.
+type Names = Vec<(SmolStr, Entry)>;
+
 /// A checked group.
 pub struct Bound {
     pub kind: DefinitionKind,
     /// The `f_def` of each `[@def]` function, to be defined right after.
     pub lemmas: Vec<Binding>,
-    pub names: Vec<(SmolStr, Entry)>,
+    pub names: Names,
 }
 
 /// A binding, with its type taken off however it was written.
@@ -85,7 +88,7 @@ pub fn rounds(written: &ast::Bindings) -> [Vec<Group<'_>>; 2] {
     let barred = if written.recursive { &written.bindings[..] } else { &[] };
     let values =
         values.into_iter().map(|value| Group { bindings: vec![value], recursive: false, barred });
-    let functions = (!functions.is_empty()).then(|| Group {
+    let functions = (!functions.is_empty()).then_some(Group {
         bindings: functions,
         recursive: true,
         barred: &[],
@@ -206,7 +209,7 @@ impl Typer<'_> {
         &mut self,
         written: &ast::Binding,
         barred: &[ast::Binding],
-    ) -> Checked<(Vec<Binding>, Vec<(SmolStr, Entry)>)> {
+    ) -> Checked<(Vec<Binding>, Names)> {
         self.attempt.level += 1;
         for name in barred.iter().flat_map(|binding| names_in(&binding.pattern)) {
             self.scope.bind(
@@ -225,10 +228,7 @@ impl Typer<'_> {
         Ok((vec![binding], binders.entries().collect()))
     }
 
-    fn recursive_bindings(
-        &mut self,
-        written: &[&ast::Binding],
-    ) -> Checked<(Vec<Binding>, Vec<(SmolStr, Entry)>)> {
+    fn recursive_bindings(&mut self, written: &[&ast::Binding]) -> Checked<(Vec<Binding>, Names)> {
         self.attempt.level += 1;
         let seal = self.new_seal(Bar::OwnSignature);
         let mut vars = Vec::new();

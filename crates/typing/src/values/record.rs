@@ -4,6 +4,7 @@ use refrain_diagnostics::Span;
 use refrain_ir::{ConstructorId, DeclKind, ExprId, ExprKind, ShapeId};
 use refrain_syntax::ast::{self, Path};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use crate::errors::{self, Subject};
 use crate::names::{Entry, Namespace};
@@ -38,9 +39,18 @@ impl Typer<'_> {
                 (!exactly || record.fields.len() == fields.len())
                     && fields.iter().all(|(path, _)| has(path))
             };
-            let find = |exactly| {
-                self.scope.find(Namespace::Field, &first.name.text, |entry| fits(entry, exactly))
+            // No record after this field's latest one has them all, so the search starts there.
+            let latest = |name: &&SmolStr| match self.scope.get(Namespace::Field, name) {
+                Some(Entry::Field(constructor, _)) => Some(*constructor),
+                _ => None,
             };
+            let oldest = fields
+                .iter()
+                .map(|(path, _)| &path.name.text)
+                .filter(|name| latest(name).is_some())
+                .min_by_key(latest);
+            let find =
+                |exactly| self.scope.find(Namespace::Field, oldest?, |entry| fits(entry, exactly));
             entry = find(complete).or_else(|| find(false)).cloned().unwrap_or(entry);
         }
         let Entry::Field(constructor, _) = entry else {

@@ -1,0 +1,43 @@
+//! Programs that are wide, deep or explosive.
+
+use crate::{accepted, typed};
+
+fn numbered(count: usize, separator: &str, each: impl Fn(usize) -> String) -> String {
+    (0..count).map(each).collect::<Vec<_>>().join(separator)
+}
+
+#[test]
+fn types_that_explode_are_refused() {
+    let functions = numbered(40, " in ", |i| format!("let f{} x = f{i} (f{i} x)", i + 1));
+    assert_eq!(typed(&format!("let f0 x = (x, x) let g () = {functions} in ()")).codes(), "R0920");
+    let calls = format!("let f x = (x, x) let v = {}0{}", "f (".repeat(99), ")".repeat(99));
+    assert_eq!(typed(&calls).codes(), "R0920");
+    let aliases = numbered(40, " ", |i| format!("type t{} = t{i} * t{i}", i + 1));
+    assert_eq!(typed(&format!("type t0 = int {aliases}")).codes(), "R0920");
+}
+
+#[test]
+fn wide_programs() {
+    let count = 5_000;
+    accepted(&format!("let xs = [{}]", numbered(count, ";", |i| i.to_string())));
+    let constructors = numbered(count, "|", |i| format!("C{i}"));
+    accepted(&format!("type t = {constructors} let f = function {constructors} -> 0"));
+    let (fields, values) = (
+        numbered(count, ";", |i| format!("f{i} : int")),
+        numbered(count, ";", |i| format!("f{i} = 0")),
+    );
+    accepted(&format!("type t = {{{fields}}} let r = {{{values}}}"));
+    accepted(&format!(
+        "type {} and t{count} = Last",
+        numbered(count, " and ", |i| format!("t{i} = C{i} of t{}", i + 1))
+    ));
+}
+
+#[test]
+fn deep_programs() {
+    let depth = 3_000;
+    accepted(&format!("let v = {} 0", "let x = 1 in ".repeat(depth)));
+    accepted(&format!("let v = {}0{}", "Some (".repeat(depth), ")".repeat(depth)));
+    accepted(&format!("let f {}_{} = 0", "(Some ".repeat(depth), ")".repeat(depth)));
+    accepted(&format!("let f (x : int{}) = x", " list".repeat(depth)));
+}

@@ -1,0 +1,81 @@
+//! Small programs, with the types and the errors that they must get.
+
+mod declarations;
+mod elaboration;
+mod inference;
+mod limits;
+mod messages;
+mod recovery;
+
+use std::path::Path;
+
+use refrain_diagnostics::{Diagnostic, Sources};
+use refrain_ir::{Binding, Program};
+use refrain_syntax::{ast, parse_implementation};
+use refrain_typing::{Library, elaborate, show_shape};
+
+struct Stdlib<'a>(&'a mut Sources);
+
+impl Library for Stdlib<'_> {
+    fn module(&mut self, name: &str) -> Option<Vec<ast::Item>> {
+        let file = format!("../../stdlib/{}.ml", name.to_lowercase());
+        let text =
+            std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()?;
+        Some(parse_implementation(self.0.add(name, &text), &text).0)
+    }
+
+    fn names(&self) -> Vec<&str> {
+        vec!["List", "String"]
+    }
+}
+
+struct Typed {
+    sources: Sources,
+    program: Program,
+    errors: Vec<Diagnostic>,
+}
+
+fn typed(text: &str) -> Typed {
+    let mut sources = Sources::default();
+    let (items, mut errors) = parse_implementation(sources.add("test.ml", text), text);
+    let (program, more) = elaborate(&items, &mut Stdlib(&mut sources));
+    errors.extend(more);
+    // Dropping a deep tree needs more stack than a test has.
+    std::mem::forget(items);
+    Typed { sources, program, errors }
+}
+
+impl Typed {
+    fn codes(&self) -> String {
+        self.errors.iter().map(|error| error.code.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn last_binding(&self) -> &Binding {
+        let mut definitions = self.program.arenas.definitions.values();
+        definitions.next_back().and_then(|last| last.bindings().last()).expect("it binds a value")
+    }
+
+    fn last_type(&self) -> String {
+        show_shape(&self.program, self.program[self.last_binding().pattern].shape)
+    }
+}
+
+#[track_caller]
+fn accepted(text: &str) -> Typed {
+    let typed = typed(text);
+    assert!(typed.errors.is_empty(), "{text}\n{:#?}", typed.errors);
+    typed
+}
+
+#[track_caller]
+fn has_type(text: &str, shape: &str) {
+    assert_eq!(accepted(text).last_type(), shape, "{text}");
+}
+
+/// `program` is accepted with `good` in place of its `$`, and gets this one error with `bad`.
+#[track_caller]
+fn twins(program: &str, good: &str, bad: &str, code: &str) {
+    accepted(&program.replace('$', good));
+    let text = program.replace('$', bad);
+    assert_eq!(typed(&text).codes(), code, "{text}");
+}

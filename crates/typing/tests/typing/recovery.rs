@@ -1,0 +1,65 @@
+//! An error in one definition neither hides nor causes errors in the others.
+
+use crate::typed;
+
+fn broken_names(text: &str) -> Vec<String> {
+    let program = typed(text).program;
+    let broken = program.definitions().filter(|(_, definition)| definition.broken);
+    broken.flat_map(|(_, definition)| &definition.names).map(|(name, _)| name.to_string()).collect()
+}
+
+#[test]
+fn a_header_survives_its_body() {
+    let text = "let f (n : int) ~by : bool = n ^ by let g = f 1 ~by:() let h = f true ~by:1";
+    assert_eq!(typed(text).codes(), "R0220 R0220");
+    assert_eq!(broken_names(text), ["f", "h"]);
+    assert_eq!(typed("let (f @ total) (n : int) x : bool = oops").last_type(), "int -> 'a -> bool");
+    assert!(typed("let (f @ total) n = oops").last_binding().modes.total);
+}
+
+#[test]
+fn a_broken_header_leaves_every_type() {
+    assert_eq!(typed("let f (n : oops) = n let a = f 1 + f 'c' 2").codes(), "R0201");
+    assert_eq!(typed("let Oops (a, b) = 1 let c = (a + 1, a ^ b)").codes(), "R0201");
+    assert_eq!(typed("let[@def] f (n : oops) = n let a = f_def 1").codes(), "R0201");
+    assert_eq!(typed("let[@def] f n = oops let a = f_def 1").codes(), "R0201");
+    assert_eq!(typed("let f (n : oops) = n let a n = f (assume_ n)").codes(), "R0201");
+}
+
+#[test]
+fn uses_of_a_broken_type_are_silent() {
+    let text = "type t = A of oops and r = {x : int} let a = A 1 let b v = v.x let c (v : t) = v let d = 1";
+    assert_eq!(typed(text).codes(), "R0201");
+    assert_eq!(broken_names(text), ["t", "r", "a", "b", "c"]);
+}
+
+#[test]
+fn uses_of_a_refused_module_are_silent() {
+    assert_eq!(
+        typed("module M = struct let x = 1 end let a = M.x open M let b = x").codes(),
+        "R0850"
+    );
+}
+
+#[test]
+fn a_failure_decides_no_weak_type() {
+    let text =
+        "let cell = ref [] let () = cell := [1]; oops let () = cell := [true] let copy = cell";
+    assert_eq!(
+        (typed(text).codes(), typed(text).last_type()),
+        ("R0201".into(), "bool list ref".into())
+    );
+}
+
+#[test]
+fn a_module_loaded_by_a_failure_stays_whole() {
+    let text = "let a = (List.length [], oops) let b = List.map succ [1]";
+    assert_eq!((typed(text).codes(), typed(text).last_type()), ("R0201".into(), "int list".into()));
+}
+
+#[test]
+fn errors_name_their_definition() {
+    let errors = typed("let a = oops and b = oops let rec c () = () and d () = oops").errors;
+    let names: Vec<_> = errors.iter().filter_map(|error| error.definition.as_deref()).collect();
+    assert_eq!(names, ["a", "b", "d"]);
+}
