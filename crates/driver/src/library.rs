@@ -14,6 +14,7 @@ pub fn library_modules() -> impl Iterator<Item = &'static str> {
 pub struct Loader<'a> {
     pub sources: &'a mut Sources,
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    pub root: Option<refrain_typing::File>,
 }
 
 impl Loader<'_> {
@@ -25,8 +26,12 @@ impl Loader<'_> {
     }
 }
 
-impl refrain_typing::Library for Loader<'_> {
-    fn module(&mut self, name: &str) -> Option<Vec<Item>> {
+impl refrain_typing::Loader for Loader<'_> {
+    fn unit(&mut self, _: &str) -> Option<refrain_typing::Unit> {
+        Some(refrain_typing::Unit { interface: None, implementation: Some(self.root.take()?) })
+    }
+
+    fn library(&mut self, name: &str) -> Option<Vec<Item>> {
         let (_, path, text) = MODULES.iter().find(|(module, ..)| *module == name)?;
         Some(self.parse(path, text))
     }

@@ -47,9 +47,10 @@ impl Checked {
 /// Parses a file and infers its types. Its text and its errors are added to the report.
 fn elaborate(input: &Input, report: &mut Report) -> Program {
     let Some(text) = decode(input, report) else { return Program::default() };
-    let mut loader = Loader { sources: &mut report.sources, diagnostics: &mut report.diagnostics };
+    let mut loader = Loader { sources: &mut report.sources, diagnostics: &mut report.diagnostics, root: None };
     let items = loader.parse(&input.name, text);
-    let (program, errors) = refrain_typing::elaborate(&items, &mut loader);
+    loader.root = Some(refrain_typing::File { id: Default::default(), items });
+    let (program, errors) = refrain_typing::elaborate(&["Main"], &mut loader, &Default::default());
     report.diagnostics.extend(errors);
     program
 }

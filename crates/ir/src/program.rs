@@ -28,8 +28,8 @@ pub struct Definition {
     pub broken: bool,
     /// It is a copy of this definition of a functor or a signature, whose proof covers it.
     pub original: Option<DefId>,
-    /// A type of a functor mentions it. Applications to one argument share their types, so it must
-    /// have the same value in each.
+    /// Its copies must all have the same value: it is a `let` of a signature, or a type of a functor
+    /// mentions it, and applications to one argument share their types.
     pub is_shared: bool,
 }
 
@@ -49,6 +49,14 @@ impl Definition {
             DefinitionKind::Value(binding) => std::slice::from_ref(binding),
             DefinitionKind::Recursive(bindings) => bindings,
             DefinitionKind::Types(_) | DefinitionKind::Exception(_) => &[],
+        }
+    }
+
+    pub fn bindings_mut(&mut self) -> &mut [Binding] {
+        match &mut self.kind {
+            DefinitionKind::Value(binding) => std::slice::from_mut(binding),
+            DefinitionKind::Recursive(bindings) => bindings,
+            DefinitionKind::Types(_) | DefinitionKind::Exception(_) => &mut [],
         }
     }
 }

@@ -203,6 +203,10 @@ impl Decl {
         self.is_transparent() || matches!(self.kind, DeclKind::Sealed(_))
     }
 
+    pub fn is_empty_variant(&self) -> bool {
+        matches!(&self.kind, DeclKind::Variant(constructors) if constructors.is_empty())
+    }
+
     pub fn constructors(&self) -> &[ConstructorId] {
         match &self.kind {
             DeclKind::Variant(constructors) => constructors,

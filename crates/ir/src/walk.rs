@@ -30,7 +30,12 @@ impl Program {
         let mut found = Children(Vec::new());
         match node {
             Node::Definition(id) => self.definition_children(id, &mut found),
-            Node::Expr(id) => expr_children(&self[id].kind, &mut found),
+            Node::Expr(id) => {
+                if let ExprKind::LetException { constructor, .. } = self[id].kind {
+                    found.types(self[constructor].fields.iter().map(|field| &field.ty));
+                }
+                expr_children(&self[id].kind, &mut found)
+            }
             Node::Pattern(id) => pattern_children(&self[id].kind, &mut found),
             Node::Type(id) => type_children(&self[id], &mut found),
         }

@@ -44,6 +44,7 @@ pub(crate) struct Checker<'p> {
     /// For each parameter in scope, whether its function is inside one that is declared total.
     pub parameters: Vec<bool>,
     pub in_total_function: bool,
+    pub in_copy: bool,
     pub errors: Vec<Diagnostic>,
     reliances: Vec<Reliance>,
     /// Demands on recursive functions whose bodies are still being checked.
@@ -62,6 +63,7 @@ impl<'p> Checker<'p> {
             effects: Totality::default(),
             parameters: Vec::new(),
             in_total_function: false,
+            in_copy: false,
             errors: Vec::new(),
             reliances: Vec::new(),
             deferred: Vec::new(),
@@ -72,7 +74,7 @@ impl<'p> Checker<'p> {
     pub fn definition(&mut self, id: DefId) {
         let program = self.program;
         let definition = &program[id];
-        self.effects = Totality::default();
+        (self.effects, self.in_copy) = (Totality::default(), definition.original.is_some());
         match &definition.kind {
             _ if definition.broken => {
                 definition.bindings().iter().for_each(|b| self.broken_binding(b))
@@ -89,7 +91,7 @@ impl<'p> Checker<'p> {
             }
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
         }
-        if definition.is_shared && self.effects.flaw.is_some() {
+        if definition.is_shared && self.effects.flaw.is_some() && self.errors.is_empty() {
             self.errors.push(errors::shared_effect(definition));
         }
         for binding in definition.bindings() {

@@ -248,11 +248,11 @@ pub(crate) fn shared_effect(definition: &Definition) -> Diagnostic {
     Diagnostic::error(
         SHARED_EFFECT,
         span,
-        "a type of this functor depends on an effect of its body",
+        "this must have the same value each time that it is computed, but it has an effect",
     )
-    .label(span, "a refinement mentions this, and each application may give it another value")
+    .label(span, "a signature defines this, or a type of a functor mentions it")
     .note("Applications of a functor to the same module share their types.")
-    .help("make the functor generative, with a last parameter `()`")
+    .help("make it a `val` in the signature, or give the functor a last parameter `()`")
 }
 
 pub(crate) fn ghost_test(span: Span, read: Span) -> Diagnostic {

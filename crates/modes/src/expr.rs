@@ -169,9 +169,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Data with no function in it is total, however it was computed.
-    pub fn if_callable(&self, totality: Totality, shape: ShapeId) -> Totality {
-        let matters = totality != Totality::default() && self.program.contents(shape).callable;
+    /// Data with no function in it, outside its total fields, is total however it was computed.
+    pub fn if_callable(&mut self, totality: Totality, shape: ShapeId) -> Totality {
+        let matters = totality != Totality::default() && self.interfaces.may_hold_partial(shape);
         if matters { totality } else { Totality::default() }
     }
 
@@ -390,7 +390,8 @@ impl Checker<'_> {
         annotated: bool,
         wanted: Option<Place>,
     ) -> Place {
-        let is_free = wanted.is_none() && (!annotated || self.returns_unit(lambda));
+        // In a copy, a type that was inferred may be spelled out.
+        let is_free = wanted.is_none() && (!annotated || self.in_copy || self.returns_unit(lambda));
         let mut place = written;
         if let Some(wanted) = &wanted {
             place.total |= wanted.total;

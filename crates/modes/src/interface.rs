@@ -128,7 +128,8 @@ impl<'p> Interfaces<'p> {
         self.read_fields(constructor, &arguments)
     }
 
-    /// Whether data of this shape, or that a function of it takes or gives, has a total field.
+    /// Whether generic data of this shape, or that a function of it takes or gives, has a total
+    /// field once its type variables stand for functions.
     pub fn has_total_field(&mut self, shape: ShapeId) -> bool {
         let program = self.program;
         let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
@@ -142,16 +143,71 @@ impl<'p> Interfaces<'p> {
                 Shape::Arrow(_, parameter, result) => pending.extend([parameter, result]),
                 Shape::Named(decl, arguments) => {
                     pending.extend(arguments);
-                    for &constructor in program[*decl].constructors() {
-                        if self.read_fields(constructor, &[]).iter().any(Place::has_total) {
+                    for (field, place) in self.fields_at_functions(*decl, arguments) {
+                        if place.has_total() {
                             return true;
                         }
-                        pending.extend(program[constructor].fields.iter().map(|field| field.shape));
+                        pending.push(field);
                     }
                 }
             }
         }
         false
+    }
+
+    /// Whether total code can reach a function in such a value other than through a total field.
+    pub fn may_hold_partial(&mut self, shape: ShapeId) -> bool {
+        let program = self.program;
+        let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
+        while let Some(shape) = pending.pop() {
+            if !seen.insert(shape) {
+                continue;
+            }
+            match &program[shape] {
+                Shape::Tuple(parts) => pending.extend(parts),
+                Shape::Named(decl, arguments) if program[*decl].logical => {
+                    let fields = self.fields_at_functions(*decl, arguments);
+                    for (field, _) in fields.into_iter().filter(|(_, place)| !place.total) {
+                        let given = program[*decl].parameters.iter().zip(arguments);
+                        let held =
+                            given.filter(|((var, _), _)| program.has_type_variable(field, *var));
+                        pending.extend(held.map(|(_, argument)| argument).chain([&field]));
+                    }
+                    if program[*decl].constructors().is_empty() && program.contents(shape).callable
+                    {
+                        return true;
+                    }
+                }
+                _ if program.contents(shape).callable => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// The shape and the place of every field, where each type variable stands for a function.
+    fn fields_at_functions(
+        &mut self,
+        decl: DeclId,
+        arguments: &[ShapeId],
+    ) -> Vec<(ShapeId, Place)> {
+        let program = self.program;
+        let argument = |(&(var, _), &shape): (&(TypeVarId, Variance), &ShapeId)| {
+            let contents = program.contents(shape);
+            (
+                var,
+                Reading {
+                    callable: contents.callable || contents.type_variable,
+                    ..Reading::default()
+                },
+            )
+        };
+        let arguments: Vec<_> =
+            program[decl].parameters.iter().zip(arguments).map(argument).collect();
+        let fields = |&id: &ConstructorId| {
+            program[id].fields.iter().map(|field| field.shape).zip(self.read_fields(id, &arguments))
+        };
+        program[decl].constructors().iter().flat_map(fields).collect()
     }
 
     fn read_fields(&mut self, constructor: ConstructorId, arguments: Arguments) -> Vec<Place> {
@@ -168,34 +224,20 @@ impl<'p> Interfaces<'p> {
     fn read(&mut self, ty: TypeId, arguments: Arguments) -> Reading {
         let program = self.program;
         deep(|| match &program[ty] {
-            Type::Plain(shape) | Type::Inferred(shape) => {
-                if let Shape::Var(var) = &program[*shape]
-                    && let Some((_, reading)) = arguments.iter().find(|(bound, _)| bound == var)
-                {
-                    return reading.clone();
-                }
-                Reading { place: Place::default(), callable: program.contents(*shape).callable }
-            }
+            Type::Plain(shape) | Type::Inferred(shape) => self.read_shape(*shape, arguments),
             Type::Named(decl, parts) => {
                 let parts = parts.iter().map(|&part| self.read(part, arguments)).collect();
                 self.named(*decl, parts)
             }
             Type::Tuple(parts) => {
-                let parts: Vec<_> = parts.iter().map(|&part| self.read(part, arguments)).collect();
-                let callable = parts.iter().any(|part| part.callable);
-                let parts = parts.into_iter().map(|part| (Variance::Covariant, part.place));
-                Reading {
-                    place: Place { inside: Interface::parts(parts), ..Place::default() },
-                    callable,
-                }
+                Reading::tuple(parts.iter().map(|&part| self.read(part, arguments)).collect())
             }
             Type::Arrow(arrow) => {
                 let mentioned = || is_mentioned(program, arrow.binder, [arrow.result]);
                 let parameter =
                     self.read(arrow.parameter, arguments).with(arrow.parameter_modes, mentioned);
                 let result = self.read(arrow.result, arguments).with(arrow.result_modes, || false);
-                let inside = Interface::arrow(parameter, result);
-                Reading { place: Place { inside, ..Place::default() }, callable: true }
+                Reading::arrow(parameter, result)
             }
             Type::Refined(refinement) => {
                 let mut base = self.read(refinement.base, arguments);
@@ -204,6 +246,30 @@ impl<'p> Interfaces<'p> {
             }
             Type::Applied { body, .. } => self.read(*body, arguments),
         })
+    }
+
+    /// A shape has no modes of its own, but its variables bring theirs, however deep they stand.
+    fn read_shape(&mut self, shape: ShapeId, arguments: Arguments) -> Reading {
+        let program = self.program;
+        let mut read = |&part: &ShapeId| deep(|| self.read_shape(part, arguments));
+        match &program[shape] {
+            _ if arguments.is_empty() => {
+                Reading { place: Place::default(), callable: program.contents(shape).callable }
+            }
+            Shape::Scalar(_) => Reading::default(),
+            Shape::Var(var) => {
+                let given = arguments.iter().find(|(bound, _)| bound == var);
+                given.map(|(_, reading)| reading.clone()).unwrap_or_default()
+            }
+            Shape::Tuple(parts) => Reading::tuple(parts.iter().map(read).collect()),
+            Shape::Arrow(_, parameter, result) => {
+                Reading::arrow(read(parameter).place, read(result).place)
+            }
+            Shape::Named(decl, parts) => {
+                let parts = parts.iter().map(read).collect();
+                self.named(*decl, parts)
+            }
+        }
     }
 
     fn named(&mut self, id: DeclId, parts: Vec<Reading>) -> Reading {
@@ -232,6 +298,17 @@ impl<'p> Interfaces<'p> {
 }
 
 impl Reading {
+    fn tuple(parts: Vec<Reading>) -> Reading {
+        let callable = parts.iter().any(|part| part.callable);
+        let parts = parts.into_iter().map(|part| (Variance::Covariant, part.place));
+        Reading { place: Place { inside: Interface::parts(parts), ..Place::default() }, callable }
+    }
+
+    fn arrow(parameter: Place, result: Place) -> Reading {
+        let inside = Interface::arrow(parameter, result);
+        Reading { place: Place { inside, ..Place::default() }, callable: true }
+    }
+
     /// A ghost function can be called only from ghost code, so it has to be total.
     fn with(self, modes: refrain_ir::Modes, mentioned: impl FnOnce() -> bool) -> Place {
         let total =

@@ -1,8 +1,8 @@
 //! Top-level items. Each definition stands or falls alone, and one that falls keeps what it can.
 
-use refrain_diagnostics::{Diagnostic, Span};
-use refrain_ir::{Binding, DefId, Definition, DefinitionKind, PatternKind, VarId};
-use refrain_syntax::ast::{self, ItemKind, ModuleExprKind, Name};
+use refrain_diagnostics::Span;
+use refrain_ir::{ConstructorId, DeclId, DefId, Definition, DefinitionKind, PatternKind, VarId};
+use refrain_syntax::ast::{self, ItemKind, Name};
 use smol_str::SmolStr;
 
 use crate::build::plain_binding;
@@ -31,30 +31,21 @@ impl Typer<'_> {
                 let module = self.unless_broken(item, &[], |typer| typer.opened_module(module));
                 self.scope.open(module);
             }
-            ItemKind::Module(name, module) => {
-                let entry = self.unless_broken(item, name.as_ref().as_slice(), |typer| {
-                    typer.module(name.as_ref(), module, item.span)
-                });
-                if let Some(name) = name {
-                    self.scope.bind(Namespace::Module, &name.text, entry.unwrap_or(Entry::Broken));
-                }
-            }
-            ItemKind::ModuleType(name, _) => {
-                self.refuse(item, Some(name), errors::not_yet(name.span, "module types"))
+            ItemKind::Module(name, module) => self.module_item(name.as_ref(), module, item),
+            ItemKind::ModuleType(name, written) => {
+                self.module_type_item(name, written.as_ref(), item)
             }
             ItemKind::Include(module) => {
-                self.refuse(item, None, errors::not_yet(module.span, "included modules"));
-                self.scope.open(None);
+                let module = self.unless_broken(item, &[], |typer| typer.opened_module(module));
+                self.scope.include(module);
             }
-            ItemKind::Error if item.broken => {
-                _ = self.define(DefinitionKind::Types(Vec::new()), &[], item.span, true)
-            }
-            _ => self.refuse(item, None, errors::not_yet(item.span, "signatures")),
+            // The parser has reported whatever else stands in a structure.
+            _ => _ = self.define(DefinitionKind::Types(Vec::new()), &[], item.span, true),
         }
     }
 
     /// Runs `step` on an item with no syntax error. If either fails, a broken definition stands for it.
-    fn unless_broken<T>(
+    pub fn unless_broken<T>(
         &mut self,
         item: &ast::Item,
         names: &[&Name],
@@ -68,30 +59,61 @@ impl Typer<'_> {
         result.map_err(recover).ok()
     }
 
-    fn refuse(&mut self, item: &ast::Item, name: Option<&Name>, error: Diagnostic) {
-        self.unless_broken::<()>(item, name.as_slice(), |_| Err(error.into()));
-    }
-
-    fn define(&mut self, kind: DefinitionKind, names: &[&Name], span: Span, broken: bool) -> DefId {
+    pub fn define(
+        &mut self,
+        kind: DefinitionKind,
+        names: &[&Name],
+        span: Span,
+        broken: bool,
+    ) -> DefId {
         let names = names.iter().map(|name| (self.scope.qualify(&name.text), name.span)).collect();
-        let definition = Definition {
+        let library = self.scope.in_library;
+        let id = self.emit(Definition {
             names,
             span,
             kind,
-            library: self.scope.in_library,
+            library,
             broken,
             original: None,
             is_shared: false,
-        };
-        let vars = |binding: &Binding| self.program.bound_vars(binding.pattern);
-        let vars: Vec<VarId> = definition.bindings().iter().flat_map(vars).collect();
-        let id = self.program.arenas.definitions.alloc(definition);
-        self.program.run_order.push(id);
-        for var in vars {
+        });
+        for var in self.defined_vars(id) {
             self.program[var].name = self.scope.qualify(&self.program[var].name);
-            self.program[var].definition = Some(id);
         }
         id
+    }
+
+    /// Adds a definition to the module at hand, and makes it the home of all that it binds.
+    pub fn emit(&mut self, definition: Definition) -> DefId {
+        let id = self.program.arenas.definitions.alloc(definition);
+        self.emitted.push(id);
+        let (decls, constructors) = self.defined_types(id);
+        self.defined_vars(id).into_iter().for_each(|var| self.program[var].definition = Some(id));
+        decls.into_iter().for_each(|decl| self.program[decl].definition = Some(id));
+        constructors
+            .into_iter()
+            .for_each(|constructor| self.program[constructor].definition = Some(id));
+        id
+    }
+
+    pub fn defined_vars(&self, id: DefId) -> Vec<VarId> {
+        self.program[id]
+            .bindings()
+            .iter()
+            .flat_map(|binding| self.program.bound_vars(binding.pattern))
+            .collect()
+    }
+
+    /// The types of a definition, and their constructors or its exception.
+    pub fn defined_types(&self, id: DefId) -> (Vec<DeclId>, Vec<ConstructorId>) {
+        match &self.program[id].kind {
+            DefinitionKind::Types(decls) => (
+                decls.clone(),
+                decls.iter().flat_map(|&decl| self.program[decl].constructors()).copied().collect(),
+            ),
+            DefinitionKind::Exception(constructor) => (Vec::new(), vec![*constructor]),
+            DefinitionKind::Value(_) | DefinitionKind::Recursive(_) => Default::default(),
+        }
     }
 
     fn top_level_let(&mut self, written: &ast::Bindings, item: &ast::Item) {
@@ -142,7 +164,7 @@ impl Typer<'_> {
     }
 
     /// Tries a definition whole, and failing that its header alone. Says too whether it is broken.
-    fn check_or_salvage<'n, T>(
+    pub fn check_or_salvage<'n, T>(
         &mut self,
         span: Span,
         broken: bool,
@@ -205,18 +227,19 @@ impl Typer<'_> {
         self.scope.bind(Namespace::Value, &name.text, Entry::Var(var));
     }
 
-    fn types(&mut self, group: &[ast::TypeDeclaration], recursive: bool, item: &ast::Item) {
+    pub fn types(&mut self, group: &[ast::TypeDeclaration], recursive: bool, item: &ast::Item) {
+        if let [only] = group
+            && only.private
+            && only.manifest.is_some()
+            && only.representation == ast::Representation::Abstract
+        {
+            return self.private_abbreviation(only, item);
+        }
         let names: Vec<_> = group.iter().map(|declaration| &declaration.name).collect();
         let declare = |typer: &mut Self| typer.type_group(group, recursive, item.span);
-        let Some(decls) = self.unless_broken(item, &names, declare) else {
-            return self.bind_broken_types(group);
-        };
-        let id = self.define(DefinitionKind::Types(decls.clone()), &names, item.span, false);
-        for decl in decls {
-            self.program[decl].definition = Some(id);
-            for constructor in self.program[decl].constructors().to_vec() {
-                self.program[constructor].definition = Some(id);
-            }
+        match self.unless_broken(item, &names, declare) {
+            Some(decls) => _ = self.define(DefinitionKind::Types(decls), &names, item.span, false),
+            None => self.bind_broken_types(group),
         }
     }
 
@@ -228,8 +251,7 @@ impl Typer<'_> {
         let Some(constructor) = self.unless_broken(item, &[name], declare) else {
             return self.scope.bind(Namespace::Constructor, &name.text, Entry::Broken);
         };
-        let id = self.define(DefinitionKind::Exception(constructor), &[name], item.span, false);
-        self.program[constructor].definition = Some(id);
+        self.define(DefinitionKind::Exception(constructor), &[name], item.span, false);
         self.bind_members(constructor, &name.text);
     }
 
@@ -239,28 +261,6 @@ impl Typer<'_> {
                 Ok(Entry::Constructor(id))
             }
             _ => Err(errors::not_an_exception(path).into()),
-        }
-    }
-
-    fn module(
-        &mut self,
-        name: Option<&Name>,
-        module: &ast::ModuleExpr,
-        span: Span,
-    ) -> Checked<Entry> {
-        match (&module.kind, name.filter(|_| self.scope.in_library)) {
-            (ModuleExprKind::Path(path), Some(_)) => self.module_at(path).map(Entry::Module),
-            (ModuleExprKind::Structure(items), Some(name)) => {
-                let prefix = self.scope.qualify(&smol_str::format_smolstr!("{}.", name.text));
-                let outer = std::mem::replace(&mut self.scope.prefix, prefix);
-                let module = self.structure(items);
-                self.scope.prefix = outer;
-                Ok(Entry::Module(module))
-            }
-            _ => {
-                Err(errors::not_yet(name.map_or(span, |name| name.span), "module definitions")
-                    .into())
-            }
         }
     }
 }

@@ -7,13 +7,14 @@ mod build;
 mod errors;
 mod infer;
 mod items;
+mod modules;
 mod names;
 mod propagate;
 mod typer;
 mod types;
 mod values;
 
-use refrain_diagnostics::Diagnostic;
+use refrain_diagnostics::{Diagnostic, FileId};
 use refrain_ir::Program;
 use refrain_syntax::ast;
 
@@ -22,16 +23,43 @@ pub use infer::show::show_shape;
 /// How many parts a type may have, when it is written out in full.
 pub const MAX_TYPE_SIZE: u32 = 50_000;
 
-/// The source of the standard library's modules.
-pub trait Library {
-    fn module(&mut self, name: &str) -> Option<Vec<ast::Item>>;
+/// One parsed file.
+pub struct File {
+    pub id: FileId,
+    pub items: Vec<ast::Item>,
+}
+
+/// The `.mli` and the `.ml` of one module.
+pub struct Unit {
+    pub interface: Option<File>,
+    pub implementation: Option<File>,
+}
+
+/// The source of modules. Each is asked for once, when its name is first used.
+pub trait Loader {
+    fn library(&mut self, name: &str) -> Option<Vec<ast::Item>>;
+    fn unit(&mut self, name: &str) -> Option<Unit>;
+    /// The names of all the modules, for suggestions.
     fn names(&self) -> Vec<&str>;
 }
 
-/// The program of one file, with the library modules that it needs. A definition with an error is
-/// kept as a broken one.
-pub fn elaborate(items: &[ast::Item], library: &mut dyn Library) -> (Program, Vec<Diagnostic>) {
-    let mut typer = typer::Typer::new(library);
-    typer.user_file(items);
+/// What may be taken on trust.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The paths of axioms, such as `Host.page_size`.
+    pub trusted: Vec<String>,
+    /// An interface that has no implementation.
+    pub interfaces: bool,
+}
+
+/// The program of these modules and of all that they name. A definition with an error is kept as a
+/// broken one.
+pub fn elaborate(
+    roots: &[&str],
+    loader: &mut dyn Loader,
+    settings: &Settings,
+) -> (Program, Vec<Diagnostic>) {
+    let mut typer = typer::Typer::new(loader, settings);
+    roots.iter().for_each(|&root| _ = typer.project_module(&root.into()));
     typer.finish()
 }

@@ -1,18 +1,20 @@
 //! The state of elaboration, and the transaction in which each definition is tried.
 
 use std::mem;
+use std::rc::Rc;
 
 use refrain_diagnostics::{Diagnostic, Span};
-use refrain_ir::{DeclId, ExprKind, Program, ShapeId, TypeId, TypeVarId, VarId};
+use refrain_ir::{DeclId, DefId, ExprKind, Program, ShapeId, TypeId, TypeVarId, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::Library;
 use crate::infer::{Level, Slot, Slots};
-use crate::names::{Entry, Modules, Scope, Seal};
+use crate::modules::{Applications, Units};
+use crate::names::{Entry, Scope, Seal, Table};
 use crate::types::kinds::{Demand, PendingKind};
 use crate::types::logical::Parameter;
 use crate::types::modes::PendingMode;
+use crate::{Loader, Settings};
 
 /// Why a definition is broken.
 pub enum Failure {
@@ -32,8 +34,20 @@ pub type Checked<T> = Result<T, Failure>;
 pub struct Typer<'a> {
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
-    pub library: &'a mut dyn Library,
-    pub modules: Modules,
+    pub loader: &'a mut dyn Loader,
+    pub settings: &'a Settings,
+    pub builtin_names: Rc<Table>,
+    pub units: Units,
+    pub applications: Applications,
+    /// The definitions so far of the file, functor or signature at hand.
+    pub emitted: Vec<DefId>,
+    /// The shapes that were solved after the definition that made them had ended.
+    pub solved: Vec<ShapeId>,
+    /// The types whose values only their own module may build or change.
+    pub private: FxHashSet<DeclId>,
+    /// The function that `:>` calls on each private abbreviation, and the other way round.
+    pub coercions: FxHashMap<DeclId, VarId>,
+    pub coerced: FxHashMap<VarId, DeclId>,
     pub slots: Slots,
     /// What each abbreviation stands for, over its own parameters.
     pub expansions: FxHashMap<DeclId, ShapeId>,
@@ -81,14 +95,22 @@ pub struct Attempt {
 }
 
 impl<'a> Typer<'a> {
-    pub fn new(library: &'a mut dyn Library) -> Typer<'a> {
+    pub fn new(loader: &'a mut dyn Loader, settings: &'a Settings) -> Typer<'a> {
         let mut program = Program::default();
         let slots = Slots::new(&mut program);
         let mut typer = Typer {
             program,
             diagnostics: Vec::new(),
-            library,
-            modules: Modules::default(),
+            loader,
+            settings,
+            builtin_names: Rc::default(),
+            units: Units::default(),
+            applications: Applications::default(),
+            emitted: Vec::new(),
+            solved: Vec::new(),
+            private: FxHashSet::default(),
+            coercions: FxHashMap::default(),
+            coerced: FxHashMap::default(),
             slots,
             expansions: FxHashMap::default(),
             contracts: FxHashSet::default(),
@@ -109,7 +131,19 @@ impl<'a> Typer<'a> {
         step: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
         let first_shape = self.program.arenas.shapes.len();
-        let outer = mem::replace(&mut self.attempt, Attempt { first_shape, ..Attempt::default() });
+        let mut inner = Attempt { first_shape, ..Attempt::default() };
+        if let Some(level) = self.scope.outer_level {
+            // The items of a local module see what the expression around them does.
+            let Attempt { function_depth, seal_count, .. } = self.attempt;
+            inner = Attempt {
+                level,
+                function_depth,
+                seal_count,
+                sealed: self.attempt.sealed.clone(),
+                ..inner
+            };
+        }
+        let outer = mem::replace(&mut self.attempt, inner);
         let result = self.scoped(step).and_then(|done| {
             self.check_sizes(span)?;
             self.check_pending_modes()?;
@@ -119,6 +153,8 @@ impl<'a> Typer<'a> {
         let attempt = mem::replace(&mut self.attempt, outer);
         if result.is_err() {
             self.slots.restore(attempt.trail);
+        } else {
+            self.solved.extend(attempt.trail.into_iter().map(|(shape, _)| shape));
         }
         result
     }

@@ -9,11 +9,12 @@ use refrain_diagnostics::Sources;
 use refrain_eval::{Call, Outcome, Replayer, Sample, ViolationKind, show};
 use refrain_ir::{Constant, ConstructorId, Program, VarId};
 use refrain_syntax::ast::Item;
+use refrain_typing::{File, Settings, Unit};
 
 const STEPS: u64 = 20_000;
 
 #[derive(Default)]
-struct Files(Sources);
+struct Files(Sources, Option<File>);
 
 impl Files {
     fn parse(&mut self, name: &str, text: &str) -> Vec<Item> {
@@ -24,8 +25,12 @@ impl Files {
     }
 }
 
-impl refrain_typing::Library for Files {
-    fn module(&mut self, name: &str) -> Option<Vec<Item>> {
+impl refrain_typing::Loader for Files {
+    fn unit(&mut self, _: &str) -> Option<Unit> {
+        self.1.take().map(|file| Unit { interface: None, implementation: Some(file) })
+    }
+
+    fn library(&mut self, name: &str) -> Option<Vec<Item>> {
         let file = format!("stdlib/{}.ml", name.to_lowercase());
         let text = std::fs::read_to_string(format!("{}/../../{file}", env!("CARGO_MANIFEST_DIR")));
         Some(self.parse(&file, &text.ok()?))
@@ -60,7 +65,9 @@ impl Fixture {
     fn with_errors(text: &str) -> (Fixture, Vec<refrain_diagnostics::Diagnostic>) {
         let mut files = Files::default();
         let items = files.parse("main.ml", text);
-        let (program, errors) = refrain_typing::elaborate(&items, &mut files);
+        files.1 = Some(File { id: Default::default(), items });
+        let (program, errors) =
+            refrain_typing::elaborate(&["Main"], &mut files, &Settings::default());
         (Fixture { program, sources: files.0 }, errors)
     }
 

@@ -1,10 +1,12 @@
 //! The wording of every error of this stage.
 
+mod modules;
 mod names;
 mod refusals;
 mod types;
 mod values;
 
+pub use modules::*;
 pub use names::*;
 pub use refusals::*;
 pub use types::*;

@@ -6,7 +6,7 @@ use refrain_syntax::ast::{Name, Path};
 use super::{not_yet, refused, suggest, type_error};
 use crate::names::{Bar, Namespace};
 
-fn noun(namespace: Namespace) -> &'static str {
+pub(super) fn noun(namespace: Namespace) -> &'static str {
     match namespace {
         Namespace::Value => "value",
         Namespace::Constructor => "constructor",
@@ -14,6 +14,7 @@ fn noun(namespace: Namespace) -> &'static str {
         Namespace::Type => "type",
         Namespace::TypeVariable => "type variable",
         Namespace::Module => "module",
+        Namespace::ModuleType => "module type",
     }
 }
 

@@ -29,7 +29,6 @@ pub fn attribute_not_yet(attribute: &Attribute) -> Diagnostic {
     not_yet(
         attribute.span,
         match attribute.kind {
-            AttributeKind::Auto => "`[@@auto]` lemmas",
             AttributeKind::Terminates => "`[@@terminates]` claims",
             AttributeKind::Raises(_) => "`[@@raises]` claims",
             AttributeKind::Cost(_) => "`[@@cost]` claims",
@@ -90,14 +89,14 @@ pub fn unknown_primitive(symbol: &Name) -> Diagnostic {
     unsupported(55, symbol.span, format!("there is no primitive `{}`", symbol.text.escape_debug()))
 }
 
-pub fn untrusted_external(name: &Name, symbol: &Name) -> Diagnostic {
+pub fn untrusted_external(name: &Name, path: &str, symbol: &Name) -> Diagnostic {
     Diagnostic::error(
         Code(Kind::Trust, 1),
         name.span,
         format!("`{}` would have to be taken on trust", name.text),
     )
     .label(symbol.span, "nothing is known of this code")
-    .help("an `external` can be checked only if it names a `%` primitive")
+    .help(format!("only a `%` primitive can be checked; to trust this, put `trusted = [\"{path}\"]` in refrain.toml"))
 }
 
 pub fn type_too_large(span: Span) -> Diagnostic {

@@ -130,7 +130,7 @@ impl Typer<'_> {
         true
     }
 
-    fn has_mutable_field(&self, constructor: ConstructorId) -> bool {
+    pub fn has_mutable_field(&self, constructor: ConstructorId) -> bool {
         self.program[constructor].fields.iter().any(|field| field.mutable)
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use refrain_ir::ShapeId;
-use refrain_syntax::ast::{self, Name, Path};
+use refrain_syntax::ast::{Name, Path};
 
 use super::{Bar, Entry, Namespace, Seal, Table};
 use crate::errors;
@@ -45,33 +45,18 @@ impl Typer<'_> {
     pub fn qualifier(&mut self, path: &Path) -> Checked<Option<Rc<Table>>> {
         let mut module = None;
         for step in &path.modules {
-            if !step.arguments.is_empty() {
-                return Err(errors::not_yet(path.span(), "functors").into());
+            let mut entry = self.lookup_in(module.as_deref(), Namespace::Module, &step.name)?;
+            for argument in &step.arguments {
+                entry = self.applied_in_path(entry, argument)?;
             }
-            module = Some(self.submodule(module.as_deref(), &step.name)?);
+            module = Some(self.table_of(entry, step.name.span)?);
         }
         Ok(module)
     }
 
     pub fn module_at(&mut self, path: &Path) -> Checked<Rc<Table>> {
-        let parent = self.qualifier(path)?;
-        self.submodule(parent.as_deref(), &path.name)
-    }
-
-    /// The module after `open`.
-    pub fn opened_module(&mut self, module: &ast::ModuleExpr) -> Checked<Rc<Table>> {
-        match &module.kind {
-            ast::ModuleExprKind::Path(path) => self.module_at(path),
-            ast::ModuleExprKind::Error => Err(Failure::Silent),
-            _ => Err(errors::not_yet(module.span, "module definitions").into()),
-        }
-    }
-
-    fn submodule(&mut self, parent: Option<&Table>, name: &Name) -> Checked<Rc<Table>> {
-        match self.lookup_in(parent, Namespace::Module, name)? {
-            Entry::Module(module) => Ok(module),
-            _ => unreachable!("only modules are bound as modules"),
-        }
+        let module = self.lookup(Namespace::Module, path)?;
+        self.table_of(module, path.span())
     }
 
     pub fn lookup_in(
@@ -85,7 +70,10 @@ impl Typer<'_> {
             None => self.scope.get(namespace, &name.text).cloned(),
         };
         if found.is_none() && namespace == Namespace::Module && self.sees_library(module) {
-            found = self.library_module(&name.text).map(Entry::Module);
+            found = match module {
+                None => self.file_module(name)?,
+                Some(_) => self.library_module(&name.text).map(Entry::Module),
+            };
         }
         match found {
             None => Err(self.unbound(module, namespace, name)),
@@ -117,12 +105,12 @@ impl Typer<'_> {
 
     /// `List` is also `Stdlib.List`.
     fn sees_library(&self, module: Option<&Table>) -> bool {
-        let stdlib = self.modules.stdlib();
+        let stdlib = self.units.stdlib();
         module.is_none_or(|module| stdlib.is_some_and(|stdlib| std::ptr::eq(module, &*stdlib)))
     }
 
     fn unbound(&self, module: Option<&Table>, namespace: Namespace, name: &Name) -> Failure {
-        if module.is_none() && self.scope.broken_opens > 0 {
+        if module.map_or(self.scope.broken_opens > 0, |module| module.is_incomplete) {
             return Failure::Silent;
         }
         if let Some(refusal) = errors::left_out(namespace, name) {
@@ -142,7 +130,7 @@ impl Typer<'_> {
             }
         }
         if namespace == Namespace::Module && module.is_none() {
-            names.extend(self.library.names());
+            names.extend(self.loader.names());
         }
         let nearest = self.nearest(name, names.into_iter());
         errors::unbound(namespace, name, module.is_some(), nearest).into()

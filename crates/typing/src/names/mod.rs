@@ -1,6 +1,6 @@
 //! What names stand for, and the scopes that hold them.
 
-mod library;
+mod builtins;
 mod lookup;
 
 use std::iter::successors;
@@ -11,7 +11,8 @@ use refrain_ir::{ConstructorId, DeclId, Primitive, ShapeId, VarId};
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-pub use library::Modules;
+use crate::infer::Level;
+use crate::modules::{Due, Functor, Template};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -21,6 +22,7 @@ pub enum Namespace {
     Type,
     TypeVariable,
     Module,
+    ModuleType,
 }
 
 #[derive(Clone)]
@@ -40,10 +42,28 @@ pub enum Entry {
     /// A scalar type, a type variable or a locally abstract type.
     Shape(ShapeId),
     Module(Rc<Table>),
+    Functor(Rc<Functor>),
+    Signature(Rc<Template>),
     /// A name that cannot be used here, and where it is declared.
     Barred(Bar, Span),
     /// Its definition has an error that is already reported.
     Broken,
+}
+
+impl Entry {
+    pub fn var(&self) -> Option<VarId> {
+        match *self {
+            Entry::Var(var) => Some(var),
+            _ => None,
+        }
+    }
+
+    pub fn decl(&self) -> Option<DeclId> {
+        match *self {
+            Entry::Decl(decl) => Some(decl),
+            _ => None,
+        }
+    }
 }
 
 /// Why a name cannot be used.
@@ -73,6 +93,8 @@ type Key = (Namespace, SmolStr);
 pub struct Table {
     rows: Vec<Row>,
     latest: FxHashMap<Key, usize>,
+    /// It includes a module with an error, so a name that it lacks may be that one's.
+    pub is_incomplete: bool,
 }
 
 struct Row {
@@ -85,6 +107,24 @@ impl Table {
     fn bind(&mut self, key: Key, entry: Entry) {
         let shadows = self.latest.insert(key.clone(), self.rows.len());
         self.rows.push(Row { key, entry, shadows });
+    }
+
+    pub fn add(&mut self, namespace: Namespace, name: &SmolStr, entry: Entry) {
+        self.bind((namespace, name.clone()), entry);
+    }
+
+    /// The latest meaning of each name, in the order that they were bound.
+    pub fn visible(&self) -> impl Iterator<Item = (Namespace, &SmolStr, &Entry)> {
+        let rows = self.rows.iter().enumerate().filter(|(at, row)| self.latest[&row.key] == *at);
+        rows.map(|(_, row)| (row.key.0, &row.key.1, &row.entry))
+    }
+
+    /// The same names, each with its meaning changed.
+    pub fn map(&self, mut change: impl FnMut(&Entry) -> Entry) -> Rc<Table> {
+        let mut table = Table { is_incomplete: self.is_incomplete, ..Table::default() };
+        self.visible()
+            .for_each(|(namespace, name, entry)| table.add(namespace, name, change(entry)));
+        Rc::new(table)
     }
 
     fn pop(&mut self) -> Option<Row> {
@@ -122,7 +162,14 @@ pub struct Scope {
     broken_opens: usize,
     /// What qualifies the names defined here, such as `List.`.
     pub prefix: SmolStr,
+    /// The module that the file is.
+    pub unit: SmolStr,
     pub in_library: bool,
+    pub in_signature: bool,
+    /// In the items of a local module: the level of the expression around it.
+    pub outer_level: Option<Level>,
+    /// What a signature asks of the definitions whose names are at these places.
+    pub due: FxHashMap<Span, Due>,
 }
 
 #[derive(Clone, Copy)]
@@ -149,6 +196,20 @@ impl Scope {
         self.opened.last().map_or(&[], Vec::as_slice)
     }
 
+    /// Makes a module's names the scope's own. `None` is a module with an error.
+    pub fn include(&mut self, module: Option<Rc<Table>>) {
+        let Some(module) = module else { return self.open(None) };
+        module
+            .visible()
+            .for_each(|(namespace, name, entry)| self.bind(namespace, name, entry.clone()));
+    }
+
+    /// What the structure that began at `mark` has bound a name to so far.
+    pub fn bound_since(&self, mark: Mark, namespace: Namespace, name: &SmolStr) -> Option<&Entry> {
+        let (at, entry) = self.bound.meanings(&(namespace, name.clone())).next()?;
+        (at >= mark.bound).then_some(entry)
+    }
+
     pub fn mark(&self) -> Mark {
         let (bound, opened) = (self.bound.rows.len(), self.opened.len());
         Mark { bound, opened, broken_opens: self.broken_opens }
@@ -168,6 +229,7 @@ impl Scope {
         for row in &self.bound.rows[mark.bound..] {
             module.bind(row.key.clone(), row.entry.clone());
         }
+        module.is_incomplete = self.broken_opens > mark.broken_opens;
         self.truncate(mark);
         module
     }

@@ -1,12 +1,14 @@
-//! A copy of a written type, predicates and all, with other types for some type variables.
+//! Copies of types and code, with other types for some type variables, and other definitions for
+//! some top-level names.
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    Binding, Case, ExprId, ExprKind, Instance, Node, PatternId, PatternKind, Shape, ShapeId, Type,
-    TypeId, TypeVarId, VarId,
+    Binding, Case, ConstructorId, ExprId, ExprKind, Field, Instance, Node, PatternId, PatternKind,
+    Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 use rustc_hash::FxHashMap;
 
+use crate::modules::Renaming;
 use crate::typer::Typer;
 use crate::types::Written;
 
@@ -15,14 +17,68 @@ struct Copier<'t, 'a> {
     variables: &'t [TypeVarId],
     types: &'t [Written],
     shapes: Vec<ShapeId>,
-    /// Every variable that the type binds gets a new one, so that no argument can be captured.
+    renaming: &'t mut Renaming,
+    /// Every variable that the copy binds is a new one, so that no argument can be captured.
     renamed: FxHashMap<VarId, VarId>,
+    /// Whether functions are copied with their `Inferred` types.
+    keeps_holes: bool,
 }
 
-impl Typer<'_> {
-    pub fn copy_type(&mut self, ty: TypeId, variables: &[TypeVarId], types: &[Written]) -> TypeId {
+impl<'a> Typer<'a> {
+    fn copier<'t>(
+        &'t mut self,
+        variables: &'t [TypeVarId],
+        types: &'t [Written],
+        renaming: &'t mut Renaming,
+    ) -> Copier<'t, 'a> {
         let shapes = types.iter().map(|written| written.shape).collect();
-        Copier { typer: self, variables, types, shapes, renamed: FxHashMap::default() }.copied(ty)
+        Copier {
+            typer: self,
+            variables,
+            types,
+            shapes,
+            renaming,
+            renamed: FxHashMap::default(),
+            keeps_holes: false,
+        }
+    }
+
+    pub fn copy_type(&mut self, ty: TypeId, variables: &[TypeVarId], types: &[Written]) -> TypeId {
+        self.renamed_type(ty, variables, types, &mut Renaming::default())
+    }
+
+    pub fn renamed_type(
+        &mut self,
+        ty: TypeId,
+        variables: &[TypeVarId],
+        types: &[Written],
+        renaming: &mut Renaming,
+    ) -> TypeId {
+        self.copier(variables, types, renaming).copied(ty)
+    }
+
+    pub fn renamed_expr(&mut self, mut expr: ExprId, renaming: &mut Renaming) -> ExprId {
+        self.copier(&[], &[], renaming).expr(&mut expr);
+        expr
+    }
+
+    pub fn copy_bindings(&mut self, bindings: &mut [Binding], renaming: &mut Renaming) {
+        Copier { keeps_holes: true, ..self.copier(&[], &[], renaming) }.bindings(bindings);
+    }
+
+    pub fn copy_fields(
+        &mut self,
+        fields: &mut [Field],
+        variables: &[TypeVarId],
+        types: &[Written],
+        renaming: &mut Renaming,
+    ) {
+        let mut copier = self.copier(variables, types, renaming);
+        for field in fields {
+            copier.ty(&mut field.ty);
+            copier.shape(&mut field.shape);
+            field.binder.iter_mut().for_each(|binder| copier.binder(binder));
+        }
     }
 
     /// A type that can stand in a second place: each `Inferred` type belongs to one function alone.
@@ -40,7 +96,14 @@ impl Typer<'_> {
 /// Each method turns an id into that of its copy.
 impl Copier<'_, '_> {
     fn shape(&mut self, shape: &mut ShapeId) {
-        *shape = self.typer.substituted(self.variables, &self.shapes, *shape);
+        *shape = self.typer.renamed_shape(*shape, self.renaming);
+        if !self.variables.is_empty() {
+            *shape = self.typer.substituted(self.variables, &self.shapes, *shape);
+        }
+    }
+
+    fn constructor(&self, constructor: &mut ConstructorId) {
+        *constructor = self.renaming.constructor(*constructor);
     }
 
     fn binder(&mut self, var: &mut VarId) {
@@ -62,10 +125,16 @@ impl Copier<'_, '_> {
     fn copied(&mut self, ty: TypeId) -> TypeId {
         let mut copy = self.typer.program[ty].clone();
         match &mut copy {
-            Type::Plain(shape) | Type::Inferred(shape) => return self.plain(*shape),
-            Type::Named(_, parts) | Type::Tuple(parts) => {
+            Type::Plain(shape) => return self.plain(*shape, Type::Plain),
+            Type::Inferred(shape) => {
+                return self
+                    .plain(*shape, if self.keeps_holes { Type::Inferred } else { Type::Plain });
+            }
+            Type::Named(decl, parts) => {
+                *decl = self.renaming.decl(*decl);
                 parts.iter_mut().for_each(|part| deep(|| self.ty(part)))
             }
+            Type::Tuple(parts) => parts.iter_mut().for_each(|part| deep(|| self.ty(part))),
             Type::Arrow(arrow) => deep(|| {
                 self.ty(&mut arrow.parameter);
                 arrow.binder.iter_mut().for_each(|binder| self.binder(binder));
@@ -85,7 +154,8 @@ impl Copier<'_, '_> {
         self.typer.ty(copy)
     }
 
-    fn plain(&mut self, mut shape: ShapeId) -> TypeId {
+    /// A shape drops refinements, so one whose parts gain any is spelled out as a type.
+    fn plain(&mut self, mut shape: ShapeId, unrefined: fn(ShapeId) -> Type) -> TypeId {
         if let Some(Shape::Var(variable)) = self.typer.head(shape)
             && let Some(position) = self.variables.iter().position(|known| known == variable)
         {
@@ -93,16 +163,22 @@ impl Copier<'_, '_> {
         }
         let original = self.typer.find(shape);
         self.shape(&mut shape);
-        let may_gain =
-            shape != original && self.types.iter().any(|given| self.typer.has_contract(given.ty));
+        let gains = |decl| self.typer.contracts.contains(&self.renaming.decl(decl));
+        let may_gain = shape != original
+            && (self.types.iter().any(|given| self.typer.has_contract(given.ty))
+                || self.typer.decls_in(original).into_iter().any(gains));
         match may_gain.then(|| self.typer.spelled_out(original)).flatten() {
             Some(spelled) => self.copied(spelled),
-            None => self.typer.plain(shape).ty,
+            None => self.typer.ty(unrefined(shape)),
         }
     }
 
     fn instance(&mut self, instance: &mut Instance) {
-        instance.var = *self.renamed.get(&instance.var).unwrap_or(&instance.var);
+        instance.var = self
+            .renamed
+            .get(&instance.var)
+            .copied()
+            .unwrap_or_else(|| self.renaming.var(instance.var));
         instance.shapes.iter_mut().for_each(|shape| self.shape(shape));
     }
 
@@ -120,6 +196,16 @@ impl Copier<'_, '_> {
     fn expr_kind(&mut self, kind: &mut ExprKind) {
         use ExprKind::*;
         match kind {
+            LetException { constructor, .. } => {
+                *constructor = self.typer.copy_constructor(*constructor, self.renaming)
+            }
+            Construct { constructor, .. }
+            | Field { constructor, .. }
+            | SetField { constructor, .. } => self.constructor(constructor),
+            _ => {}
+        }
+        match kind {
+            Hidden(refrain_ir::Hidden::Sealed(behind)) => self.expr(behind),
             Constant(_) | Unreachable | Hidden(_) | Error => {}
             Var(instance) => self.instance(instance),
             Primitive { external, args, .. } => {
@@ -195,6 +281,9 @@ impl Copier<'_, '_> {
         use PatternKind::*;
         let mut copy = self.typer.program[*pattern].clone();
         self.shape(&mut copy.shape);
+        if let Construct { constructor, .. } = &mut copy.kind {
+            self.constructor(constructor);
+        }
         deep(|| match &mut copy.kind {
             Any | Constant(_) | CharRange(..) => {}
             Bind { var, inner } => {

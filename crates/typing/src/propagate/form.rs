@@ -112,7 +112,7 @@ impl Typer<'_> {
         self.program[decl].parameters.iter().map(|&(variable, _)| variable).collect()
     }
 
-    fn erased(&mut self, ty: TypeId) -> ShapeId {
+    pub fn erased(&mut self, ty: TypeId) -> ShapeId {
         let all = |typer: &mut Self, parts: &[TypeId]| -> Vec<ShapeId> {
             parts.iter().map(|&part| deep(|| typer.erased(part))).collect()
         };
@@ -130,12 +130,7 @@ impl Typer<'_> {
             }
             Type::Named(decl, parts) => {
                 let parts = all(self, &parts);
-                match self.expansions.get(&decl) {
-                    Some(&expansion) => {
-                        self.substituted(&self.parameters_of(decl), &parts, expansion)
-                    }
-                    None => self.named(decl, &parts),
-                }
+                self.shape_of_decl(decl, &parts)
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A group of type declarations.
 
+use std::borrow::Cow;
+
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{Decl, DeclId, DeclKind, ShapeId, Type, Variance};
 use refrain_syntax::ast::{self, AttributeKind, Name, Representation, TypeDeclaration, TypeKind};
@@ -7,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::errors;
 use crate::infer::Slot;
+use crate::modules::Renaming;
 use crate::names::{Bar, Entry, Namespace};
 use crate::typer::{Checked, Typer};
 
@@ -41,17 +44,49 @@ impl Typer<'_> {
         recursive: bool,
         span: Span,
     ) -> Checked<Vec<DeclId>> {
-        let decls = self.transaction(span, |typer| typer.declare_types(group, recursive, span))?;
+        let restates = |declaration: &TypeDeclaration| {
+            declaration.manifest.is_some() && declaration.representation != Representation::Abstract
+        };
+        // `type t = u = A | B` is an abbreviation, whose constructors are checked afterwards.
+        let abbreviated = |declaration: &TypeDeclaration| match restates(declaration) {
+            true => TypeDeclaration {
+                representation: Representation::Abstract,
+                private: false,
+                attributes: Vec::new(),
+                ..declaration.clone()
+            },
+            false => declaration.clone(),
+        };
+        let own: Cow<[_]> = if group.iter().any(restates) {
+            group.iter().map(abbreviated).collect()
+        } else {
+            group.into()
+        };
+        let decls = self.transaction(span, |typer| typer.declare_types(&own, recursive, span))?;
         for (declaration, &decl) in group.iter().zip(&decls) {
             self.scope.bind(Namespace::Type, &declaration.name.text, Entry::Decl(decl));
-            let (_, names) = member_names(declaration);
-            for (constructor, name) in
-                self.program[decl].constructors().to_vec().into_iter().zip(names)
-            {
-                self.bind_members(constructor, &name.text);
-            }
+            self.bind_all_members(decl);
+        }
+        for (declaration, &decl) in
+            group.iter().zip(&decls).filter(|(declaration, _)| restates(declaration))
+        {
+            let restated = [TypeDeclaration { manifest: None, ..declaration.clone() }];
+            let restated =
+                self.transaction(span, |typer| typer.declare_types(&restated, false, span))?[0];
+            self.program[restated].logical = false;
+            let mut renaming = Renaming::default();
+            self.equate(restated, decl, &mut renaming);
+            self.check_declaration(restated, decl, &mut renaming, declaration.span)?;
+            self.bind_all_members(self.datatype_of(decl));
         }
         Ok(decls)
+    }
+
+    pub fn bind_all_members(&mut self, decl: DeclId) {
+        for constructor in self.program[decl].constructors().to_vec() {
+            let name = self.program[constructor].name.rsplit('.').next().unwrap_or_default().into();
+            self.bind_members(constructor, &name);
+        }
     }
 
     pub fn bind_broken_types(&mut self, group: &[TypeDeclaration]) {
@@ -104,11 +139,12 @@ impl Typer<'_> {
     /// A declaration that has its name and parameters, and says whether it is an abbreviation.
     fn reserve(&mut self, declaration: &TypeDeclaration) -> Checked<DeclId> {
         let is_abstract = declaration.representation == Representation::Abstract;
-        if declaration.private {
-            return Err(errors::not_yet(declaration.name.span, "private types").into());
-        }
-        if declaration.manifest.is_some() && !is_abstract {
-            return Err(errors::not_yet(declaration.name.span, "re-exported types").into());
+        if declaration.private && is_abstract {
+            return Err(errors::not_yet(
+                declaration.name.span,
+                "private abbreviations in a group or after `with`",
+            )
+            .into());
         }
         distinct(declaration.parameters.iter().filter_map(|parameter| parameter.name.as_ref()))?;
         distinct(member_names(declaration).1)?;
@@ -127,7 +163,9 @@ impl Typer<'_> {
         };
         let (name, span) = (self.scope.qualify(&declaration.name.text), declaration.name.span);
         let decl = Decl { name, span, parameters, kind, logical: false, definition: None };
-        Ok(self.program.arenas.decls.alloc(decl))
+        let decl = self.program.arenas.decls.alloc(decl);
+        self.private.extend(declaration.private.then_some(decl));
+        Ok(decl)
     }
 
     pub fn parameter_shapes(&self, decl: DeclId) -> Vec<ShapeId> {
@@ -154,6 +192,9 @@ impl Typer<'_> {
             return Ok(DeclKind::Alias(body.ty));
         }
         Ok(match &declaration.representation {
+            Representation::Abstract if self.scope.in_signature => {
+                DeclKind::Sealed(self.promise(declaration.kind.as_ref())?)
+            }
             Representation::Abstract => DeclKind::Abstract,
             Representation::Record(fields) => {
                 DeclKind::Record(self.record_constructor(fields, decl)?)
@@ -185,8 +226,8 @@ impl Typer<'_> {
         }
         let Some(kind) = &declaration.kind else { return Ok(()) };
         let shape = match self.program[decl].kind {
-            // It has no values, so any kind is true of them.
-            DeclKind::Abstract => self.unknown(),
+            // One has no values, so any kind is true of them; the other's is checked where it is matched.
+            DeclKind::Abstract | DeclKind::Sealed(_) => self.unknown(),
             DeclKind::Alias(_) => self.expansions[&decl],
             _ => self.named(decl, &self.parameter_shapes(decl)),
         };

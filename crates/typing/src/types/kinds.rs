@@ -1,7 +1,7 @@
 //! Kinds: what the values of a type may hold. Layouts are ignored.
 
 use refrain_diagnostics::Span;
-use refrain_ir::{ConstructorId, Scalar, Shape, ShapeId, TypeVarId};
+use refrain_ir::{ConstructorId, DeclKind, Promise, Scalar, Shape, ShapeId, TypeVarId};
 use refrain_syntax::ast;
 
 use super::modes::mode_words;
@@ -99,6 +99,23 @@ impl Typer<'_> {
         })
     }
 
+    /// What the kind of an abstract type says.
+    pub fn promise(&mut self, kind: Option<&ast::Kind>) -> Checked<Promise> {
+        let Demand(demand) = kind.map(|kind| self.demand(kind)).transpose()?.unwrap_or_default();
+        let [no_function, immutable, logical, immediate] = FAULTS.map(|(bit, _)| demand & bit != 0);
+        Ok(Promise { no_function, immutable, logical, immediate })
+    }
+
+    /// The words complete "it …".
+    pub fn broken_promise(&mut self, shape: ShapeId, promise: Promise) -> Option<&'static str> {
+        let (faults, Promise { no_function, immutable, logical, immediate }) =
+            (self.faults(shape), promise);
+        let mut promised = FAULTS.iter().zip([no_function, immutable, logical, immediate]);
+        promised
+            .find(|((bit, _), is_promised)| *is_promised && faults & bit != 0)
+            .map(|((_, fault), _)| *fault)
+    }
+
     /// `('a : kind)` where `'a` is bound.
     pub fn declare_kind(&mut self, variable: TypeVarId, kind: &ast::Kind) -> Checked<()> {
         let demand = self.demand(kind)?;
@@ -161,6 +178,9 @@ impl Typer<'_> {
         let immediate = match self.program[shape] {
             Shape::Var(_) => true,
             Shape::Scalar(Scalar::Unit | Scalar::Bool | Scalar::Int | Scalar::Char) => true,
+            Shape::Named(decl, _) if let DeclKind::Sealed(promise) = self.program[decl].kind => {
+                promise.immediate
+            }
             Shape::Named(decl, _) => {
                 let constructors = self.program[decl].constructors();
                 let is_constant = |&id: &ConstructorId| self.program[id].fields.is_empty();

@@ -8,7 +8,6 @@ use refrain_diagnostics::deep;
 use refrain_ir::{DeclId, DeclKind, Field, Shape, ShapeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::infer::parts;
 use crate::typer::Typer;
 
 /// A type, and the position of one of its parameters.
@@ -26,6 +25,7 @@ impl Typer<'_> {
             let members = cycle.iter().copied().collect();
             if let Some(unguarded) = self.unguarded_parameters(&cycle, &members)
                 && self.all_inhabited(&cycle, &members)
+                && !cycle.iter().any(|&decl| self.may_hide_itself(decl, group, &members))
             {
                 for &decl in &cycle {
                     self.program[decl].logical = true;
@@ -35,20 +35,27 @@ impl Typer<'_> {
         }
     }
 
+    /// Behind a signature, an abstract type of that signature may be the very type that holds it.
+    fn may_hide_itself(&self, decl: DeclId, group: &[DeclId], cycle: &FxHashSet<DeclId>) -> bool {
+        let is_suspect = |held: DeclId| {
+            let declared = &self.program[held];
+            let is_logical = declared.logical
+                || matches!(declared.kind, DeclKind::Sealed(promise) if promise.logical);
+            let is_own = || {
+                group.contains(&held)
+                    || declared.definition.is_some_and(|id| self.emitted.contains(&id))
+            };
+            !is_logical && !cycle.contains(&held) && is_own()
+        };
+        self.scope.in_signature && self.held_types(decl).into_iter().any(is_suspect)
+    }
+
     fn all_fields(&self, decl: DeclId) -> impl Iterator<Item = &Field> {
         self.program[decl].constructors().iter().flat_map(|&id| &self.program[id].fields)
     }
 
     fn held_types(&self, decl: DeclId) -> Vec<DeclId> {
-        let mut pending: Vec<ShapeId> = self.all_fields(decl).map(|field| field.shape).collect();
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(shape) = pending.pop() {
-            if seen.insert(shape) {
-                found.extend(self.head_decl(shape));
-                pending.extend(self.head(shape).into_iter().flat_map(parts));
-            }
-        }
-        found
+        self.all_fields(decl).flat_map(|field| self.decls_in(field.shape)).collect()
     }
 
     fn guards(&self, parameter: Parameter) -> bool {

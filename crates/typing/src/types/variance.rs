@@ -23,7 +23,8 @@ impl Typer<'_> {
         decls: &[DeclId],
     ) -> Checked<()> {
         for (declaration, &decl) in group.iter().zip(decls) {
-            let is_abstract = matches!(self.program[decl].kind, DeclKind::Abstract);
+            let is_abstract =
+                matches!(self.program[decl].kind, DeclKind::Abstract | DeclKind::Sealed(_));
             for (index, shape) in self.parameter_shapes(decl).into_iter().enumerate() {
                 let variance = &mut self.program[decl].parameters[index].1;
                 if is_abstract {

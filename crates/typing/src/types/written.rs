@@ -144,7 +144,8 @@ impl Typer<'_> {
             return Ok(shape);
         }
         // It means one type throughout the top-level definition, so only that may generalise it.
-        let shape = self.unknown_at(1, Some(name.text.clone()));
+        let shape =
+            self.unknown_at(self.scope.outer_level.unwrap_or(0) + 1, Some(name.text.clone()));
         self.attempt.type_variables.insert(name.text.clone(), shape);
         Ok(shape)
     }
@@ -209,6 +210,14 @@ impl Typer<'_> {
         let (parameter, result) = (parameter.ty, result.ty);
         let arrow = Arrow { label, binder, parameter, parameter_modes, result, result_modes };
         Ok(Written { ty: self.ty(Type::Arrow(arrow)), shape })
+    }
+
+    /// The shape of a declared type at these arguments, with an abbreviation expanded.
+    pub fn shape_of_decl(&mut self, decl: DeclId, arguments: &[ShapeId]) -> ShapeId {
+        match self.expansions.get(&decl) {
+            Some(&expansion) => self.substituted(&self.parameters_of(decl), arguments, expansion),
+            None => self.named(decl, arguments),
+        }
     }
 
     /// Whether a type says more than its shape: it holds a refinement or a mode.

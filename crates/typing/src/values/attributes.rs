@@ -37,6 +37,7 @@ impl Typer<'_> {
                 AttributeKind::Def { .. } => binding.modes.total = true,
                 AttributeKind::Opaque => binding.opaque = true,
                 _ if self.attempt.salvaging => {}
+                AttributeKind::Auto => self.diagnostics.push(errors::idle_auto(attribute.span)),
                 AttributeKind::Decreases(measure) => {
                     binding.measure = self.measure(measure, binding)?
                 }

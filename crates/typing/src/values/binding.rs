@@ -10,6 +10,7 @@ use smol_str::SmolStr;
 use super::function::Header;
 use super::pattern::{Binders, names_in};
 use crate::build::plain_binding;
+use crate::modules::Due;
 use crate::names::{Bar, Entry, Namespace, Seal};
 use crate::typer::{Checked, Typer};
 use crate::types::{Written, distinct};
@@ -130,21 +131,28 @@ impl Typer<'_> {
             self.bind_values(names);
         }
         let body = self.check(body, expected)?;
-        Ok(steps.into_iter().rfold(body, |body, step| match step {
+        Ok(self.defining(steps, body, span))
+    }
+
+    /// `body`, in the scope of local definitions.
+    pub fn defining(&mut self, steps: Vec<DefinitionKind>, body: ExprId, span: Span) -> ExprId {
+        let shape = self.program[body].shape;
+        steps.into_iter().rfold(body, |body, step| match step {
             DefinitionKind::Value(binding) => self.let_in(binding, body, span),
             DefinitionKind::Recursive(bindings) => {
-                self.expr(ExprKind::LetRec { bindings, body }, expected, span)
+                self.expr(ExprKind::LetRec { bindings, body }, shape, span)
             }
-            DefinitionKind::Types(_) | DefinitionKind::Exception(_) => {
-                unreachable!("a `let` binds values")
+            DefinitionKind::Exception(constructor) => {
+                self.expr(ExprKind::LetException { constructor, body }, shape, span)
             }
-        }))
+            DefinitionKind::Types(_) => body,
+        })
     }
 
     /// Checks and generalises a group. Its names are not yet in scope afterwards.
     pub fn group(&mut self, group: &Group) -> Checked<Bound> {
         let (level, defining) = (self.attempt.level, self.attempt.defining.len());
-        let is_top_level = level == 0 && !self.attempt.declaring;
+        let is_top_level = level == self.scope.outer_level.unwrap_or(0) && !self.attempt.declaring;
         let first_inner = self.program.arenas.vars.len() as u32;
         self.attempt.defining.extend(group.names().into_iter().map(|name| name.text.clone()));
         let (bindings, mut names) = self.scoped(|typer| match group.recursive {
@@ -190,7 +198,14 @@ impl Typer<'_> {
         Ok(Bound { kind, lemmas, names })
     }
 
-    fn signature(&mut self, parts: &Parts) -> Checked<Signature> {
+    /// What a signature asks of a binding.
+    fn due_of(&self, written: &ast::Binding) -> Option<Due> {
+        let ast::PatternKind::Variable(name) = &written.pattern.kind else { return None };
+        self.scope.due.get(&name.span).cloned()
+    }
+
+    fn signature(&mut self, written: &ast::Binding) -> Checked<Signature> {
+        let parts = parts(written);
         let mark = self.scope.mark();
         let rigid_level = self.attempt.level + 1;
         let abstracted =
@@ -201,6 +216,15 @@ impl Typer<'_> {
             explicit.extend(variables);
             written
         });
+        let contract =
+            self.due_of(written).and_then(|due| due.contract).filter(|_| annotation.is_none());
+        let annotation = annotation.or(contract.map(|(ty, generics)| {
+            // That it is as general as the signature says is checked when it is matched.
+            let unknowns: Vec<_> =
+                self.unknowns(generics.len()).into_iter().map(|shape| self.plain(shape)).collect();
+            let ty = self.copy_type(ty, &generics, &unknowns);
+            Written { ty, shape: self.erased(ty) }
+        }));
         let shape = annotation.map_or_else(|| self.unknown(), |written| written.shape);
         Ok(Signature { explicit, type_names: self.scope.take_since(mark), annotation, shape })
     }
@@ -218,7 +242,7 @@ impl Typer<'_> {
                 Entry::Barred(Bar::CyclicValue, name.span),
             );
         }
-        let signature = self.signature(&parts(written))?;
+        let signature = self.signature(written)?;
         let mut binders = Binders::default();
         let pattern = self.pattern(&written.pattern, signature.shape, &mut binders)?;
         let binding = self.binding(written, pattern, &signature, None)?;
@@ -240,7 +264,7 @@ impl Typer<'_> {
         }
         let mut signatures = Vec::new();
         for (binding, &var) in written.iter().zip(&vars) {
-            let signature = self.sealing(&[seal], |typer| typer.signature(&parts(binding)))?;
+            let signature = self.sealing(&[seal], |typer| typer.signature(binding))?;
             if signature.annotation.is_none() && written.len() > 1 {
                 self.sketch(&header(binding), signature.shape, binding.span)?;
             }
@@ -292,6 +316,7 @@ impl Typer<'_> {
             let mut binding = plain_binding(pattern, value);
             binding.annotation = signature.annotation.map(|written| written.ty);
             binding.modes = typer.modes(&written.modes, signature.shape)?;
+            binding.modes.total |= typer.due_of(written).is_some_and(|due| due.modes.total);
             binding.exhaustive = typer.covers(&[pattern]);
             if let Some(annotation) = binding.annotation {
                 typer.assume_annotated_premise(value, annotation);

@@ -64,6 +64,15 @@ impl Typer<'_> {
         self.program[constructor].fields.first().is_some_and(|field| field.binder.is_some())
     }
 
+    /// Refuses to build or change a value of a private type.
+    pub fn check_public(&self, constructor: ConstructorId, span: Span) -> Checked<()> {
+        let owner = self.program[constructor].owner;
+        match self.private.contains(&owner) {
+            true => Err(errors::private_type(span, &self.program[owner].name).into()),
+            false => Ok(()),
+        }
+    }
+
     pub fn variant(
         &mut self,
         path: &Path,
@@ -87,6 +96,7 @@ impl Typer<'_> {
                 }
                 resolved => resolved,
             }?;
+        self.check_public(constructor, span)?;
         if self.has_named_fields(constructor) {
             return self.inline_record(path, constructor, argument, shape, span);
         }

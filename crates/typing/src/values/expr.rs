@@ -51,9 +51,13 @@ impl Typer<'_> {
             Ast::LetMutable(binding, body) => {
                 self.scoped(|typer| typer.let_mutable(binding, body, expected, span))
             }
-            Ast::LetModule(name, module, _) => {
-                let place = name.as_ref().map_or(module.span, |name| name.span);
-                Err(errors::not_yet(place, "local modules").into())
+            Ast::LetModule(name, module, body) => {
+                self.with_local_module(name.as_ref(), module, span, |typer, entry| {
+                    name.iter().for_each(|name| {
+                        typer.scope.bind(Namespace::Module, &name.text, entry.clone())
+                    });
+                    typer.check(body, expected)
+                })
             }
             Ast::LetException(exception, body) => self.scoped(|typer| {
                 let constructor = typer.declare_exception(exception)?;
@@ -61,16 +65,18 @@ impl Typer<'_> {
                 let body = typer.check(body, expected)?;
                 Ok(typer.expr(ExprKind::LetException { constructor, body }, expected, span))
             }),
-            Ast::Open(module, body) => self.scoped(|typer| {
-                let module = typer.opened_module(module)?;
-                typer.scope.open(Some(module));
-                let body = typer.check(body, expected)?;
-                // What is quoted in a report should mean the same outside the module.
-                if span.end <= typer.program[body].span.end + 1 {
-                    typer.program[body].span = span;
-                }
-                Ok(body)
-            }),
+            Ast::Open(module, body) => {
+                self.with_local_module(None, module, span, |typer, entry| {
+                    let module = typer.table_of(entry, module.span)?;
+                    typer.scope.open(Some(module));
+                    let body = typer.check(body, expected)?;
+                    // What is quoted in a report should mean the same outside the module.
+                    if span.end <= typer.program[body].span.end + 1 {
+                        typer.program[body].span = span;
+                    }
+                    Ok(body)
+                })
+            }
             Ast::Match(scrutinee, cases) => self.match_expr(scrutinee, cases, expected, span),
             Ast::Try(body, cases) => self.try_expr(body, cases, expected, span),
             Ast::If(condition, then, otherwise) => {
@@ -275,7 +281,7 @@ impl Typer<'_> {
         Ok(self.expr(ExprKind::Annotated { value, ty, modes }, shape, span))
     }
 
-    /// Only refinements have subtypes, so both types have one shape.
+    /// Only refinements and private abbreviations have subtypes.
     fn coercion(
         &mut self,
         value: &ast::Expr,
@@ -284,10 +290,23 @@ impl Typer<'_> {
         span: Span,
     ) -> Checked<ExprId> {
         let to = self.written(to)?;
-        let value = match from {
-            Some(_) => self.annotated(value, from, &[], to.shape, value.span)?,
-            None => self.check(value, to.shape)?,
+        let shape = if self.coercions.is_empty() { to.shape } else { self.unknown() };
+        let mut value = match from {
+            Some(_) => self.annotated(value, from, &[], shape, value.span)?,
+            None => self.check(value, shape)?,
         };
+        while let Some(decl) = self.head_decl(self.program[value].shape)
+            && let Some(&function) =
+                self.coercions.get(&decl).filter(|_| self.head_decl(to.shape) != Some(decl))
+        {
+            let (instance, shape) = self.instantiate(function, span)?;
+            let (_, parameter, result) = self.head_arrow(shape).expect("a coercion is a function");
+            let (callee, args) = (
+                self.expr(ExprKind::Var(instance), shape, span),
+                vec![self.fit(value, parameter)?],
+            );
+            value = self.expr(ExprKind::Apply { callee, args }, result, span);
+        }
         let (value, modes) = (self.fit(value, to.shape)?, Modes::default());
         Ok(self.expr(ExprKind::Annotated { value, ty: Some(to.ty), modes }, to.shape, span))
     }

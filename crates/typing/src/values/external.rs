@@ -3,7 +3,7 @@
 use std::mem;
 
 use refrain_diagnostics::{FileId, Span};
-use refrain_ir::{Arrow, Binding, ExprKind, Primitive, VarId};
+use refrain_ir::{Arrow, Binding, ExprKind, Hidden, Primitive, VarId};
 use refrain_syntax::ast::{self, Name};
 
 use crate::build::plain_binding;
@@ -44,7 +44,19 @@ impl Typer<'_> {
             None if symbol.text.starts_with('%') => {
                 return Err(errors::unknown_primitive(symbol).into());
             }
-            None => return Err(errors::untrusted_external(name, symbol).into()),
+            None => {
+                let path = format!("{}.{}", self.scope.unit, self.scope.qualify(&name.text));
+                if !self.settings.trusted.contains(&path) {
+                    return Err(errors::untrusted_external(name, &path, symbol).into());
+                }
+                self.refuse_attributes(&declaration.attributes)?;
+                return Ok(External::Function(self.hidden_binding(
+                    var,
+                    modes,
+                    Hidden::Trusted,
+                    span,
+                )));
+            }
         };
         let mismatch = || errors::primitive_type(declaration.annotation.span, op);
         let mut arrows = self.leading_arrows(ty, op.arity());
@@ -87,7 +99,7 @@ impl Typer<'_> {
     }
 
     /// A variable of a written type, general in all its type variables.
-    fn declared_var(&mut self, name: &Name, ty: &ast::Type) -> Checked<VarId> {
+    pub fn declared_var(&mut self, name: &Name, ty: &ast::Type) -> Checked<VarId> {
         self.attempt.level += 1;
         let (explicit, written) = self.scoped(|typer| typer.scheme(ty))?;
         self.attempt.level -= 1;

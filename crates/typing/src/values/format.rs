@@ -102,7 +102,7 @@ impl Typer<'_> {
 
     /// A name of `Stdlib`, whatever the user has shadowed.
     fn format_support(&self, namespace: Namespace, name: &str) -> Entry {
-        let entry = match self.modules.stdlib() {
+        let entry = match self.units.stdlib() {
             Some(stdlib) => stdlib.get(namespace, name).cloned(),
             None => self.scope.get(namespace, &name.into()).cloned(),
         };

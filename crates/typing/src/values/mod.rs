@@ -17,3 +17,4 @@ mod record;
 pub use binding::{Bound, Group, check_distinct, rounds};
 pub use external::External;
 pub use lemma::lemma_name;
+pub use pattern::names_in;

@@ -154,6 +154,7 @@ impl Typer<'_> {
         expected: ShapeId,
         span: Span,
     ) -> Checked<ExprId> {
+        self.check_public(constructor, span)?;
         let positions = self.field_positions(constructor, fields)?;
         let shapes = self.field_shapes(Subject::Expression, constructor, expected, span)?;
         let mut args = vec![None; shapes.len()];
@@ -227,6 +228,7 @@ impl Typer<'_> {
         span: Span,
     ) -> Checked<ExprId> {
         let (record, constructor, index, shape) = self.projection(record, field)?;
+        self.check_public(constructor, span)?;
         if !self.program[constructor].fields[index].mutable {
             return Err(errors::immutable_field(&field.name).into());
         }

@@ -12,12 +12,17 @@ use std::path::Path;
 use refrain_diagnostics::{Diagnostic, Sources};
 use refrain_ir::{Binding, Program};
 use refrain_syntax::{ast, parse_implementation};
-use refrain_typing::{Library, elaborate, show_shape};
+use refrain_typing::{File, Loader, Settings, Unit, elaborate, show_shape};
 
-struct Stdlib<'a>(&'a mut Sources);
+/// The standard library, and one file.
+struct Stdlib<'a>(&'a mut Sources, Option<File>);
 
-impl Library for Stdlib<'_> {
-    fn module(&mut self, name: &str) -> Option<Vec<ast::Item>> {
+impl Loader for Stdlib<'_> {
+    fn unit(&mut self, _: &str) -> Option<Unit> {
+        self.1.take().map(|file| Unit { interface: None, implementation: Some(file) })
+    }
+
+    fn library(&mut self, name: &str) -> Option<Vec<ast::Item>> {
         let file = format!("../../stdlib/{}.ml", name.to_lowercase());
         let text =
             std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()?;
@@ -38,10 +43,12 @@ struct Typed {
 fn typed(text: &str) -> Typed {
     let mut sources = Sources::default();
     let (items, mut errors) = parse_implementation(sources.add("test.ml", text), text);
-    let (program, more) = elaborate(&items, &mut Stdlib(&mut sources));
+    let mut loader = Stdlib(&mut sources, Some(File { id: Default::default(), items }));
+    // A deep tree is dropped inside, and needs more stack than a test has.
+    let (program, more) =
+        stacker::grow(1 << 28, || elaborate(&["Test"], &mut loader, &Settings::default()));
     errors.extend(more);
-    // Dropping a deep tree needs more stack than a test has.
-    std::mem::forget(items);
+
     Typed { sources, program, errors }
 }
 

@@ -1,0 +1,286 @@
+//! A structure that is written for a signature. It is matched item by item, so that it inherits
+//! what the signature gives in full, and each `val` is the contract of its last definition.
+
+use std::mem;
+use std::rc::Rc;
+
+use refrain_ir::{Modes, TypeId, TypeVarId};
+use refrain_syntax::ast::{self, ItemKind, ModuleExprKind, ParameterKind, TypeKind};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::Wanted;
+use super::matching::{Matching, Row};
+use crate::names::{Entry, Mark, Namespace, Table};
+use crate::typer::Typer;
+use crate::values::{lemma_name, names_in};
+
+/// What a signature asks of the definition that is about to be checked.
+#[derive(Clone)]
+pub struct Due {
+    pub modes: Modes,
+    /// Its type and the generics of that, unless the definition is to keep a type of its own.
+    pub contract: Option<(TypeId, Vec<TypeVarId>)>,
+}
+
+/// The position of the last item that binds each name.
+struct Plan {
+    last: FxHashMap<(Namespace, SmolStr), usize>,
+    /// An `include` whose names are not known beforehand may bind any.
+    last_unknown: Option<usize>,
+}
+
+impl Plan {
+    fn last(&self, namespace: Namespace, name: &SmolStr) -> Option<usize> {
+        self.last.get(&(namespace, name.clone())).copied().max(self.last_unknown)
+    }
+}
+
+impl Typer<'_> {
+    pub(super) fn structure(&mut self, items: &[ast::Item], wanted: Option<Wanted>) -> Rc<Table> {
+        let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, false));
+        match wanted {
+            Some(Wanted { matching, module: Entry::Module(wanted) }) => {
+                self.implement(items, wanted, mark, matching)
+            }
+            _ => items.iter().for_each(|item| self.item(item)),
+        }
+        self.scope.in_signature = outer;
+        Rc::new(self.scope.close(mark))
+    }
+
+    fn implement(
+        &mut self,
+        items: &[ast::Item],
+        wanted: &Table,
+        mark: Mark,
+        matching: &mut Matching,
+    ) {
+        let plan = self.plan(items);
+        let mut by_position: FxHashMap<Option<usize>, Vec<Row>> = FxHashMap::default();
+        for row in wanted.visible().filter(|row| !self.is_member(row.2)) {
+            by_position.entry(self.last_position(row, &plan)).or_default().push(row);
+        }
+        let mut waiting = by_position.remove(&None).unwrap_or_default();
+        for (index, item) in items.iter().enumerate() {
+            self.match_ready(&mut waiting, wanted, mark, matching);
+            let rows = by_position.remove(&Some(index)).unwrap_or_default();
+            self.implementing_item(item, &rows, matching);
+            waiting.extend(rows);
+        }
+        self.match_ready(&mut waiting, wanted, mark, matching);
+    }
+
+    /// A constructor or a field, which comes and goes with its type.
+    fn is_member(&self, entry: &Entry) -> bool {
+        match *entry {
+            Entry::Constructor(id) => self.program[id].owner != self.program.builtins.exn,
+            _ => matches!(entry, Entry::Field(..)),
+        }
+    }
+
+    /// The item after which a row can be matched. Types that are declared together wait together.
+    fn last_position(&self, (namespace, name, entry): Row, plan: &Plan) -> Option<usize> {
+        match self
+            .definition_of(entry)
+            .filter(|_| namespace == Namespace::Type)
+            .map(|id| &self.program[id].kind)
+        {
+            Some(refrain_ir::DefinitionKind::Types(decls)) => {
+                let names =
+                    decls.iter().filter_map(|&decl| self.program[decl].name.rsplit('.').next());
+                names.map(|name| plan.last(namespace, &name.into())).max().flatten()
+            }
+            _ => plan.last(namespace, name),
+        }
+    }
+
+    /// Matches the rows whose turn has come, and brings the inherited ones into scope.
+    fn match_ready(
+        &mut self,
+        waiting: &mut Vec<Row>,
+        siblings: &Table,
+        mark: Mark,
+        matching: &mut Matching,
+    ) {
+        let find = move |typer: &Self, namespace, name: &SmolStr| {
+            typer.scope.bound_since(mark, namespace, name).cloned()
+        };
+        loop {
+            let before = waiting.len();
+            waiting.retain(|&row @ (namespace, name, entry)| {
+                let is_defined = find(self, namespace, name).is_some();
+                let is_coercion =
+                    matches!(entry, Entry::Var(var) if self.coerced.contains_key(var));
+                if !(is_defined || is_coercion || self.is_inheritable(entry))
+                    || !self.is_ready(entry, matching)
+                {
+                    return true;
+                }
+                self.match_row(row, siblings, &find, true, matching);
+                if !is_defined && !is_coercion {
+                    self.bind_inherited(row, siblings, matching);
+                }
+                false
+            });
+            if waiting.len() == before {
+                return;
+            }
+        }
+    }
+
+    fn bind_inherited(
+        &mut self,
+        (namespace, name, entry): Row,
+        siblings: &Table,
+        matching: &mut Matching,
+    ) {
+        let inherited = self.copy_entry(entry, &mut matching.renaming);
+        self.scope.bind(namespace, name, inherited);
+        let Entry::Decl(decl) = *entry else { return };
+        // The module itself may build the values of a type that is private to others.
+        if self.private.contains(&decl) {
+            self.private.remove(&matching.renaming.decl(decl));
+        }
+        let data = self.datatype_of(decl);
+        for (namespace, name, member) in siblings.visible() {
+            if matches!(*member, Entry::Constructor(id) | Entry::Field(id, _) if self.program[id].owner == data)
+            {
+                let member = self.copy_entry(member, &mut matching.renaming);
+                self.scope.bind(namespace, name, member);
+            }
+        }
+    }
+
+    /// `rows` are those that this item is the last to define.
+    fn implementing_item(&mut self, item: &ast::Item, rows: &[Row], matching: &mut Matching) {
+        match (&item.kind, rows) {
+            (ItemKind::Module(name, module), [(_, _, wanted)])
+                if self.is_ready(wanted, matching) =>
+            {
+                self.module_item_for(
+                    name.as_ref(),
+                    module,
+                    item,
+                    Some(Wanted { matching, module: wanted }),
+                );
+            }
+            (ItemKind::Let(bindings), _) => {
+                for binding in &bindings.bindings {
+                    let ast::PatternKind::Variable(name) = &binding.pattern.kind else { continue };
+                    let row = rows
+                        .iter()
+                        .find(|row| *row.1 == name.text && self.is_ready(row.2, matching));
+                    if let Some(due) = row.and_then(|row| self.due(row.2, binding, matching)) {
+                        self.scope.due.insert(name.span, due);
+                    }
+                }
+                self.item(item);
+                self.scope.due.clear();
+            }
+            _ => self.item(item),
+        }
+    }
+
+    fn due(
+        &mut self,
+        wanted: &Entry,
+        binding: &ast::Binding,
+        matching: &mut Matching,
+    ) -> Option<Due> {
+        let declared = wanted.var().filter(|&var| self.program.is_hidden(var))?;
+        let modes = self.program.top_level_binding(declared)?.modes;
+        let (ty, generics) =
+            (self.program[declared].declared?, self.program[declared].generics.clone());
+        let ty = self.renamed_type(ty, &[], &[], &mut matching.renaming);
+        // With no contract the definition keeps its own type, which may be more general.
+        let is_needed = self.has_contract(ty) && !self.restates_contract(&binding.function);
+        Some(Due { modes, contract: is_needed.then_some((ty, generics)) })
+    }
+
+    /// Whether a function has a whole contract of its own, which may be stronger than its `val`.
+    fn restates_contract(&mut self, function: &ast::Function) -> bool {
+        let is_annotated = |parameter: &ast::Parameter| match &parameter.kind {
+            ParameterKind::Value(value) => {
+                value.annotation.is_some() || names_in(&value.pattern).is_empty()
+            }
+            ParameterKind::Type(_) => true,
+        };
+        let mut pending = Vec::from_iter(
+            function.result.as_ref().filter(|_| function.parameters.iter().all(is_annotated)),
+        );
+        while let Some(ty) = pending.pop() {
+            match &ty.kind {
+                TypeKind::Refined { .. } => return true,
+                TypeKind::Named(path, arguments) => match self.lookup(Namespace::Type, path) {
+                    Ok(Entry::Decl(decl)) if self.contracts.contains(&decl) => return true,
+                    _ => pending.extend(arguments),
+                },
+                TypeKind::Tuple(components) => pending.extend(components),
+                TypeKind::Arrow(arrow) => pending.push(&arrow.codomain),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn plan(&mut self, items: &[ast::Item]) -> Plan {
+        let mut plan = Plan { last: FxHashMap::default(), last_unknown: None };
+        for (index, item) in items.iter().enumerate() {
+            let mut bind =
+                |namespace, name: &SmolStr| _ = plan.last.insert((namespace, name.clone()), index);
+            match &item.kind {
+                ItemKind::Let(written) => {
+                    for binding in &written.bindings {
+                        names_in(&binding.pattern)
+                            .into_iter()
+                            .chain(&lemma_name(binding))
+                            .for_each(|name| bind(Namespace::Value, &name.text));
+                    }
+                }
+                ItemKind::External(declaration, _) => {
+                    bind(Namespace::Value, &declaration.name.text)
+                }
+                ItemKind::Type { declarations, .. } => {
+                    declarations
+                        .iter()
+                        .for_each(|declaration| bind(Namespace::Type, &declaration.name.text));
+                }
+                ItemKind::Exception(ast::ConstructorDeclaration { name, .. })
+                | ItemKind::ExceptionAlias(name, _) => {
+                    bind(Namespace::Constructor, &name.text);
+                }
+                ItemKind::Module(Some(name), _) => bind(Namespace::Module, &name.text),
+                ItemKind::ModuleType(name, _) => bind(Namespace::ModuleType, &name.text),
+                ItemKind::Include(module) => {
+                    match self.known_beforehand(module, &items[..index], &plan) {
+                        Some(table) => {
+                            plan.last.extend(
+                                table
+                                    .visible()
+                                    .map(|(namespace, name, _)| ((namespace, name.clone()), index)),
+                            );
+                        }
+                        None => plan.last_unknown = Some(index),
+                    }
+                }
+                _ => {}
+            }
+        }
+        plan
+    }
+
+    /// The module that a path means after `earlier`, if those cannot change its meaning.
+    fn known_beforehand(
+        &mut self,
+        module: &ast::ModuleExpr,
+        earlier: &[ast::Item],
+        plan: &Plan,
+    ) -> Option<Rc<Table>> {
+        let ModuleExprKind::Path(path) = &module.kind else { return None };
+        let head = path.modules.first().map_or(&path.name, |step| &step.name);
+        let may_change = plan.last(Namespace::Module, &head.text).is_some()
+            || earlier.iter().any(|item| matches!(item.kind, ItemKind::Open(_)));
+        if may_change { None } else { self.module_at(path).ok() }
+    }
+}

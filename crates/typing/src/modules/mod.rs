@@ -1,0 +1,144 @@
+//! The module language, which is elaborated away: the IR has only top-level definitions.
+//!
+//! A signature and the body of a functor are each a [`Template`]: definitions that are checked
+//! once and never run. Everything else is done by copying a template under a [`Renaming`].
+//!
+//! - To match a module with a signature, each `val` becomes `let x : T = M.x`, an ordinary
+//!   definition whose obligations are the inclusion.
+//! - To seal it, the signature is copied with new abstract types, and each `val` of the copy hides
+//!   that checked definition.
+//! - To apply a functor, its argument is matched, and its body is copied.
+
+mod constraint;
+mod copy;
+mod functor;
+mod inherit;
+mod local;
+mod matching;
+mod same;
+mod seal;
+mod signature;
+mod unit;
+
+use std::mem;
+use std::rc::Rc;
+
+use refrain_diagnostics::deep;
+use refrain_ir::DefId;
+use refrain_syntax::ast::{self, ModuleExprKind, Name};
+use smol_str::{SmolStr, format_smolstr};
+
+pub use copy::Renaming;
+pub use functor::Applications;
+pub use inherit::Due;
+use matching::Matching;
+pub use unit::Units;
+
+use crate::names::{Entry, Namespace, Table};
+use crate::typer::{Checked, Failure, Typer};
+
+/// Definitions that are checked but never run, and the module that they make up.
+pub struct Template {
+    definitions: Vec<DefId>,
+    /// A structure or a functor.
+    module: Entry,
+    /// What qualifies the names of its definitions.
+    prefix: SmolStr,
+}
+
+/// A functor, or the type of one, whose body is then a signature.
+pub struct Functor {
+    /// A generative functor has none.
+    parameter: Option<Template>,
+    body: Template,
+}
+
+/// The part of a signature that a module is about to be matched with.
+struct Wanted<'m> {
+    matching: &'m mut Matching,
+    module: &'m Entry,
+}
+
+impl Typer<'_> {
+    pub fn module(&mut self, module: &ast::ModuleExpr) -> Checked<Entry> {
+        self.module_for(module, None)
+    }
+
+    /// A structure that is written for a signature takes its contracts and inherits its items.
+    fn module_for(&mut self, module: &ast::ModuleExpr, wanted: Option<Wanted>) -> Checked<Entry> {
+        deep(|| match &module.kind {
+            ModuleExprKind::Error => Err(Failure::Silent),
+            ModuleExprKind::Path(path) => self.lookup(Namespace::Module, path),
+            ModuleExprKind::Structure(items) => Ok(Entry::Module(self.structure(items, wanted))),
+            ModuleExprKind::Functor(parameter, body) => self.functor(parameter, body, wanted),
+            ModuleExprKind::Apply(functor, argument) => {
+                self.applied_functor(functor, argument.as_deref(), module.span)
+            }
+            ModuleExprKind::Ascribe(inner, signature) => {
+                let signature = self.module_type(signature)?;
+                let matching = self.matched(inner, &signature)?;
+                Ok(self.seal(&signature, Some(&matching)))
+            }
+        })
+    }
+
+    /// Elaborates a module, and shows that it has a signature.
+    fn matched(&mut self, module: &ast::ModuleExpr, signature: &Template) -> Checked<Matching> {
+        let mut matching = self.start_matching(signature, module.span);
+        let found = self.module_for(
+            module,
+            Some(Wanted { matching: &mut matching, module: &signature.module }),
+        )?;
+        self.conform(&found, &signature.module, &mut matching);
+        Ok(matching)
+    }
+
+    /// The module after `open` or `include`.
+    pub fn opened_module(&mut self, module: &ast::ModuleExpr) -> Checked<Rc<Table>> {
+        let entry = self.module(module)?;
+        self.table_of(entry, module.span)
+    }
+
+    /// `module name = …`
+    pub fn module_item(&mut self, name: Option<&Name>, module: &ast::ModuleExpr, item: &ast::Item) {
+        self.module_item_for(name, module, item, None);
+    }
+
+    fn module_item_for(
+        &mut self,
+        name: Option<&Name>,
+        module: &ast::ModuleExpr,
+        item: &ast::Item,
+        wanted: Option<Wanted>,
+    ) {
+        let entry = self.unless_broken(item, name.as_slice(), |typer| {
+            typer.inside(name, |typer| typer.module_for(module, wanted))
+        });
+        if let Some(name) = name {
+            self.scope.bind(Namespace::Module, &name.text, entry.unwrap_or(Entry::Broken));
+        }
+    }
+
+    /// Runs `step` with the names that it defines qualified by a module's.
+    fn inside<T>(&mut self, module: Option<&Name>, step: impl FnOnce(&mut Self) -> T) -> T {
+        let prefix = module.map_or(self.scope.prefix.clone(), |name| {
+            format_smolstr!("{}{}.", self.scope.prefix, name.text)
+        });
+        let outer = mem::replace(&mut self.scope.prefix, prefix);
+        let result = step(self);
+        self.scope.prefix = outer;
+        result
+    }
+
+    /// Runs `step`, and keeps the definitions that it makes from running.
+    fn collect<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> (T, Vec<DefId>) {
+        let outer = mem::take(&mut self.emitted);
+        let result = step(self);
+        (result, mem::replace(&mut self.emitted, outer))
+    }
+
+    fn template(&mut self, step: impl FnOnce(&mut Self) -> Checked<Entry>) -> Checked<Template> {
+        let (module, definitions) = self.collect(step);
+        Ok(Template { definitions, module: module?, prefix: self.scope.prefix.clone() })
+    }
+}

@@ -1,0 +1,120 @@
+//! What clients see of a module that has a signature: a copy of the signature, with new abstract
+//! types, whose `val`s hide the module's values.
+
+use std::rc::Rc;
+
+use refrain_diagnostics::deep;
+use refrain_ir::{DefId, ExprKind, Hidden};
+
+use super::matching::Matching;
+use super::{Functor, Renaming, Template};
+use crate::names::Entry;
+use crate::typer::Typer;
+
+struct Sealer<'m> {
+    /// With none, the signature is taken on trust.
+    matching: Option<&'m Matching>,
+    /// From the signature to its copy.
+    exported: Renaming,
+    /// From the inside of each functor of the module to its copy inside the exported functor.
+    bridge: Renaming,
+}
+
+impl Typer<'_> {
+    pub(super) fn seal(&mut self, signature: &Template, matching: Option<&Matching>) -> Entry {
+        let mut sealer = Sealer {
+            matching,
+            exported: self.renaming_for(signature),
+            bridge: Renaming::default(),
+        };
+        self.export(signature, &mut sealer)
+    }
+
+    fn export(&mut self, signature: &Template, sealer: &mut Sealer) -> Entry {
+        for &declared in &signature.definitions {
+            if let Some(copy) = self.copy_definition(declared, &mut sealer.exported) {
+                self.connect(declared, copy, sealer);
+            }
+        }
+        self.export_entry(&signature.module, sealer)
+    }
+
+    /// Puts the module's values and constructors behind the copy of one declaration.
+    fn connect(&mut self, declared: DefId, copy: DefId, sealer: &Sealer) {
+        for constructor in self.defined_types(declared).1 {
+            let given = sealer
+                .matching
+                .and_then(|matching| matching.renaming.constructors.get(&constructor));
+            self.program[sealer.exported.constructor(constructor)].behind =
+                given.map(|&given| sealer.bridge.constructor(given));
+        }
+        for var in self
+            .defined_vars(declared)
+            .into_iter()
+            .filter(|&var| self.program.is_hidden(var))
+            .collect::<Vec<_>>()
+        {
+            let value = self.program[copy].bindings()[0].value;
+            let hidden = match sealer.matching.map(|matching| matching.renaming.vars.get(&var)) {
+                None => Hidden::Trusted,
+                Some(Some(&checked)) => {
+                    Hidden::Sealed(self.read(sealer.bridge.var(checked), self.program[value].span))
+                }
+                // A later `val` of the same name hides it, or its error is reported.
+                Some(None) => {
+                    self.emitted.retain(|&id| id != copy);
+                    Hidden::Declared
+                }
+            };
+            self.program[value].kind = ExprKind::Hidden(hidden);
+        }
+    }
+
+    fn export_entry(&mut self, entry: &Entry, sealer: &mut Sealer) -> Entry {
+        deep(|| match entry {
+            Entry::Module(table) => {
+                Entry::Module(table.map(|entry| self.export_entry(entry, sealer)))
+            }
+            Entry::Functor(functor) => self.export_functor(functor, sealer),
+            _ => self.copy_entry(entry, &mut sealer.exported),
+        })
+    }
+
+    /// The exported functor's body is the module's own, followed by the exports of its result.
+    fn export_functor(&mut self, declared: &Rc<Functor>, sealer: &mut Sealer) -> Entry {
+        let inside =
+            match sealer.matching.map(|matching| matching.functors.get(&Rc::as_ptr(declared))) {
+                Some(None) => return Entry::Broken,
+                inside => inside.flatten(),
+            };
+        let parameter = declared
+            .parameter
+            .as_ref()
+            .map(|parameter| self.copy_template(parameter, &mut sealer.exported));
+        if let (Some(parameter), Some(matching)) = (&declared.parameter, sealer.matching) {
+            let (own, exported, bridge) =
+                (&matching.renaming, &sealer.exported, &mut sealer.bridge);
+            for &id in &parameter.definitions {
+                bridge.vars.extend(
+                    self.defined_vars(id).into_iter().map(|var| (own.var(var), exported.var(var))),
+                );
+                let (decls, constructors) = self.defined_types(id);
+                bridge
+                    .decls
+                    .extend(decls.into_iter().map(|decl| (own.decl(decl), exported.decl(decl))));
+                bridge.constructors.extend(
+                    constructors
+                        .into_iter()
+                        .map(|id| (own.constructor(id), exported.constructor(id))),
+                );
+            }
+        }
+        let (module, definitions) = self.collect(|typer| {
+            typer.copy_definitions(inside.map_or(&[], Vec::as_slice), &mut sealer.bridge);
+            typer.export(&declared.body, sealer)
+        });
+        let body =
+            Template { definitions, module, prefix: sealer.exported.name(&declared.body.prefix) };
+        Entry::Functor(Rc::new(Functor { parameter, body }))
+    }
+}

@@ -1,0 +1,39 @@
+//! The names that every file starts with.
+
+use std::rc::Rc;
+
+use refrain_ir::Scalar;
+
+use super::{Entry, Namespace, Scope};
+use crate::infer::SCALARS;
+use crate::typer::Typer;
+
+impl Typer<'_> {
+    pub fn declare_builtins(&mut self) {
+        let mark = self.scope.mark();
+        for (scalar, name) in SCALARS.into_iter().filter(|&(scalar, _)| scalar != Scalar::Bigint) {
+            let entry = Entry::Shape(self.scalar(scalar));
+            self.scope.bind(Namespace::Type, &name.into(), entry);
+        }
+        let arenas = &self.program.arenas;
+        for (id, decl) in arenas.decls.iter() {
+            self.scope.bind(Namespace::Type, &decl.name, Entry::Decl(id));
+        }
+        for constructor in arenas.constructors.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            let name = self.program[constructor].name.clone();
+            self.bind_members(constructor, &name);
+        }
+        self.builtin_names = Rc::new(self.scope.close(mark));
+    }
+
+    /// The built-in names alone, and `bigint` if it is for the library.
+    pub fn builtin_scope(&self, in_library: bool) -> Scope {
+        let mut scope = Scope { in_library, ..Scope::default() };
+        scope.open(Some(self.builtin_names.clone()));
+        if in_library {
+            let bigint = Entry::Shape(self.scalar(Scalar::Bigint));
+            scope.bind(Namespace::Type, &"bigint".into(), bigint);
+        }
+        scope
+    }
+}
