@@ -80,3 +80,13 @@ let through_a_pair (p : pos * int) : pos = fst p
 
 (* expect: refuted with p = (1, 0) *)
 let wrong_half (p : pos * int) : pos = snd p
+
+(* A guessed predicate has to be safe to run, also when the question is whether a function is total. *)
+
+type divisor = {d : int | d <> 0 && 7 / d = 7 / d}
+let by_last (d : divisor) (ds : divisor list) = match List.rev (d :: ds) with x :: _ -> 7 / x | [] -> 0
+let (by_one @ total) () = by_last 1 []
+let by_any (d : int) (ds : divisor list) = match List.rev (d :: ds) with x :: _ -> 7 / x | [] -> 0
+
+(* expect: mode *)
+let (by_zero @ total) () = by_any 0 []

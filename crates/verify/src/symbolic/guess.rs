@@ -251,12 +251,15 @@ impl<'p> Executor<'p> {
             Val { term: flow.value, ty: candidate.ty.clone(), source: flow.site },
         );
         let others = std::mem::take(&mut self.obligations);
+        // A trial covers only the function's own operations, and these are a predicate's.
+        let trial = self.on_trial.take();
         self.within(flow.scope.clone(), |this| {
             let claim = this.with_stance(Stance::Checking, true, |this| {
                 this.expr(candidate.predicate, &env, None).term
             });
             this.oblige(claim, Goal::Predicate(candidate.predicate, env), flow.site);
         });
+        self.on_trial = trial;
         std::mem::replace(&mut self.obligations, others)
     }
 
