@@ -33,6 +33,9 @@ impl<'p> Executor<'p> {
 
     /// The scope of the types of the fields in a value of this type.
     fn fields_env(&self, constructor: ConstructorId, whole: &Ty<'p>) -> Env<'p> {
+        if let Some(scope) = self.exception_scopes.get(&constructor) {
+            return scope.clone();
+        }
         self.decl_env(self.program[constructor].owner, whole.parts().into_iter().cloned().collect())
     }
 

@@ -4,20 +4,23 @@ use refrain_ir::{ConstructorId, DeclKind, DefinitionKind};
 
 use super::{Env, Executor};
 
-impl Executor<'_> {
+impl<'p> Executor<'p> {
     /// Finds the obligations of the definition.
     pub fn run(&mut self) {
         let (program, env) = (self.program, Env::default());
         match &program[self.definition].kind {
             DefinitionKind::Value(binding) => _ = self.binding(binding, &env, None),
             DefinitionKind::Recursive(bindings) => _ = self.recursive_bindings(bindings, &env),
-            DefinitionKind::Exception(constructor) => self.declared_fields(*constructor),
+            DefinitionKind::Exception(constructor) => self.declared_fields(*constructor, &env),
             DefinitionKind::Types(decls) => {
                 for &decl in decls {
                     if let DeclKind::Alias(ty) = program[decl].kind {
                         self.annotation(ty, &env);
                     }
-                    program[decl].constructors().iter().for_each(|&id| self.declared_fields(id));
+                    program[decl]
+                        .constructors()
+                        .iter()
+                        .for_each(|&id| self.declared_fields(id, &env));
                 }
             }
         }
@@ -25,10 +28,10 @@ impl Executor<'_> {
     }
 
     /// Obliges each field's predicates to be safe to run, given the fields before it.
-    pub(super) fn declared_fields(&mut self, constructor: ConstructorId) {
+    pub(super) fn declared_fields(&mut self, constructor: ConstructorId, env: &Env<'p>) {
         let program = self.program;
         self.isolated(|this| {
-            let mut env = Env::default();
+            let mut env = env.clone();
             for field in &program[constructor].fields {
                 let ty = this.annotation(field.ty, &env);
                 if let Some(binder) = field.binder {

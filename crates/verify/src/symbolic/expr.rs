@@ -32,7 +32,8 @@ impl<'p> Executor<'p> {
                 self.expr(*body, &env, expected)
             }
             ExprKind::LetException { constructor, body } => {
-                self.declared_fields(*constructor);
+                self.exception_scopes.insert(*constructor, env.clone());
+                self.declared_fields(*constructor, env);
                 self.expr(*body, env, expected)
             }
             ExprKind::Sequence(steps) => {

@@ -22,7 +22,7 @@ mod unfold;
 mod variable;
 
 use refrain_diagnostics::Span;
-use refrain_ir::{DefId, ExprId, Program, VarId};
+use refrain_ir::{ConstructorId, DefId, ExprId, Program, VarId};
 use refrain_logic::{Term, Terms};
 use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +37,8 @@ pub use unfold::{CallId, Unfolding};
 pub trait Earlier {
     /// Whether it has an error of its own.
     fn has_failed(&self, definition: DefId) -> bool;
+    /// Whether neither it nor anything that it uses has an error.
+    fn holds(&self, definition: DefId) -> bool;
     fn is_total(&self, global: VarId) -> bool;
 }
 
@@ -80,6 +82,8 @@ pub struct Executor<'p> {
     in_total_code: bool,
     /// The measure on entry of each enclosing function that has one.
     measures: Vec<function::Measure<'p>>,
+    /// Where each local exception is declared, since its type may mention what is in scope there.
+    exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
     codes: code::Codes,
     captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
 }
@@ -112,6 +116,7 @@ impl<'p> Executor<'p> {
             stance: Stance::Checking,
             in_total_code: false,
             measures: Vec::new(),
+            exception_scopes: FxHashMap::default(),
             codes: code::Codes::default(),
             captured: FxHashMap::default(),
         }
