@@ -2,6 +2,7 @@
 //! is only a hint, and only a monitored run makes a refutation.
 
 mod model;
+mod premise;
 mod smallest;
 
 use indexmap::{IndexMap, IndexSet};
@@ -139,10 +140,15 @@ impl<'p> Refuter<'p> {
         let function = inputs.outermost.as_ref().map(|input| input.function);
         let function = function.or_else(|| program.bound_var(holder?));
         let local = if through_local { Some(inputs.local.as_ref()?.function) } else { None };
-        Some(Target {
-            function: function.filter(|&var| !parameter_shapes(program, Some(var)).is_empty()),
-            local,
-        })
+        let function = function.filter(|&var| !parameter_shapes(program, Some(var)).is_empty());
+        let takes_premise = program
+            .descendants(Node::Definition(self.definition))
+            .flat_map(|node| program.bindings_at(node))
+            .filter(|b| {
+                program.bound_var(b).is_some_and(|var| [function, local].contains(&Some(var)))
+            })
+            .any(|binding| premise::takes_premise(program, binding));
+        (!takes_premise).then_some(Target { function, local })
     }
 
     fn run(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Run {
@@ -161,7 +167,7 @@ impl<'p> Refuter<'p> {
             Outcome::Violated(violation) => *violation,
         };
         // Code that is proved breaks nothing unless this definition made it; other code may.
-        if violation.within != self.definition && self.earlier.has_failed(violation.within) {
+        if violation.within != self.definition && !self.earlier.holds(violation.within) {
             return Run::Harmless;
         }
         let fault = (violation.site, violation.conjunct.as_ref().map(|(conjunct, _)| *conjunct));
