@@ -36,6 +36,9 @@ impl<'p> Executor<'p> {
                     let is_byte = self.between(0, value.term, 255);
                     self.learn(is_byte);
                 }
+                TyKind::Named(decl, _) if self.program[*decl].is_empty_variant() => {
+                    self.learn(Term::FALSE)
+                }
                 TyKind::Tuple(_) if !layer.plain => _ = deep(|| self.components(&value)),
                 _ => {}
             }
