@@ -58,6 +58,7 @@ struct Node {
     is_value: bool,
     /// A constructor, or an `ite` with one among its leaves.
     shows_constructor: bool,
+    weight: u64,
 }
 
 #[derive(Clone)]
@@ -135,6 +136,11 @@ impl Terms {
         found
     }
 
+    /// How many constructors and hexadecimal digits it shows, if nothing in it is shared.
+    pub fn weight(&self, term: Term) -> u64 {
+        self.nodes[term.index()].weight
+    }
+
     pub(crate) fn shows_constructor(&self, term: Term) -> bool {
         self.nodes[term.index()].shows_constructor
     }
@@ -146,7 +152,14 @@ impl Terms {
             Op::Ite => (false, args[1..].iter().any(|&arg| self.shows_constructor(arg))),
             _ => (false, false),
         };
-        let node = Node { op, args: args.into(), sort, is_value, shows_constructor };
+        let weight = match &op {
+            Op::Big(value) => 1 + value.bits() / 4,
+            Op::Construct(_) => {
+                args.iter().map(|&arg| self.weight(arg)).fold(1, u64::saturating_add)
+            }
+            _ => 1,
+        };
+        let node = Node { op, args: args.into(), sort, is_value, shows_constructor, weight };
         Term(self.nodes.insert_full(node).0 as u32)
     }
 }

@@ -20,6 +20,9 @@ use super::{Env, Executor, Fact, FactId, Gap, Scope, Stance, Ty, Val};
 const EAGER_CALLS: usize = 4000;
 /// How deep that goes through calls whose arguments do not lead the way.
 const EAGER_NESTING: usize = 4;
+/// The heaviest value that a recursive call is unfolded at, or to. Each call can double the weight,
+/// and neither multiplying nor the solver's walk over a tree is under any budget.
+const HEAVIEST_VALUE: u64 = 20_000;
 
 pub type CallId = Idx<Call>;
 
@@ -237,7 +240,9 @@ impl<'p> Executor<'p> {
 
     /// Runs the body of a call, once, and gives its value. What it uncovers is `deeper`.
     pub fn unfold(&mut self, id: CallId, deeper: usize) -> Option<Term> {
-        let Call { term, reached, depth, unfolding, .. } = self.calls.all[id];
+        let Call { term, reached, depth, unfolding, is_recursive, .. } = self.calls.all[id];
+        let is_heavy =
+            |this: &Self, value| is_recursive && this.terms.weight(value) > HEAVIEST_VALUE;
         match unfolding {
             Unfolding::Possible => self.calls.all[id].unfolding = Unfolding::Started,
             Unfolding::Done { value, .. } => return Some(value),
@@ -246,6 +251,11 @@ impl<'p> Executor<'p> {
         let outer = std::mem::replace(&mut self.calls.depth, depth + deeper);
         let (facts, value) = self.within(Scope { path: reached, ..Scope::default() }, |this| {
             let value = match &this.calls.bodies[&id].0 {
+                Body::Function(closure)
+                    if closure.given.iter().any(|arg| is_heavy(this, arg.term)) =>
+                {
+                    term
+                }
                 Body::Function(closure) => {
                     let closure = closure.clone();
                     this.with_stance(Stance::Unfolding, true, |this| this.run_closure(&closure))
@@ -257,6 +267,7 @@ impl<'p> Executor<'p> {
                     })
                 }
             };
+            let value = if is_heavy(this, value) { term } else { value };
             let equation = this.terms.eq(term, value);
             this.learn(equation);
             (this.scope.known, value)
