@@ -31,6 +31,8 @@ pub struct Definition {
     /// Its copies must all have the same value: it is a `let` of a signature, or a type of a functor
     /// mentions it, and applications to one argument share their types.
     pub is_shared: bool,
+    /// It names a value of a module at the type that a signature gives it, and does nothing else.
+    pub is_inclusion: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -251,7 +251,7 @@ pub(crate) fn shared_effect(definition: &Definition) -> Diagnostic {
         "this must have the same value each time that it is computed, but it has an effect",
     )
     .label(span, "a signature defines this, or a type of a functor mentions it")
-    .note("Applications of a functor to the same module share their types.")
+    .note("A module and its clients each compute a `let` of its signature, and applications of a functor to one module share their types.")
     .help("make it a `val` in the signature, or give the functor a last parameter `()`")
 }
 

@@ -92,7 +92,7 @@ impl Checker<'_> {
         } else if fields.any(|field| field.mutable) {
             self.effect(span, "reads mutable data")
         } else {
-            self.effect(span, "looks inside a recursive type that is not inductive")
+            self.effect(span, "looks inside a type that is not inductive")
         }
     }
 

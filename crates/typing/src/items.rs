@@ -76,6 +76,7 @@ impl Typer<'_> {
             broken,
             original: None,
             is_shared: false,
+            is_inclusion: false,
         });
         for var in self.defined_vars(id) {
             self.program[var].name = self.scope.qualify(&self.program[var].name);

@@ -11,9 +11,9 @@ use crate::names::Namespace;
 
 const DECLARED: &str = "the signature declares it here";
 
-/// The first character of a module, which may be a whole file.
-fn start(module: Span) -> Span {
-    Span { end: module.start, ..module }
+/// What to underline of a module, which may be a whole file.
+pub fn head_of(module: Span) -> Span {
+    if module.range().len() <= 60 { module } else { Span { end: module.start, ..module } }
 }
 
 pub fn not_a_structure(span: Span) -> Diagnostic {
@@ -34,7 +34,7 @@ pub fn other_module_form(module: Span, wants_functor: bool) -> Diagnostic {
         if wants_functor { ("functor", "structure") } else { ("structure", "functor") };
     type_error(
         73,
-        start(module),
+        head_of(module),
         format!("the signature asks for a {wanted}, but this has a {found}"),
     )
 }
@@ -48,14 +48,14 @@ pub fn missing_item(
     let noun = if namespace == Namespace::Constructor { "exception" } else { noun(namespace) };
     let error = type_error(
         74,
-        start(module),
+        head_of(module),
         format!("this module has no {noun} `{name}`, which its signature needs"),
     );
     declared.into_iter().fold(error, |error, declared| error.label(declared, DECLARED))
 }
 
 pub fn shadowed_item(module: Span, name: &str, declared: Span) -> Diagnostic {
-    type_error(75, start(module), format!("no module can have this signature's `{name}`"))
+    type_error(75, head_of(module), format!("no module can have this signature's `{name}`"))
         .label(declared, "this mentions an item that the signature later hides or removes")
 }
 

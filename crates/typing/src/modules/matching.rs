@@ -299,7 +299,7 @@ impl Typer<'_> {
 
     /// Where to report a fault of the module's item.
     fn site_of(&self, item: Span, matching: &Matching) -> Span {
-        if matching.site.contains(item) { item } else { matching.site }
+        if matching.site.contains(item) { item } else { errors::head_of(matching.site) }
     }
 
     /// Types that are declared together are matched together.
@@ -381,8 +381,9 @@ impl Typer<'_> {
         matching: &mut Matching,
     ) -> Checked<()> {
         let given = found.as_ref().and_then(Entry::var);
-        let site =
-            given.map_or(matching.site, |var| self.site_of(self.program[var].span, matching));
+        let site = given.map_or(errors::head_of(matching.site), |var| {
+            self.site_of(self.program[var].span, matching)
+        });
         let name = Name { text: name.clone(), span: site };
         let is_broken =
             |var: VarId| self.program[var].definition.is_some_and(|id| self.program[id].broken);
@@ -433,13 +434,9 @@ impl Typer<'_> {
                 ..plain_binding(pattern, value)
             })
         })?;
-        let is_written_here = given.is_some_and(|var| self.program[var].span == site);
-        let id = self.define(
-            DefinitionKind::Value(binding),
-            Vec::from_iter(is_written_here.then_some(&name)).as_slice(),
-            site,
-            false,
-        );
+
+        let id = self.define(DefinitionKind::Value(binding), &[&name], site, false);
+        self.program[id].is_inclusion = true;
         matching.renaming.vars.insert(declared, self.defined_vars(id)[0]);
         Ok(())
     }

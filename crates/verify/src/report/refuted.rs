@@ -1,9 +1,9 @@
 //! A run that breaks a specification: the call, what came out, what is false, and what wrapped.
 
 use indexmap::IndexMap;
-use refrain_diagnostics::{Code, Diagnostic, Kind};
+use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_eval::{Sample, Violation, ViolationKind, show, show_argument};
-use refrain_ir::{Constant, Label, Node, Shape, Type, VarId};
+use refrain_ir::{Constant, ExprId, Label, Node, Shape, Type, VarId};
 
 use super::{Reporter, clipped};
 use crate::refute::{Refutation, parameter_shapes};
@@ -26,7 +26,30 @@ impl Reporter<'_> {
             violation.value.as_ref().filter(|value| **value != Sample::Constant(Constant::Unit));
         let value = value.map(|value| clipped(show(program, value)));
         let of_value = |verb: &str| value.as_ref().map(|value| format!("{verb} {value}"));
+        let gives =
+            || of_value(if self.is_function_at(site) { "this function gives" } else { "gives" });
         let (code, message, deed) = match &violation.kind {
+            ViolationKind::Result | ViolationKind::Annotation
+                if program[self.definition].is_inclusion =>
+            {
+                (RESULT, "does not meet its signature".to_owned(), of_value("gives"))
+            }
+            ViolationKind::Argument { .. } if program[self.definition].is_inclusion => (
+                ARGUMENT,
+                "asks for more than its signature does".to_owned(),
+                of_value("the signature lets it be given"),
+            ),
+            // The call is in code that is proved, and that was handed the function or the value.
+            ViolationKind::Argument { .. } if !is_own => (
+                ARGUMENT,
+                "breaks a precondition".to_owned(),
+                of_value("this leads to a call with"),
+            ),
+            ViolationKind::Argument { callee } if self.is_function_at(site) => (
+                ARGUMENT,
+                format!("gives {} a function that breaks its contract", self.name(*callee)),
+                of_value("this function gives or is given"),
+            ),
             ViolationKind::Result => {
                 (RESULT, "does not meet its specification".to_owned(), of_value("gives"))
             }
@@ -36,7 +59,7 @@ impl Reporter<'_> {
                 of_value("passes"),
             ),
             ViolationKind::Annotation => {
-                (INVARIANT, "breaks a type annotation".to_owned(), of_value("gives"))
+                (INVARIANT, "breaks a type annotation".to_owned(), gives())
             }
             ViolationKind::Field => {
                 (INVARIANT, "breaks the invariant of its data".to_owned(), of_value("stores"))
@@ -84,6 +107,16 @@ impl Reporter<'_> {
             (None, None) => error.note("Counterexample: running this definition."),
         };
         Diagnostic { counterexample: Some(values), ..error }
+    }
+
+    fn is_function_at(&self, site: Span) -> bool {
+        let program = self.program;
+        let is_it = |id: ExprId| {
+            program[id].span == site && matches!(program[program[id].shape], Shape::Arrow(..))
+        };
+        program
+            .descendants(Node::Definition(self.definition))
+            .any(|node| matches!(node, Node::Expr(id) if is_it(id)))
     }
 
     fn false_conjunct(&self, error: Diagnostic, violation: &Violation) -> Diagnostic {

@@ -51,10 +51,14 @@ impl Reporter<'_> {
         let program = self.program;
         let Obligation { goal, site, scope, .. } = &failure.obligation;
         let (site, subject) = (*site, self.subject(*site));
+        let lack = if program[self.definition].is_inclusion {
+            "is not proved to meet its signature"
+        } else {
+            "is not proved"
+        };
         let mut error = match goal {
             Goal::Predicate(conjunct, env) => {
-                let mut error =
-                    Diagnostic::error(PREDICATE, site, format!("{subject} is not proved"));
+                let mut error = Diagnostic::error(PREDICATE, site, format!("{subject} {lack}"));
                 if program[*conjunct].span != site
                     && failure.gap.is_none_or(|gap| gap.span() != site)
                 {
