@@ -78,3 +78,12 @@ let (premise @ total) (n : int) : {u : unit | n > 0 ==> 100 / n >= 0} @ ghost = 
 
 (* expect: refuted with n = 0 *)
 let (no_premise @ total) (n : int) : {u : unit | n > 0 ==> 100 / n >= 0} = prove_ (n <> 0)
+
+(* An erased `fun` takes its contract from the place that it goes to. *)
+
+type least = { n : int; below : (k : {k : int | k > 9}) -> {u : unit | n < k} @@ ghost total }
+
+let nine = { n = 9; below = ghost_ (fun _ -> ()) }
+
+(* expect: rejected *)
+let ten = { n = 10; below = ghost_ (fun _ -> ()) }

@@ -20,6 +20,9 @@ pub struct Builtins {
     pub cell: ConstructorId,
     pub iarray: DeclId,
     pub array: DeclId,
+    /// What a polymorphic field holds, and the marker for a variable that its type binds.
+    pub packed: DeclId,
+    pub bound: DeclId,
     pub exn: DeclId,
     pub failure: ConstructorId,
     pub invalid_argument: ConstructorId,
@@ -57,6 +60,9 @@ impl Builtins {
         let (iarray, _) = generic(arenas, "iarray", Variance::Covariant, DeclKind::Iarray);
         let (array, _) = generic(arenas, "array", Variance::Invariant, DeclKind::Array);
 
+        let (packed, _) = generic(arenas, "(polymorphic)", Variance::Invariant, DeclKind::Abstract);
+        let (bound, _) = generic(arenas, "(any)", Variance::Invariant, DeclKind::Abstract);
+
         let exn = decl(arenas, "exn", DeclKind::Exception);
         let string = arenas.shapes.alloc(Shape::Scalar(Scalar::String));
         let int = arenas.shapes.alloc(Shape::Scalar(Scalar::Int));
@@ -73,6 +79,8 @@ impl Builtins {
             cell,
             iarray,
             array,
+            packed,
+            bound,
             exn,
             failure: exception("Failure", &[string]),
             invalid_argument: exception("Invalid_argument", &[string]),

@@ -64,10 +64,14 @@ impl Checker<'_> {
             ExprKind::Constant(_) | ExprKind::Unreachable => Value::default(),
             ExprKind::Hidden(_) => {
                 let place = expected.cloned().unwrap_or_default();
-                let unknown =
-                    self.modes.ledger.flaw(Flaw::Effect(span, "is not declared `@@ total`"));
+                let unknown = self.modes.ledger.flaw(Flaw::Effect(
+                    span,
+                    "is known only by a type that does not say `@@ total`",
+                ));
                 let totality = self.if_callable(unknown, program[id].shape);
-                return taken(totality, Place { ghost: false, ..place }, span);
+                let value = taken(totality, Place { ghost: false, ..place }, span);
+                self.note(value.totality);
+                return value;
             }
             ExprKind::Error => Value { inside: Interface::Lost, ..Value::default() },
             ExprKind::Var(instance) => self.variable(instance, span),

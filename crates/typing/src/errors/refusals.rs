@@ -64,8 +64,8 @@ pub fn gadt(span: Span) -> Diagnostic {
 }
 
 pub fn inner_polymorphism(span: Span) -> Diagnostic {
-    refused(span, "polymorphic fields and parameters")
-        .help("`'a.` can only begin the type of a whole `let`")
+    refused(span, "polymorphic parameters")
+        .help("`'a.` can only begin the type of a whole `let` or of a record field")
 }
 
 pub fn refined_type_alias(span: Span) -> Diagnostic {

@@ -100,12 +100,12 @@ impl Typer<'_> {
     }
 
     /// Whether the result of an expression cannot hold a mutable cell that the expression made.
-    fn is_value(&self, root: ExprId) -> bool {
+    pub fn is_value(&self, root: ExprId) -> bool {
         use ExprKind::*;
         let mut pending = vec![root];
         while let Some(expr) = pending.pop() {
             match &self.program[expr].kind {
-                Constant(_) | Var(_) | Lambda(_) | Unreachable | Error => {}
+                Constant(_) | Var(_) | Lambda(_) | Unreachable | Hidden(_) | Error => {}
                 Let { binding, body } => pending.extend([binding.value, *body]),
                 If { then, otherwise, .. } => pending.extend([then, otherwise]),
                 Sequence(steps) => pending.extend(steps.last()),
@@ -258,21 +258,9 @@ impl Typer<'_> {
         if let Some(copy) = self.slots.recall(shape) {
             return copy;
         }
-        let mut inner: Vec<ShapeId> = parts(&self.program[shape]).collect();
-        let mut changed = false;
-        for part in &mut inner {
-            let original = self.find(*part);
-            *part = deep(|| self.copy_shape(original));
-            changed |= *part != original;
-        }
-        let copy = match &self.program[shape] {
-            Shape::Named(decl, _) if changed => self.shape(Shape::Named(*decl, inner)),
-            Shape::Tuple(_) if changed => self.shape(Shape::Tuple(inner)),
-            Shape::Arrow(label, ..) if changed => {
-                self.shape(Shape::Arrow(label.clone(), inner[0], inner[1]))
-            }
-            _ => shape,
-        };
+        let inner: Vec<ShapeId> = parts(&self.program[shape]).collect();
+        let inner = inner.into_iter().map(|part| deep(|| self.copy_shape(part))).collect();
+        let copy = self.with_parts(shape, inner);
         self.slots.remember(shape, copy);
         copy
     }

@@ -163,6 +163,18 @@ impl Typer<'_> {
         self.shape(Shape::Named(decl, arguments.to_vec()))
     }
 
+    /// A shape with other parts. If they are its own, it is shared and not copied.
+    pub fn with_parts(&mut self, shape: ShapeId, inner: Vec<ShapeId>) -> ShapeId {
+        let shape = self.find(shape);
+        let root = |part| self.slots.root(part);
+        match &self.program[shape] {
+            node if parts(node).map(root).eq(inner.iter().copied().map(root)) => shape,
+            Shape::Named(decl, _) => self.shape(Shape::Named(*decl, inner)),
+            Shape::Arrow(label, ..) => self.shape(Shape::Arrow(label.clone(), inner[0], inner[1])),
+            _ => self.shape(Shape::Tuple(inner)),
+        }
+    }
+
     pub fn unknown(&mut self) -> ShapeId {
         self.unknown_at(self.attempt.level, None)
     }

@@ -225,17 +225,13 @@ impl Typer<'_> {
         let Some(node) = self.head(shape).filter(|_| !renaming.decls.is_empty()).cloned() else {
             return shape;
         };
-        let before: Vec<_> = parts(&node).map(|part| self.find(part)).collect();
         let after: Vec<_> =
-            before.iter().map(|&part| deep(|| self.renamed_shape(part, renaming))).collect();
+            parts(&node).map(|part| deep(|| self.renamed_shape(part, renaming))).collect();
         match node {
             Shape::Named(decl, _) if renaming.decl(decl) != decl => {
                 self.shape_of_decl(renaming.decl(decl), &after)
             }
-            _ if before == after => shape,
-            Shape::Named(decl, _) => self.named(decl, &after),
-            Shape::Arrow(label, ..) => self.shape(Shape::Arrow(label, after[0], after[1])),
-            _ => self.shape(Shape::Tuple(after)),
+            _ => self.with_parts(shape, after),
         }
     }
 

@@ -142,7 +142,7 @@ impl Typer<'_> {
         let mut fields = Vec::new();
         for FieldDeclaration { name, mutable, annotation, modalities, span } in declarations {
             let seals = if *mutable { &[seal][..] } else { &[] };
-            let written = self.sealing(seals, |typer| typer.written(annotation))?;
+            let written = self.sealing(seals, |typer| typer.written_field(annotation))?;
             let modes = self.modes(modalities, written.shape)?;
             if modes.ghost && *mutable {
                 return Err(errors::misplaced_ghost(*span, "a mutable field").into());

@@ -250,6 +250,9 @@ impl Typer<'_> {
 
     /// Like `check`, but a function loses its leading optional parameters if a plain one is expected.
     pub fn argument(&mut self, expr: &ast::Expr, expected: ShapeId) -> Checked<ExprId> {
+        if let Some(body) = self.packed_type(expected) {
+            return self.pack(expr, body, expected);
+        }
         if !is_inferred(expr) || !matches!(self.head(expected), Some(Shape::Arrow(Label::None, ..)))
         {
             return self.check(expr, expected);

@@ -139,7 +139,8 @@ impl Typer<'_> {
 
     pub fn use_of(&mut self, var: VarId, span: Span) -> Checked<ExprId> {
         let (instance, shape) = self.instantiate(var, span)?;
-        Ok(self.expr(ExprKind::Var(instance), shape, span))
+        let value = self.expr(ExprKind::Var(instance), shape, span);
+        Ok(self.unpack(value))
     }
 
     /// The cell of a `let mutable`, and the shape of what it holds.

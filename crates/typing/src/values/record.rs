@@ -217,7 +217,8 @@ impl Typer<'_> {
 
     pub fn field(&mut self, record: &ast::Expr, field: &Path, span: Span) -> Checked<ExprId> {
         let (record, constructor, index, shape) = self.projection(record, field)?;
-        Ok(self.expr(ExprKind::Field { record, constructor, index }, shape, span))
+        let value = self.expr(ExprKind::Field { record, constructor, index }, shape, span);
+        Ok(self.unpack(value))
     }
 
     pub fn set_field(

@@ -96,8 +96,8 @@ fn types() {
 #[test]
 fn refusals() {
     insta::assert_snapshot!(reports(&[
-        "module M = struct end",
-        "type t = private int",
+        "module F (G : functor () -> sig end) = struct end",
+        "module type S",
         "let f () = prove_ (forall_ (n : int) -> n = n)",
         "let f () = while[@invariant true] false do () done",
         "let rec ones = 1 :: ones",
@@ -105,7 +105,7 @@ fn refusals() {
         "let c = String.unsafe_get \"a\" 0",
         "let t = Hashtbl.create 1",
         "type _ t = Int : int t",
-        "type t = {id : 'a. 'a -> 'a}",
+        "type t = ('a. 'a -> 'a) -> int",
         "let f (x : {n : int | n > 0} as 'a) = x",
         "let f (x @ unique) = x",
         "let f (x : int ref @ contended) = x",

@@ -34,11 +34,8 @@ fn uses_of_a_broken_type_are_silent() {
 }
 
 #[test]
-fn uses_of_a_refused_module_are_silent() {
-    assert_eq!(
-        typed("module M = struct let x = 1 end let a = M.x open M let b = x").codes(),
-        "R0850"
-    );
+fn uses_of_a_broken_module_are_silent() {
+    assert_eq!(typed("module M = Nowhere let a = M.x open M let b = x").codes(), "R0201");
 }
 
 #[test]
