@@ -37,3 +37,9 @@ let checked (n : int) : {r : int | r > 0} = assume_ n
 
 (* status: tested *)
 let relies_on_the_test (n : int) : {r : int | r >= 0} = checked n
+
+(* expect: type *)
+let lost = Nowhere.bind
+
+(* status: blocked *)
+let passes_it_a_function () = lost 1 (fun n -> print_int (n + 1))

@@ -79,7 +79,10 @@ impl Checker<'_> {
             ExprKind::Apply { callee, args } => self.apply(id, *callee, args),
             ExprKind::Lambda(lambda) => {
                 let written = self.annotation(lambda.signature).inside;
-                self.lambda(id, lambda, 0, &written, expected.map(|place| &place.inside))
+                let expected = expected
+                    .map(|place| &place.inside)
+                    .filter(|inside| **inside != Interface::Lost);
+                self.lambda(id, lambda, 0, &written, expected)
             }
             ExprKind::Connective { left, right, .. } => self.operands(&[*left, *right]),
             ExprKind::Same { left, right } => {

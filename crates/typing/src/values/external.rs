@@ -3,7 +3,9 @@
 use std::mem;
 
 use refrain_diagnostics::{FileId, Span};
-use refrain_ir::{Arrow, Binding, ExprKind, Hidden, Primitive, VarId};
+use refrain_ir::{
+    Arrow, Binding, DeclId, ExprKind, Hidden, IarrayOp, OpaqueOp, Primitive, ShapeId, VarId,
+};
 use refrain_syntax::ast::{self, Name};
 
 use crate::build::plain_binding;
@@ -40,7 +42,7 @@ impl Typer<'_> {
             }));
         }
         let op = match Primitive::named(&symbol.text) {
-            Some(op) => op,
+            Some(op) => self.overloaded(op, shape),
             None if symbol.text.starts_with('%') => {
                 return Err(errors::unknown_primitive(symbol).into());
             }
@@ -66,8 +68,14 @@ impl Typer<'_> {
         let is_bare = declaration.modalities.is_empty()
             && declaration.attributes.is_empty()
             && !self.has_contract(ty);
-        if self.scope.in_library && is_bare {
+        // A name for the primitive is no definition, so a functor's copy could not rename its type.
+        let is_built_in = |&decl: &DeclId| self.program[decl].definition.is_none();
+        let is_name =
+            is_bare && (self.scope.in_library || self.decls_in(shape).iter().all(is_built_in));
+        if is_name {
             self.program[var].name = self.scope.qualify(&name.text);
+        }
+        if is_name && self.scope.in_library {
             return Ok(External::Name(Entry::Primitive(op, var)));
         }
 
@@ -86,6 +94,9 @@ impl Typer<'_> {
         let unlabelled =
             parameters.into_iter().rfold(rest, |result, parameter| self.arrow(parameter, result));
         self.unify(unlabelled, instance_shape).map_err(|_| mismatch())?;
+        if is_name {
+            return Ok(External::Name(Entry::Primitive(op, var)));
+        }
         let body = self.expr(ExprKind::Primitive { op, external, args }, rest, symbol.span);
         let value = self.lambda(arrows, Some(result), body, span);
         self.program[var].declared = self.program.lambda(value).map(|lambda| lambda.signature);
@@ -96,6 +107,17 @@ impl Typer<'_> {
             .filter(|attribute| attribute.kind != ast::AttributeKind::Unboxed);
         self.read_attributes(&meaningful.cloned().collect::<Vec<_>>(), &mut binding)?;
         Ok(External::Function(binding))
+    }
+
+    /// OCaml reads an `iarray` with the primitives of `array`.
+    fn overloaded(&self, op: Primitive, shape: ShapeId) -> Primitive {
+        let subject =
+            self.head_arrow(shape).and_then(|(_, parameter, _)| self.head_decl(parameter));
+        match (op, subject == Some(self.program.builtins.iarray)) {
+            (Primitive::Opaque(OpaqueOp::ArrayLength), true) => Primitive::Iarray(IarrayOp::Length),
+            (Primitive::Opaque(OpaqueOp::ArrayGet), true) => Primitive::Iarray(IarrayOp::Get),
+            _ => op,
+        }
     }
 
     /// A variable of a written type, general in all its type variables.

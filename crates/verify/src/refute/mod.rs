@@ -140,6 +140,22 @@ impl<'p> Refuter<'p> {
         let function = inputs.outermost.as_ref().map(|input| input.function);
         let function = function.or_else(|| program.bound_var(holder?));
         let local = if through_local { Some(inputs.local.as_ref()?.function) } else { None };
+        self.runnable(function, local)
+    }
+
+    /// Tries each function of the definition on small inputs, with no help from the solver.
+    pub fn test(&mut self) -> Vec<Refutation> {
+        let program = self.program;
+        for binding in program[self.definition].bindings() {
+            if let Some(target) = self.runnable(program.bound_var(binding), None) {
+                self.enumerate(target, 0..FIRST_INPUTS);
+            }
+        }
+        self.found.drain(..).map(|(_, refutation)| refutation).collect()
+    }
+
+    fn runnable(&self, function: Option<VarId>, local: Option<VarId>) -> Option<Target> {
+        let program = self.program;
         let function = function.filter(|&var| !parameter_shapes(program, Some(var)).is_empty());
         let takes_premise = program
             .descendants(Node::Definition(self.definition))
