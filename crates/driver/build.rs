@@ -1,4 +1,4 @@
-//! Lists the standard library's files, so that they are embedded, and links the solver.
+//! Embeds the standard library, gives this build of the checker an identity, and links the solver.
 
 #[path = "../solver/build/link.rs"]
 mod link;
@@ -6,10 +6,17 @@ mod link;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use walkdir::WalkDir;
+
 fn main() -> io::Result<()> {
     link::main();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../stdlib");
-    println!("cargo::rerun-if-changed={}", folder.display());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    list_library(&root.join("stdlib"))?;
+    println!("cargo::rustc-env=REFRAIN_IDENTITY={}", identity(&root)?);
+    Ok(())
+}
+
+fn list_library(folder: &Path) -> io::Result<()> {
     let mut rows = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
@@ -23,4 +30,25 @@ fn main() -> io::Result<()> {
     rows.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     fs::write(out.join("stdlib.rs"), format!("&[{}]", rows.join(",\n")))
+}
+
+/// A hash of all that the checker is built from, so that no build believes another's cache.
+fn identity(root: &Path) -> io::Result<blake3::Hash> {
+    let mut inputs = vec![root.join("Cargo.lock"), root.join("stdlib")];
+    for entry in fs::read_dir(root.join("crates"))? {
+        inputs.extend(Some(entry?.path().join("src")).filter(|sources| sources.is_dir()));
+    }
+    inputs.sort();
+    let mut hasher = blake3::Hasher::new();
+    for input in inputs {
+        println!("cargo::rerun-if-changed={}", input.display());
+        for entry in WalkDir::new(input).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                hasher.update(entry.file_name().as_encoded_bytes());
+                hasher.update(blake3::hash(&fs::read(entry.path())?).as_bytes());
+            }
+        }
+    }
+    Ok(hasher.finalize())
 }

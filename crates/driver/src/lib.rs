@@ -1,19 +1,28 @@
-//! Takes files through every stage. Front ends call this crate, and no stage below it does I/O.
+//! Takes projects through every stage. Front ends call this crate, and no stage below it does I/O.
 
+mod cache;
+mod discover;
 mod errors;
-mod files;
 mod library;
+mod loader;
+mod manifest;
 mod output;
 mod pipeline;
+mod project;
 mod report;
+mod schedule;
+mod skeleton;
 mod workers;
 
+pub use cache::user_cache_folder;
+pub use discover::{find_program, find_projects};
 pub use errors::Error;
-pub use files::{Input, read_paths, read_program};
 pub use library::library_modules;
 pub use output::{to_json, to_summary, to_text};
-pub use pipeline::{Checked, check, check_text};
+pub use pipeline::{Checked, Options, Progress, check, check_text};
+pub use project::Project;
 pub use refrain_eval::{Host, run};
-pub use refrain_verify::{Options, Status};
+pub use refrain_verify::Status;
 pub use report::{Crash, Entry, Outcome, Report};
+pub use skeleton::new_project;
 pub use workers::with_workers;

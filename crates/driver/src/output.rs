@@ -3,7 +3,8 @@
 use refrain_diagnostics::{Diagnostic, Sources, render};
 use serde_json::{Value, json};
 
-use crate::{Crash, Entry, Outcome, Report, Status};
+use crate::report::STATUSES;
+use crate::{Crash, Entry, Outcome, Report};
 
 const JSON_VERSION: u32 = 1;
 
@@ -25,28 +26,19 @@ pub fn to_text(reports: &[Report], colour: bool) -> String {
 
 /// One line, such as `1 error. 3 definitions: 2 proved, 1 refuted.`
 pub fn to_summary(reports: &[Report]) -> String {
-    use Status::*;
     let entries = || reports.iter().flat_map(|report| &report.definitions);
     let tally = |(status, word)| match entries().filter(|entry| entry.status == status).count() {
         0 => None,
         n => Some(format!("{n} {word}")),
     };
-    let statuses = [
-        (Proved, "proved"),
-        (Tested, "tested"),
-        (Trusted, "trusted"),
-(Blocked, "blocked"),
-        (Refuted, "refuted"),
-        (Unproved, "unproved"),
-        (Invalid, "invalid"),
-    ];
-    let tallies: Vec<String> = statuses.into_iter().filter_map(tally).collect();
+    let tallies: Vec<String> = STATUSES.into_iter().filter_map(tally).collect();
     let errors = |report: &Report| {
         report.crashes.len() + report.diagnostics.iter().filter(|it| it.is_error()).count()
     };
     let mut line = counted(reports.iter().map(errors).sum(), "error");
-    if reports.len() > 1 {
-        line += &format!(" in {} files", reports.len());
+    let files: usize = reports.iter().map(|report| report.files.len()).sum();
+    if files > 1 {
+        line += &format!(" in {files} files");
     }
     line += &format!(". {}", counted(entries().count(), "definition"));
     if !tallies.is_empty() {

@@ -1,23 +1,51 @@
-//! One file's way through the stages.
+//! A project's way through the stages.
+
+use std::path::Path;
 
 use rayon::prelude::*;
 use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{DefId, Definition, Program};
-use refrain_syntax::MAX_FILE_SIZE;
-use refrain_verify::{Options, Status, Verifier};
+use refrain_verify::{Status, Verifier};
 
-use crate::library::Loader;
-use crate::{Crash, Entry, Input, Report, errors, with_workers};
+use crate::cache::{LastRun, Proofs};
+use crate::report::badness;
+use crate::schedule::in_dependency_order;
+use crate::{Crash, Entry, Error, Project, Report, loader, with_workers};
 
-/// Checks each input as a program of its own. Call it inside [`with_workers`].
-pub fn check(inputs: &[Input], options: Options) -> Vec<Report> {
-    inputs.par_iter().map(|input| Checked::new(input, options).report).collect()
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Take an interface that has no implementation on trust.
+    pub interfaces: bool,
+    /// The standard library is otherwise taken as proved, since the tests prove it.
+    pub verify_library: bool,
+    /// The folder that remembers successes from one run to the next.
+    pub cache: Option<&'a Path>,
+    pub progress: Option<&'a dyn Progress>,
+}
+
+/// Hears how far the work has come, in definitions.
+pub trait Progress: Sync {
+    fn expect(&self, count: usize);
+    fn advance(&self);
+}
+
+/// Checks each project as a program of its own. Call it inside [`with_workers`].
+pub fn check(projects: &[Project], options: Options) -> Vec<Report> {
+    let check = |project| {
+        let last_run = LastRun::of(project, options);
+        last_run.as_ref().and_then(LastRun::recall).unwrap_or_else(|| {
+            let report = Checked::new(project, options).report;
+            last_run.iter().for_each(|last_run| last_run.remember(&report));
+            report
+        })
+    };
+    projects.par_iter().map(check).collect()
 }
 
 /// Checks a text that need not be in any file.
-pub fn check_text(name: &str, text: &str, options: Options) -> Result<Report, crate::Error> {
-    let inputs = [Input { name: name.into(), bytes: text.into() }];
-    with_workers(None, &inputs, || Checked::new(&inputs[0], options).report)
+pub fn check_text(name: &str, text: &str, options: Options) -> Result<Report, Error> {
+    let projects = [Project::in_memory(&[(name, text)])];
+    with_workers(None, &projects, || Checked::new(&projects[0], options).report)
 }
 
 /// A program, and what checking it found.
@@ -28,71 +56,48 @@ pub struct Checked {
 
 impl Checked {
     /// Call it inside [`with_workers`].
-    pub fn new(input: &Input, options: Options) -> Checked {
+    pub fn new(project: &Project, options: Options) -> Checked {
         let mut report = Report::default();
+        let proofs = options.cache.map(|folder| Proofs::of(project, folder));
         let stages = || {
-            let program = elaborate(input, &mut report);
-            verify(&program, options, &mut report);
+            let program = loader::elaborate(project, options.interfaces, &mut report);
+            verify(&program, options, proofs.as_ref(), &mut report);
             attribute_diagnostics(&program, &mut report.diagnostics);
             program
         };
-        let program = Crash::catch(|| input.name.clone(), stages).unwrap_or_else(|crash| {
+        let subject = || project.root_files().last().map_or("", |it| &it.name).to_owned();
+        let program = Crash::catch(subject, stages).unwrap_or_else(|crash| {
             report.crashes.push(crash);
             Program::default()
         });
+        report.cache_misses = proofs.map_or(0, Proofs::save);
         Checked { program, report }
     }
 }
 
-/// Parses a file and infers its types. Its text and its errors are added to the report.
-fn elaborate(input: &Input, report: &mut Report) -> Program {
-    let Some(text) = decode(input, report) else { return Program::default() };
-    let mut loader = Loader { sources: &mut report.sources, diagnostics: &mut report.diagnostics, root: None };
-    let items = loader.parse(&input.name, text);
-    loader.root = Some(refrain_typing::File { id: Default::default(), items });
-    let (program, errors) = refrain_typing::elaborate(&["Main"], &mut loader, &Default::default());
-    report.diagnostics.extend(errors);
-    program
-}
-
-/// The text of an implementation. Any other input is reported.
-fn decode<'a>(input: &'a Input, report: &mut Report) -> Option<&'a str> {
-    if input.is_interface() {
-        let file = report.sources.add(&input.name, &String::from_utf8_lossy(&input.bytes));
-        report.diagnostics.push(errors::interface_file(Span::new(file, 0..0)));
-        return None;
-    }
-    let Some(chunk) = input.bytes.utf8_chunks().next() else { return Some("") };
-    let text = chunk.valid();
-    // A file that is too long was cut anywhere, and its length is the error.
-    let Some(&byte) = chunk.invalid().first().filter(|_| text.len() <= MAX_FILE_SIZE) else {
-        return Some(text);
-    };
-    let file = report.sources.add(&input.name, &format!("{text}\u{fffd}"));
-    let end = report.sources[file].text.len();
-    let at = Span::new(file, end - char::REPLACEMENT_CHARACTER.len_utf8()..end);
-    report.diagnostics.push(errors::not_utf8(at, byte));
-    None
-}
-
-fn verify(program: &Program, options: Options, report: &mut Report) {
-    let Report { sources, diagnostics, definitions, crashes } = report;
+fn verify(program: &Program, options: Options, proofs: Option<&Proofs>, report: &mut Report) {
+    let Report { sources, diagnostics, definitions, crashes, .. } = report;
+    let Options { verify_library, progress, .. } = options;
     let modes = refrain_modes::check(program);
-    let verifier = Verifier::new(program, &modes, sources, options);
+    let verifier =
+        Verifier::new(program, &modes, sources, refrain_verify::Options { verify_library })
+            .with_cache(proofs.map(|proofs| proofs as _));
     let subject = |id: DefId| {
         let span = program[id].span;
         format!("the definition at {}:{}", sources[span.file].name, sources.start(span).line)
     };
 
-    // The bridge hands out definitions in order, so a thread seldom waits for a dependency.
-    let wanted = program.definitions().filter(|(_, it)| options.verify_library || !it.library);
+    let wanted = program.definitions().filter(|(_, it)| verify_library || !it.library);
     let ids: Vec<DefId> = wanted.map(|(id, _)| id).collect();
-    let settle = |&id| (id, Crash::catch(|| subject(id), || verifier.verdict(id)));
-    let mut verdicts: Vec<_> = ids.iter().par_bridge().map(settle).collect();
-    verdicts.sort_by_key(|&(id, _)| id);
+    progress.inspect(|progress| progress.expect(ids.len()));
+    let verdicts = in_dependency_order(program, &ids, |id| {
+        let verdict = Crash::catch(|| subject(id), || verifier.verdict(id));
+        progress.inspect(|progress| progress.advance());
+        verdict
+    });
 
     let mut first_failure = None;
-    for (id, verdict) in verdicts {
+    for (id, verdict) in ids.into_iter().zip(verdicts) {
         let status = match verdict {
             Ok(verdict) => {
                 diagnostics.extend_from_slice(&verdict.diagnostics);
@@ -103,10 +108,10 @@ fn verify(program: &Program, options: Options, report: &mut Report) {
                 Status::Invalid
             }
         };
-        if !matches!(status, Status::Proved | Status::Tested | Status::Trusted) {
+        if badness(status) > badness(Status::Trusted) {
             first_failure.get_or_insert(id);
         }
-        if !program[id].library {
+        if is_written(&program[id]) {
             let entry = |(name, span): &(_, Span)| Entry {
                 name: ToString::to_string(name),
                 span: *span,
@@ -115,6 +120,7 @@ fn verify(program: &Program, options: Options, report: &mut Report) {
             definitions.extend(program[id].names.iter().map(entry));
         }
     }
+    merge_entries(definitions);
 
     // Success is decided by the errors, so a failure without one must not pass for it.
     let is_explained = !crashes.is_empty() || diagnostics.iter().any(Diagnostic::is_error);
@@ -123,12 +129,25 @@ fn verify(program: &Program, options: Options, report: &mut Report) {
     }
 }
 
+/// Whether it stands in the user's files, and is not a copy of one that does.
+fn is_written(definition: &Definition) -> bool {
+    !definition.library && definition.original.is_none()
+}
+
+/// A function and the check of it against its `val` share a name, which gets the worse status.
+fn merge_entries(entries: &mut Vec<Entry>) {
+    let worst_first = |entry: &Entry| std::cmp::Reverse(badness(entry.status));
+    entries
+        .sort_by(|a, b| (a.span, &a.name, worst_first(a)).cmp(&(b.span, &b.name, worst_first(b))));
+    entries.dedup_by(|a, b| (a.span, &a.name) == (b.span, &b.name));
+}
+
 /// Sorts diagnostics, and names the definition that each lies in if its stage did not.
 fn attribute_diagnostics(program: &Program, diagnostics: &mut [Diagnostic]) {
     let place = |span: Span| (span.file, span.start);
     diagnostics.sort_by_key(|diagnostic| place(diagnostic.span));
     let mut owners: Vec<&Definition> = program.definitions().map(|(_, it)| it).collect();
-    owners.retain(|owner| !owner.library && !owner.names.is_empty());
+    owners.retain(|owner| is_written(owner) && !owner.names.is_empty());
     owners.sort_by_key(|owner| place(owner.span));
     for diagnostic in diagnostics.iter_mut().filter(|it| it.definition.is_none()) {
         let at = diagnostic.span;

@@ -1,18 +1,38 @@
-//! What checking one file found.
+//! What checking one project found.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
-use refrain_diagnostics::{Diagnostic, Sources, Span};
+use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
 use refrain_verify::Status;
 
 #[derive(Debug, Default)]
 pub struct Report {
-    /// The file itself, and then the library modules that it names.
+    /// The roots, and then the modules that they use, the library's among them.
     pub sources: Sources,
+    /// The sources that are not the library's, and where each is.
+    pub files: Vec<(FileId, PathBuf)>,
     /// In order of position.
     pub diagnostics: Vec<Diagnostic>,
     pub definitions: Vec<Entry>,
     pub crashes: Vec<Crash>,
+    /// How many proofs were looked for in the cache, and had to be attempted.
+    pub cache_misses: usize,
+}
+
+/// From best to worst.
+pub const STATUSES: [(Status, &str); 7] = [
+    (Status::Proved, "proved"),
+    (Status::Tested, "tested"),
+    (Status::Trusted, "trusted"),
+    (Status::Blocked, "blocked"),
+    (Status::Unproved, "unproved"),
+    (Status::Refuted, "refuted"),
+    (Status::Invalid, "invalid"),
+];
+
+pub fn badness(status: Status) -> usize {
+    STATUSES.iter().position(|&(listed, _)| listed == status).expect("every status is listed")
 }
 
 /// A top-level name, and the verdict on its definition.

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::thread::available_parallelism;
 
-use crate::{Error, Input};
+use crate::{Error, Project};
 
 /// Only the pages that are touched cost anything.
 const STACK_SIZE: usize = 256 << 20;
@@ -13,14 +13,28 @@ const BYTES_PER_THREAD: usize = 1024;
 /// Runs `work` on up to `jobs` threads with large stacks, by default one for each core.
 pub fn with_workers<T: Send>(
     jobs: Option<NonZeroUsize>,
-    inputs: &[Input],
+    projects: &[Project],
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Error> {
-    let bytes: usize = inputs.iter().map(|input| input.bytes.len()).sum();
-    let threads = match inputs.len().max(bytes / BYTES_PER_THREAD) {
+    let threads = match projects.iter().map(useful_threads).fold(0, usize::saturating_add) {
         0 | 1 => 1,
         useful => jobs.or_else(|| available_parallelism().ok()).map_or(1, usize::from).min(useful),
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
     Ok(pool.map_err(Error::NoThreads)?.install(work))
+}
+
+fn useful_threads(project: &Project) -> usize {
+    let texts = || project.root_files().map(|source| source.bytes().unwrap_or_default());
+    let is_other_module = |word: &[u8]| {
+        let word = str::from_utf8(word).unwrap_or_default();
+        project.modules.contains_key(word) && !project.roots.contains(word)
+    };
+    // A short file may pull in a whole project.
+    let may_grow = project.modules.len() > project.roots.len()
+        && texts()
+            .flat_map(|text| text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_'))
+            .any(is_other_module);
+    let files = if may_grow { project.files().count() } else { texts().count() };
+    files.max(texts().map(<[u8]>::len).sum::<usize>() / BYTES_PER_THREAD)
 }

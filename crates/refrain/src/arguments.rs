@@ -21,10 +21,17 @@ unreadable path, 70 for an internal error. A program that is run gives its own."
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Verify files, or the .ml files under folders
+    /// Verify files and folders, with the modules that they use
     Check {
-        #[arg(value_name = "PATH", default_value = ".")]
+        /// [default: the project]
+        #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// Take each .mli that has no .ml on trust
+        #[arg(long)]
+        interfaces: bool,
+        /// Check again whenever a file changes
+        #[arg(long)]
+        watch: bool,
     },
     /// Verify a file, and then run it without its ghost code
     Run {
@@ -33,6 +40,8 @@ pub enum Command {
         #[arg(value_name = "ARG", last = true)]
         args: Vec<String>,
     },
+    /// Start a project in a new folder
+    New { name: PathBuf },
 }
 
 #[derive(Args)]
@@ -43,7 +52,7 @@ pub struct Flags {
     /// Use at most N threads [default: one for each core]
     #[arg(long, short, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Check everything afresh (as is always done: there is no cache)
+    /// Check everything afresh, and neither read nor write the cache
     #[arg(long, global = true)]
     pub no_cache: bool,
 }

@@ -1,14 +1,16 @@
 //! The `refrain` command.
 
 mod arguments;
+mod progress;
+mod watch;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
-use std::{env, panic, process};
+use std::path::Path;
+use std::{env, panic, process, slice};
 
 use arguments::{Arguments, Command, Flags};
 use clap::Parser;
-use refrain_driver::{self as driver, Checked, Host, Options, Outcome, Report};
+use refrain_driver::{self as driver, Checked, Host, Options, Outcome, Project, Report};
 
 const REJECTED: i32 = 1;
 const USAGE: i32 = 2;
@@ -24,7 +26,13 @@ fn main() {
         fail(why, INTERNAL);
     }
     let finished = panic::catch_unwind(|| match command {
-        Command::Check { paths } => check(&paths, &flags),
+        Command::Check { paths, interfaces, watch: false } => {
+            check(&driver::find_projects(&paths)?, interfaces, &flags)
+        }
+        Command::Check { paths, interfaces, watch: true } => {
+            watch::watch(&paths, |projects| check(projects, interfaces, &flags))
+        }
+        Command::New { name } => new(&name),
         Command::Run { file, args } => run(&file, args, &flags),
     });
     match finished {
@@ -49,38 +57,59 @@ fn end_on_broken_pipe() {
     }
 }
 
-fn check(paths: &[PathBuf], flags: &Flags) -> Result<i32, Error> {
-    let inputs = driver::read_paths(paths)?;
-    let work = || driver::check(&inputs, Options::default());
-    let reports = driver::with_workers(flags.jobs, &inputs, work)?;
+fn check(projects: &[Project], interfaces: bool, flags: &Flags) -> Result<i32, Error> {
+    let reports = with_options(flags, |options| {
+        let options = Options { interfaces, ..options };
+        driver::with_workers(flags.jobs, projects, || driver::check(projects, options))
+    })?;
     let mut text = describe(&reports, flags, &io::stdout());
     if !flags.json {
         text += &(driver::to_summary(&reports) + "\n");
     }
-    let written = io::stdout().write_all(text.as_bytes());
-    written.map_err(|why| format!("cannot write the report: {why}"))?;
+    print(&text)?;
     Ok(exit_status(Outcome::of(&reports)))
 }
 
 fn run(file: &Path, args: Vec<String>, flags: &Flags) -> Result<i32, Error> {
-    let inputs = driver::read_program(file)?;
+    let projects = [driver::find_program(file)?];
     let argv = [vec![file.display().to_string()], args].concat();
-    let status = driver::with_workers(flags.jobs, &inputs, || {
-        let Checked { program, report } = Checked::new(&inputs[0], Options::default());
-        let mut reports = vec![report];
-        reports.extend(driver::check(&inputs[1..], Options::default()));
-        let outcome = Outcome::of(&reports);
-        if outcome != Outcome::Accepted || !reports[0].diagnostics.is_empty() {
-            eprint!("{}", describe(&reports, flags, &io::stderr()));
+    let status = driver::with_workers(flags.jobs, &projects, || {
+        let Checked { program, report } =
+            with_options(flags, |options| Checked::new(&projects[0], options));
+        let outcome = report.outcome();
+        if outcome != Outcome::Accepted || !report.diagnostics.is_empty() {
+            eprint!("{}", describe(slice::from_ref(&report), flags, &io::stderr()));
         }
         if outcome != Outcome::Accepted {
             return exit_status(outcome);
         }
         let stdout = &mut BufWriter::new(io::stdout().lock());
         let (stdin, stderr) = (&mut io::stdin().lock(), &mut io::stderr());
-        driver::run(&program, &reports[0].sources, Host { stdin, stdout, stderr, argv })
+        driver::run(&program, &report.sources, Host { stdin, stdout, stderr, argv })
     });
     Ok(status?)
+}
+
+fn new(folder: &Path) -> Result<i32, Error> {
+    driver::new_project(folder)?;
+    let name = folder.display();
+    print(&format!(
+        "Created `{name}`. In it, try `refrain check` and `refrain run src/main.ml`.\n"
+    ))?;
+    Ok(0)
+}
+
+/// Lends `work` the cache and a progress bar, which is gone when this returns.
+fn with_options<T>(flags: &Flags, work: impl FnOnce(Options) -> T) -> T {
+    let cache = driver::user_cache_folder().filter(|_| !flags.no_cache);
+    let bar = io::stderr().is_terminal().then(progress::Bar::new);
+    let progress = bar.as_ref().map(|bar| bar as _);
+    work(Options { cache: cache.as_deref(), progress, ..Options::default() })
+}
+
+fn print(text: &str) -> Result<(), Error> {
+    let written = io::stdout().write_all(text.as_bytes());
+    Ok(written.map_err(|why| format!("cannot write the report: {why}"))?)
 }
 
 fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> String {

@@ -34,6 +34,7 @@ impl Project {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
         command.args(args.split_whitespace()).current_dir(&self.0);
+        command.env("XDG_CACHE_HOME", self.0.path().join(".cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -18,4 +18,4 @@ mod z3;
 pub use model::Value;
 pub use process::{check_version, tune_allocator};
 pub use solver::{Answer, Effort, Solver};
-pub use z3::contexts_made;
+pub use z3::{contexts_made, version};

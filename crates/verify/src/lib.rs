@@ -1,8 +1,9 @@
 //! Refinement checking: from a definition to a proof, or to a run that breaks it.
 //!
 //! `symbolic` finds the obligations, `prove` takes each to the solver, `refute` looks for a failing
-//! run of those that are left, and `report` words the outcome.
+//! run of those that are left, and `report` words the outcome. `cache` skips what an earlier run proved.
 
+mod cache;
 mod prove;
 mod refute;
 mod report;
@@ -12,6 +13,7 @@ mod verifier;
 use refrain_diagnostics::Diagnostic;
 use serde::Serialize;
 
+pub use cache::{Cache, Key};
 pub use verifier::Verifier;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,6 +7,7 @@ use refrain_ir::{DefId, ExprId, ExprKind, Hidden, Node, Program, Type, VarId};
 use refrain_modes::{Link, Modes, not_total};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cache::{Cache, Claim, Memory};
 use crate::prove::{Failure, Prover};
 use crate::refute::Refuter;
 use crate::report::Reporter;
@@ -23,6 +24,7 @@ pub struct Verifier<'p> {
     options: Options,
     settled: FxHashMap<DefId, OnceLock<Settled>>,
     totality: FxHashMap<VarId, OnceLock<Totality>>,
+    memory: Option<Memory<'p>>,
 }
 
 struct Settled {
@@ -47,12 +49,27 @@ impl<'p> Verifier<'p> {
             options,
             settled: program.definitions().map(|(id, _)| (id, OnceLock::new())).collect(),
             totality: globals.map(|var| (var, OnceLock::new())).collect(),
+            memory: None,
         }
+    }
+
+    pub fn with_cache(self, cache: Option<&'p dyn Cache>) -> Self {
+        let memory = cache.map(|cache| Memory::new(self.program, self.modes, self.sources, cache));
+        Verifier { memory, ..self }
     }
 
     /// First settles the definitions that this one uses, or waits for the threads that are at them.
     pub fn verdict(&self, definition: DefId) -> &Verdict {
         &self.settled(definition).verdict
+    }
+
+    /// What running a definition on small inputs breaks. If it is proved, anything is a bug in Refrain.
+    pub fn test(&self, definition: DefId) -> Vec<Diagnostic> {
+        let must_not_fail = |operation| self.modes.must_not_fail(operation);
+        let found =
+            Refuter::new(self.program, self.sources, &must_not_fail, self, definition).test();
+        let reporter = Reporter { program: self.program, sources: self.sources, definition };
+        found.iter().map(|refutation| reporter.refuted(refutation)).collect()
     }
 
     fn settled(&self, definition: DefId) -> &Settled {
@@ -157,16 +174,18 @@ impl<'p> Verifier<'p> {
 
     /// The diagnostics, and whether some obligation failed only for another definition's error.
     fn verify(&self, id: DefId) -> (Vec<Diagnostic>, bool) {
+        if self.recalls(Claim::Holds(id)) {
+            return (Vec::new(), false);
+        }
         let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
         let failures = prover.failures(|_| true);
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
         if failures.is_empty() {
-            return (
-                Vec::from_iter(
-                    prover.vacuous_function().map(|function| reporter.vacuous(function)),
-                ),
-                false,
-            );
+            let warning = prover.vacuous_function().map(|function| reporter.vacuous(function));
+            if warning.is_none() {
+                self.keep(Claim::Holds(id), &prover);
+            }
+            return (Vec::from_iter(warning), false);
         }
 
         let is_runnable = |failure: &&Failure| {
@@ -217,7 +236,7 @@ impl<'p> Verifier<'p> {
                     .collect());
             }
         }
-        if conditions.operations.is_empty() {
+        if conditions.operations.is_empty() || self.recalls(Claim::IsTotal(global)) {
             return Ok(());
         }
         let operations: FxHashSet<ExprId> = conditions.operations.into_iter().collect();
@@ -225,8 +244,19 @@ impl<'p> Verifier<'p> {
             Prover::new(Executor::new(program, self.modes, self, definition, Some(operations)));
         match prover.failures(|goal| matches!(goal, Goal::Safe(_))).first() {
             Some(failure) => Err(vec![crate::report::may_raise(program, &failure.obligation)]),
-            None => Ok(()),
+            None => {
+                self.keep(Claim::IsTotal(global), &prover);
+                Ok(())
+            }
         }
+    }
+
+    fn recalls(&self, claim: Claim) -> bool {
+        self.memory.as_ref().is_some_and(|memory| memory.recalls(claim, self))
+    }
+
+    fn keep(&self, claim: Claim, proof: &Prover) {
+        self.memory.iter().for_each(|memory| memory.keep(claim, &proof.executor, self));
     }
 }
 
@@ -234,6 +264,10 @@ impl Earlier for Verifier<'_> {
     fn has_failed(&self, definition: DefId) -> bool {
         let mut copies = std::iter::successors(Some(definition), |&id| self.program[id].original);
         copies.any(|id| self.verdict(id).status.is_failure())
+    }
+
+    fn holds(&self, definition: DefId) -> bool {
+        matches!(self.verdict(definition).status, Status::Proved | Status::Tested | Status::Trusted)
     }
 
     fn is_total(&self, global: VarId) -> bool {

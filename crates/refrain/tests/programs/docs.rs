@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::{env, fs};
 
 use libtest_mimic::Failed;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::{REFRAIN, markers};
+use crate::{markers, refrain};
 
 /// What a command calls the nearest `ocaml` block above it.
 const EXAMPLE: &str = "example.ml";
@@ -63,9 +63,8 @@ fn transcript(block: &str, example: &str) -> Result<String, Failed> {
     for line in block.lines().filter(|line| line.starts_with("$ ")) {
         let args = line.strip_prefix("$ refrain ").ok_or(format!("cannot run `{line}`"))?;
         let folder = if args.contains(EXAMPLE) { scratch.path() } else { Path::new(".") };
-        let mut command = Command::new(REFRAIN);
         let ran =
-            command.args(args.split(' ')).current_dir(folder).stdin(Stdio::null()).output()?;
+            refrain().args(args.split(' ')).current_dir(folder).stdin(Stdio::null()).output()?;
         let printed = String::from_utf8([ran.stdout, ran.stderr].concat())?;
         text.extend([line].into_iter().chain(printed.lines()).flat_map(|it| [it.trim_end(), "\n"]));
     }

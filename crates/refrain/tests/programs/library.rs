@@ -6,7 +6,7 @@ use std::path::Path;
 
 use libtest_mimic::Failed;
 use refrain_diagnostics::FileId;
-use refrain_driver::{Checked, Input, Options, Outcome, library_modules, to_text, with_workers};
+use refrain_driver::{Checked, Options, Outcome, Project, library_modules, to_text, with_workers};
 use refrain_ir::{Primitive, Program, Shape, ShapeId, TypeVarId};
 use refrain_syntax::ast::{Item, ItemKind, ModuleExpr, ModuleExprKind};
 
@@ -26,9 +26,10 @@ pub fn is_sound(file: &Path) -> Result<(), Failed> {
         client += &format!("let declared = {path}\n");
     }
     client += &format!("open {module}\n");
-    let inputs = [Input { name: "client.ml".into(), bytes: client.into() }];
-    let check = || Checked::new(&inputs[0], Options { verify_library: true });
-    let Checked { program, report } = with_workers(None, &inputs, check)?;
+    let projects = [Project::in_memory(&[("client.ml", &client)])];
+    let check =
+        || Checked::new(&projects[0], Options { verify_library: true, ..Options::default() });
+    let Checked { program, report } = with_workers(None, &projects, check)?;
     if report.outcome() != Outcome::Accepted {
         return Err(to_text(&[report], false).into());
     }

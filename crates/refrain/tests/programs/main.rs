@@ -1,4 +1,4 @@
-//! Runs the sample programs and the documentation. Each file is one test, found at run time.
+//! Runs the sample programs and the documentation. Each file or project is one test, found at run time.
 //!
 //! With `INSTA_UPDATE=always`, snapshots and the output shown in the docs are rewritten.
 
@@ -13,8 +13,6 @@ use std::process::{Command, ExitCode, Stdio};
 use libtest_mimic::{Arguments, Failed, Trial};
 use refrain_driver::{Options, check_text, to_summary, to_text};
 use walkdir::WalkDir;
-
-const REFRAIN: &str = env!("CARGO_BIN_EXE_refrain");
 
 type Test = fn(&Path) -> Result<(), Failed>;
 
@@ -33,19 +31,46 @@ fn main() -> ExitCode {
     let mut trials = vec![Trial::test("markers", markers::notices_wrong_markers)];
     for (folder, extension, test) in suites {
         let trial = |file: PathBuf| Trial::test(file.display().to_string(), move || test(&file));
-        trials.extend(files_under(folder, extension).map(trial));
+        trials.extend(cases_under(folder, extension).into_iter().map(trial));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn files_under(folder: &str, extension: &str) -> impl Iterator<Item = PathBuf> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let paths = entries.map(|entry| entry.expect("the test folder can be read").into_path());
-    paths.filter(move |path| path.extension().is_some_and(|it| it == extension))
+/// The files with this extension and the projects, but not the files of a project.
+fn cases_under(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let (mut entries, mut found) = (WalkDir::new(folder).sort_by_file_name().into_iter(), vec![]);
+    while let Some(entry) = entries.next() {
+        let path = entry.expect("the test folder can be read").into_path();
+        let has = |wanted| path.extension().is_some_and(|it| it == wanted);
+        if has("project") || path.join("refrain.toml").exists() {
+            entries.skip_current_dir();
+        } else if !has(extension) {
+            continue;
+        }
+        found.push(path);
+    }
+    found
 }
 
-fn meets_its_markers(file: &Path) -> Result<(), Failed> {
-    markers::check(&file.display().to_string(), &fs::read_to_string(file)?)
+/// The binary, kept out of the user's cache.
+fn refrain() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
+/// A file stands alone: its neighbours are other tests, and not its modules.
+fn meets_its_markers(case: &Path) -> Result<(), Failed> {
+    match case.is_dir() {
+        true => markers::check_path(case),
+        false => markers::check(&case.display().to_string(), &fs::read_to_string(case)?),
+    }
+}
+
+/// A file itself, or the sources of a project.
+fn sources_of(case: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = WalkDir::new(case).into_iter().flatten().map(|entry| entry.into_path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == "ml" || it == "mli"))
 }
 
 fn matches_its_snapshot(file: &Path) -> Result<(), Failed> {
@@ -61,12 +86,15 @@ fn matches_its_snapshot(file: &Path) -> Result<(), Failed> {
     Ok(())
 }
 
-/// `NAME.ml`, given `NAME.in` if there is one, must print `NAME.out` and succeed.
-fn prints_its_output(file: &Path) -> Result<(), Failed> {
+/// `NAME.ml`, given `NAME.in` if there is one, must print `NAME.out` and succeed. In a project,
+/// the name is `main`.
+fn prints_its_output(case: &Path) -> Result<(), Failed> {
+    let file = sources_of(case).find(|file| file == case || file.ends_with("main.ml"));
+    let file = file.ok_or("there is no main.ml")?;
     let expected = fs::read(file.with_extension("out"))?;
     let input = file.with_extension("in");
     let stdin = if input.exists() { File::open(input)?.into() } else { Stdio::null() };
-    let ran = Command::new(REFRAIN).arg("run").arg(file).stdin(stdin).output()?;
+    let ran = refrain().arg("run").arg(file).stdin(stdin).output()?;
     if ran.status.success() && ran.stdout == expected {
         return Ok(());
     }
@@ -76,11 +104,12 @@ fn prints_its_output(file: &Path) -> Result<(), Failed> {
 }
 
 /// An example either shows an error, or runs.
-fn is_a_sound_example(file: &Path) -> Result<(), Failed> {
-    meets_its_markers(file)?;
-    if markers::expects_error(&fs::read_to_string(file)?) {
+fn is_a_sound_example(case: &Path) -> Result<(), Failed> {
+    meets_its_markers(case)?;
+    let texts: Vec<String> = sources_of(case).map(fs::read_to_string).collect::<Result<_, _>>()?;
+    if texts.iter().any(|text| markers::expects_error(text)) {
         Ok(())
     } else {
-        prints_its_output(file)
+        prints_its_output(case)
     }
 }

@@ -1,9 +1,11 @@
 //! Compares a report with the comments that predict it, both ways. See `tests/README.md`.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use libtest_mimic::Failed;
-use refrain_driver::{Options, check_text, to_json, to_text};
+use refrain_driver::{Options, Report, check_text, find_projects, to_json, to_text, with_workers};
 use serde_json::Value;
 
 const REJECTED: [&str; 6] = ["type", "mode", "termination", "refuted", "unproved", "trust"];
@@ -52,13 +54,42 @@ pub fn expects_error(text: &str) -> bool {
 }
 
 pub fn check(name: &str, text: &str) -> Result<(), Failed> {
-    let reports = [check_text(name, text, Options::default())?];
-    let json = to_json(&reports);
-    let list = |field: &str| json[field].as_array().into_iter().flatten();
+    compare(&[check_text(name, text, Options::default())?])
+}
+
+/// Checks a file with the modules that it uses, or a folder as a whole.
+pub fn check_path(path: &Path) -> Result<(), Failed> {
+    let projects = find_projects(&[path.to_owned()])?;
+    compare(&with_workers(None, &projects, || {
+        refrain_driver::check(&projects, Options::default())
+    })?)
+}
+
+fn compare(reports: &[Report]) -> Result<(), Failed> {
+    let json = to_json(reports);
+    let mut faults: Vec<String> = list(&json, "internal_errors").map(Value::to_string).collect();
+    // A file of the library has no markers, so any error in it is unexpected.
+    let mut files: BTreeMap<&str, &str> = BTreeMap::new();
+    files.extend(list(&json, "diagnostics").filter_map(|it| Some((it["file"].as_str()?, ""))));
+    for Report { sources, files: own, .. } in reports {
+        files.extend(own.iter().map(|&(id, _)| (&*sources[id].name, &*sources[id].text)));
+    }
+    files.iter().for_each(|(name, text)| compare_file(&json, name, text, &mut faults));
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(format!("{}\n\n{}", faults.join("\n"), to_text(reports, false)).into())
+}
+
+fn list<'a>(json: &'a Value, field: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    json[field].as_array().into_iter().flatten()
+}
+
+fn compare_file(json: &Value, name: &str, text: &str, faults: &mut Vec<String>) {
+    let list = |field| list(json, field).filter(|it| it["file"] == name);
     let errors = || list("diagnostics").filter(|it| it["severity"] == "error");
     let (expected, statuses) = (markers(text, "expect"), markers(text, "status"));
 
-    let mut faults: Vec<String> = list("internal_errors").map(Value::to_string).collect();
     let mut fault = |line: &dyn ToString, what: String| {
         faults.push(format!("{name}:{}: {what}", line.to_string()));
     };
@@ -66,7 +97,7 @@ pub fn check(name: &str, text: &str) -> Result<(), Failed> {
         fault(marker.lines.start(), format!("no error here is `{}`", marker.claim));
     }
     for error in errors() {
-        if error["file"] != name || !expected.iter().any(|marker| marker.covers(error)) {
+        if !expected.iter().any(|marker| marker.covers(error)) {
             fault(&error["line"], format!("unexpected {}: {}", error["kind"], error["message"]));
         }
     }
@@ -84,10 +115,6 @@ pub fn check(name: &str, text: &str) -> Result<(), Failed> {
             fault(&definition["line"], format!("{name} is {status}, and not \"{wanted}\""));
         }
     }
-    if faults.is_empty() {
-        return Ok(());
-    }
-    Err(format!("{}\n\n{}", faults.join("\n"), to_text(&reports, false)).into())
 }
 
 /// The matcher must object to each way in which a prediction can be wrong.

@@ -1,0 +1,225 @@
+//! From the paths on a command line to projects. `docs/projects.md` gives the rules.
+
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use indexmap::{IndexMap, IndexSet};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::manifest::{MANIFEST, Manifest};
+use crate::project::{Source, is_source};
+use crate::{Error, Project};
+
+const BUILD_FOLDERS: [&str; 2] = ["_build", "target"];
+
+/// The projects that hold these files and folders. No path at all means the current project.
+pub fn find_projects(paths: &[PathBuf]) -> Result<Vec<Project>, Error> {
+    let mut finder = Finder::default();
+    if paths.is_empty() {
+        let here = Viewpoint::of(Path::new(""))?;
+        finder.folder(enclosing_root(&here.real).unwrap_or(&here.real), &here)?;
+    }
+    for path in paths {
+        if fs::metadata(path).map_err(Error::unreadable(path))?.is_dir() {
+            let view = Viewpoint::of(path)?;
+            finder.folder(&view.real, &view)?;
+        } else {
+            let view = Viewpoint::of(path.parent().unwrap_or(path))?;
+            finder.file(view.real.join(path.file_name().unwrap_or_default()), &view)?;
+        }
+    }
+    let mut projects: Vec<_> = finder.found.into_values().map(|found| found.project).collect();
+    projects.retain(|project| !project.roots.is_empty() || project.is_misconfigured());
+    for source in projects.iter().flat_map(Project::root_files) {
+        source.bytes().map_err(|why| unreadable(source, why))?;
+    }
+    Ok(projects)
+}
+
+/// The project whose only root is this file's module.
+pub fn find_program(file: &Path) -> Result<Project, Error> {
+    if file.is_dir() {
+        return Err(Error::NotAFile(file.to_owned()));
+    }
+    Ok(find_projects(&[file.to_owned()])?.remove(0))
+}
+
+/// A folder as it was typed. Other files are named from it, in the way that the user would.
+struct Viewpoint {
+    typed: PathBuf,
+    real: PathBuf,
+}
+
+impl Viewpoint {
+    fn of(folder: &Path) -> Result<Viewpoint, Error> {
+        let typed = folder.components().filter(|&part| part != Component::CurDir).collect();
+        let real = Path::new(".").join(folder).canonicalize();
+        Ok(Viewpoint { typed, real: real.map_err(Error::unreadable(folder))? })
+    }
+
+    fn name(&self, path: &Path) -> PathBuf {
+        let mut shown = self.typed.clone();
+        for base in self.real.ancestors() {
+            if let Ok(rest) = path.strip_prefix(base) {
+                shown.extend(rest);
+                return if shown.as_os_str().is_empty() { ".".into() } else { shown };
+            }
+            match shown.file_name() {
+                Some(_) => _ = shown.pop(),
+                None => shown.push(".."),
+            }
+        }
+        path.to_owned()
+    }
+
+    fn source(&self, path: PathBuf) -> Source {
+        Source::on_disk(self.name(&path).display().to_string(), path)
+    }
+
+    /// The source files in a folder, to this depth, and the manifest of each project among them.
+    fn walk(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Error> {
+        let is_wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            !name.starts_with('.') && !BUILD_FOLDERS.contains(&&*name)
+        };
+        let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name();
+        let (mut entries, mut found) = (walk.into_iter().filter_entry(is_wanted), Vec::new());
+        while let Some(entry) = entries.next() {
+            let entry = entry.map_err(|error| {
+                Error::Unreadable(self.name(error.path().unwrap_or(folder)), error.into())
+            })?;
+            if !entry.file_type().is_dir() {
+                found.extend(Some(entry.into_path()).filter(|path| is_source(path)));
+            } else if entry.depth() < depth && is_root(entry.path()) {
+                found.push(entry.path().join(MANIFEST));
+                entries.skip_current_dir();
+            }
+        }
+        Ok(found)
+    }
+
+    /// Adds the modules of one folder, with those under it if it is a source folder.
+    fn add_modules(
+        &self,
+        project: &mut Project,
+        owner: &Path,
+        folder: &Path,
+        depth: usize,
+    ) -> Result<Vec<String>, Error> {
+        let files = self.walk(folder, depth)?.into_iter().filter(|path| is_source(path));
+        Ok(files.map(|path| project.add(self.source(path), owner)).collect())
+    }
+
+    fn loose_project(&self, folder: &Path) -> Found {
+        let mut project = Project { folder: folder.to_owned(), ..Project::default() };
+        // A file can be checked even where its neighbours cannot be listed.
+        _ = self.add_modules(&mut project, folder, folder, 1);
+        Found { project, ..Found::default() }
+    }
+
+    fn configured_project(&self, root: &Path) -> Result<Found, Error> {
+        let mut found = Found::default();
+        let project = &mut found.project;
+        project.folder = root.to_owned();
+        let (mut members, mut visited) = (IndexSet::from([root.to_owned()]), 0);
+        while let Some(member) = members.get_index(visited).cloned() {
+            visited += 1;
+            if !is_root(&member) {
+                self.add_modules(project, &member, &member, 1)?;
+                continue;
+            }
+            let source = self.source(member.join(MANIFEST));
+            let text =
+                String::from_utf8_lossy(source.bytes().map_err(|why| unreadable(&source, why))?);
+            let manifest = Manifest::parse(text.strip_prefix('\u{feff}').unwrap_or(&text), &member);
+            let mut modules = Vec::new();
+            for folder in &manifest.sources {
+                modules.extend(self.add_modules(project, &member, folder, usize::MAX)?);
+            }
+            // A dependency cannot grant itself trust.
+            if member == root {
+                (found.own, found.sources) = (modules, manifest.sources);
+                project.trusted = manifest.trusted;
+            }
+            members.extend(manifest.dependencies);
+            project.manifests.push((source, manifest.errors));
+        }
+        Ok(found)
+    }
+}
+
+#[derive(Default)]
+struct Found {
+    project: Project,
+    /// The modules that are not a dependency's.
+    own: Vec<String>,
+    sources: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+struct Finder {
+    /// By folder, and by whether that folder's manifest applies.
+    found: IndexMap<(PathBuf, bool), Found>,
+}
+
+impl Finder {
+    fn folder(&mut self, folder: &Path, view: &Viewpoint) -> Result<(), Error> {
+        let files = match is_root(folder) {
+            true => vec![folder.join(MANIFEST)],
+            false => view.walk(folder, usize::MAX)?,
+        };
+        if files.is_empty() {
+            return Err(Error::NoSources(view.name(folder)));
+        }
+        files.into_iter().try_for_each(|file| self.file(file, view))
+    }
+
+    /// A manifest stands for all the modules of its project.
+    fn file(&mut self, file: PathBuf, view: &Viewpoint) -> Result<(), Error> {
+        let folder = file.parent().unwrap_or(&file);
+        if file.ends_with(MANIFEST) {
+            let Found { project, own, .. } = self.configured(folder, view)?;
+            if own.is_empty() && !project.is_misconfigured() {
+                return Err(Error::NoSources(view.name(folder)));
+            }
+            project.roots.extend(own.iter().cloned());
+            return Ok(());
+        }
+        let project = &mut self.owner(folder, view)?.project;
+        let module = project.add(view.source(file), &project.folder.clone());
+        project.roots.insert(module);
+        Ok(())
+    }
+
+    /// The project that the files of a folder belong to.
+    fn owner(&mut self, folder: &Path, view: &Viewpoint) -> Result<&mut Found, Error> {
+        if let Some(root) = enclosing_root(folder) {
+            let Found { project, sources, .. } = self.configured(root, view)?;
+            if project.is_misconfigured() || sources.iter().any(|it| folder.starts_with(it)) {
+                return self.configured(root, view);
+            }
+        }
+        let entry = self.found.entry((folder.to_owned(), false));
+        Ok(entry.or_insert_with(|| view.loose_project(folder)))
+    }
+
+    fn configured(&mut self, root: &Path, view: &Viewpoint) -> Result<&mut Found, Error> {
+        let key = (root.to_owned(), true);
+        if !self.found.contains_key(&key) {
+            self.found.insert(key.clone(), view.configured_project(root)?);
+        }
+        Ok(&mut self.found[&key])
+    }
+}
+
+fn is_root(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file()
+}
+
+fn enclosing_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| is_root(folder))
+}
+
+fn unreadable(source: &Source, why: &io::Error) -> Error {
+    Error::Unreadable(source.name.clone().into(), io::Error::other(why.to_string()))
+}

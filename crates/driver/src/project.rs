@@ -1,0 +1,139 @@
+//! A project: the modules that may name one another, and those of them that are to be checked.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use indexmap::IndexSet;
+use refrain_diagnostics::Diagnostic;
+use refrain_syntax::MAX_FILE_SIZE;
+
+#[derive(Default)]
+pub struct Project {
+    /// Canonical, and empty for a project that is only in memory.
+    pub(crate) folder: PathBuf,
+    pub(crate) modules: BTreeMap<String, Module>,
+    /// The other modules are checked only if these use them.
+    pub(crate) roots: IndexSet<String>,
+    pub(crate) trusted: Vec<String>,
+    /// Its own and those of its dependencies, with their errors.
+    pub(crate) manifests: Vec<(Source, Vec<Diagnostic>)>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    pub interface: Option<Source>,
+    pub implementation: Option<Source>,
+    /// Further files with the same name, which are errors.
+    pub duplicates: Vec<Source>,
+    /// The folder of the project or the dependency that it belongs to.
+    pub owner: PathBuf,
+}
+
+/// A file that is read when it is first needed, and never again, so that all see the same bytes.
+pub struct Source {
+    /// As reports show it.
+    pub name: String,
+    pub path: PathBuf,
+    bytes: OnceLock<io::Result<Vec<u8>>>,
+}
+
+impl Project {
+    /// A project of files that need not exist, each given by its name and text. All are checked.
+    pub fn in_memory(files: &[(&str, &str)]) -> Project {
+        let mut project = Project::default();
+        for &(name, text) in files {
+            let bytes = OnceLock::from(Ok(text.into()));
+            let source = Source { name: name.into(), path: name.into(), bytes };
+            let module = project.add(source, Path::new(""));
+            project.roots.insert(module);
+        }
+        project
+    }
+
+    /// Reads every file that can have a bearing on the result, and changes when any of them does.
+    pub fn fingerprint(&self) -> impl Eq + use<> {
+        let manifests = self.manifests.iter().map(|(source, _)| source);
+        let files =
+            manifests.chain(self.files()).map(|source| (source.path.clone(), source.hash()));
+        (files.collect::<Vec<_>>(), self.is_misconfigured())
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Source> {
+        self.modules.values().flat_map(Module::files)
+    }
+
+    pub(crate) fn root_files(&self) -> impl Iterator<Item = &Source> {
+        self.roots.iter().flat_map(|root| self.modules[root].files())
+    }
+
+    pub(crate) fn is_misconfigured(&self) -> bool {
+        self.manifests.iter().any(|(_, errors)| !errors.is_empty())
+    }
+
+    /// Gives the name of the file's module.
+    pub(crate) fn add(&mut self, source: Source, owner: &Path) -> String {
+        let name = module_name(&source.path);
+        let new = || Module { owner: owner.to_owned(), ..Module::default() };
+        let module = self.modules.entry(name.clone()).or_insert_with(new);
+        if module.files().all(|known| known.path != source.path) {
+            let is_own = module.owner == owner;
+            match (source.is_interface(), module) {
+                (true, Module { interface: place @ None, .. })
+                | (false, Module { implementation: place @ None, .. })
+                    if is_own =>
+                {
+                    *place = Some(source)
+                }
+                (_, module) => module.duplicates.push(source),
+            }
+        }
+        name
+    }
+}
+
+impl Module {
+    pub fn files(&self) -> impl Iterator<Item = &Source> {
+        self.interface.iter().chain(&self.implementation).chain(&self.duplicates)
+    }
+}
+
+impl Source {
+    pub fn on_disk(name: String, path: PathBuf) -> Source {
+        Source { name, path, bytes: OnceLock::new() }
+    }
+
+    pub fn is_interface(&self) -> bool {
+        self.path.extension().is_some_and(|it| it == "mli")
+    }
+
+    pub fn bytes(&self) -> Result<&[u8], &io::Error> {
+        let read = || {
+            // A little more than the limit is enough for the parser to refuse the file.
+            let mut bytes = Vec::new();
+            File::open(&self.path)?.take(MAX_FILE_SIZE as u64 + 8).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        self.bytes.get_or_init(read).as_deref()
+    }
+
+    pub fn hash(&self) -> Option<String> {
+        Some(blake3::hash(self.bytes().ok()?).to_string())
+    }
+}
+
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "ml" || it == "mli")
+}
+
+/// Any other extension stays in the name, which no program can then write.
+fn module_name(path: &Path) -> String {
+    let stem = if is_source(path) { path.file_stem() } else { path.file_name() };
+    let mut name = stem.unwrap_or_default().to_string_lossy().into_owned();
+    if let Some(initial) = name.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    name
+}

@@ -1,0 +1,1 @@
+let () = Printf.printf "%d%% to go\n" (Percent.rest (Percent.clamp 58))
