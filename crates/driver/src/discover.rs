@@ -129,9 +129,8 @@ impl Viewpoint {
                 continue;
             }
             let source = self.source(member.join(MANIFEST));
-            let text =
-                String::from_utf8_lossy(source.bytes().map_err(|why| unreadable(&source, why))?);
-            let manifest = Manifest::parse(text.strip_prefix('\u{feff}').unwrap_or(&text), &member);
+            let bytes = source.bytes().map_err(|why| unreadable(&source, why))?;
+            let manifest = Manifest::parse(bytes, &member);
             let mut modules = Vec::new();
             for folder in &manifest.sources {
                 modules.extend(self.add_modules(project, &member, folder, usize::MAX)?);

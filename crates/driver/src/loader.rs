@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
-use refrain_diagnostics::{Diagnostic, FileId, Span};
+use refrain_diagnostics::{FileId, Span};
 use refrain_ir::Program;
 use refrain_syntax::ast::Item;
 use refrain_syntax::{MAX_FILE_SIZE, parse_implementation, parse_interface};
@@ -38,6 +38,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn report_manifests(&mut self) {
         for (source, errors) in &self.project.manifests {
+            // A file that is not text gets the error that any such file does.
             let Ok(file) = self.decode(source) else { continue };
             for mut error in errors.iter().cloned() {
                 error.span.file = file;

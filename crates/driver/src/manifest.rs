@@ -26,9 +26,13 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn parse(text: &str, root: &Path) -> Manifest {
+    pub fn parse(bytes: &[u8], root: &Path) -> Manifest {
         let mut manifest = Manifest { sources: vec![root.to_owned()], ..Manifest::default() };
-        match DeTable::parse(text) {
+        let Ok(text) = str::from_utf8(bytes) else {
+            manifest.errors.push(errors::not_toml(Span::default(), "it is not UTF-8 text"));
+            return manifest;
+        };
+        match DeTable::parse(text.strip_prefix('\u{feff}').unwrap_or(text)) {
             Ok(table) => manifest.read(table.get_ref(), root),
             Err(error) => {
                 let at = span(error.span().unwrap_or_default());

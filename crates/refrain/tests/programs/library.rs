@@ -15,7 +15,8 @@ pub fn is_sound(file: &Path) -> Result<(), Failed> {
     let stem = file.file_stem().unwrap_or_default();
     let module = library_modules().find(|name| stem.eq_ignore_ascii_case(name));
     let module = module.ok_or("the module is not embedded")?;
-    let (items, _) = refrain_syntax::parse_implementation(FileId(0), &fs::read_to_string(file)?);
+    let source = fs::read_to_string(file)?;
+    let (items, _) = refrain_syntax::parse_implementation(FileId(0), &source);
     let externals = externals_in(module, &items)?;
 
     let mut client = String::new();
@@ -26,6 +27,10 @@ pub fn is_sound(file: &Path) -> Result<(), Failed> {
         client += &format!("let declared = {path}\n");
     }
     client += &format!("open {module}\n");
+    // A user's external is checked against its primitive, so the client repeats the hidden ones.
+    for item in hidden_externals(&items, false) {
+        client += &format!("{}\n", &source[item.span.start as usize..item.span.end as usize]);
+    }
     let projects = [Project::in_memory(&[("client.ml", &client)])];
     let check =
         || Checked::new(&projects[0], Options { verify_library: true, ..Options::default() });
@@ -37,7 +42,7 @@ pub fn is_sound(file: &Path) -> Result<(), Failed> {
     let own = program.definitions().filter(|(_, definition)| !definition.library);
     let bindings = own.flat_map(|(_, definition)| definition.bindings());
     let shapes: Vec<ShapeId> = bindings.map(|binding| program[binding.pattern].shape).collect();
-    assert_eq!(shapes.len(), 2 * externals.len());
+    assert!(shapes.len() >= 2 * externals.len());
     for (index, (path, primitive)) in externals.iter().enumerate() {
         let Shape::Arrow(_, general, _) = program[shapes[index]] else { panic!("not a function") };
         let declared = shapes[externals.len() + index];
@@ -68,6 +73,27 @@ fn externals_in(module: &str, items: &[Item]) -> Result<Vec<(String, Primitive)>
         }
     }
     Ok(found)
+}
+
+/// The externals that have no path: those behind an `open`, a signature or a functor.
+fn hidden_externals(items: &[Item], is_hidden: bool) -> Vec<&Item> {
+    fn inside(module: &ModuleExpr, is_hidden: bool) -> Vec<&Item> {
+        match &module.kind {
+            ModuleExprKind::Structure(items) => hidden_externals(items, is_hidden),
+            ModuleExprKind::Ascribe(body, _) | ModuleExprKind::Functor(_, body) => {
+                inside(body, true)
+            }
+            ModuleExprKind::Apply(_, Some(argument)) => inside(argument, true),
+            _ => Vec::new(),
+        }
+    }
+    let found = items.iter().flat_map(|item| match &item.kind {
+        ItemKind::External(..) if is_hidden => vec![item],
+        ItemKind::Module(name, module) => inside(module, is_hidden || name.is_none()),
+        ItemKind::Open(module) | ItemKind::Include(module) => inside(module, true),
+        _ => Vec::new(),
+    });
+    found.collect()
 }
 
 /// Labels are ignored. With no substitution to extend, the shapes must be equal.

@@ -1,5 +1,7 @@
 //! The real binary: paths, flags, streams, exit statuses and bad input.
 
+mod projects;
+
 use std::fs;
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -127,16 +129,6 @@ fn wrong_usage_and_unreadable_paths_give_status_2() {
         let ran = project.refrain(args);
         assert!(ran.status == 2 && ran.stdout.is_empty() && ran.stderr.contains(cause), "{ran:?}");
     }
-}
-
-#[test]
-fn an_interface_is_never_ignored() {
-    let project = project(&[("m.ml", "let () = print_int 1"), ("m.mli", "val x : int")]);
-    for paths in ["", "m.ml", "m.mli", "m.ml m.mli"] {
-        assert_eq!(column(&project.json(paths)["diagnostics"], "kind"), ["unsupported"]);
-    }
-    let ran = project.refrain("run m.ml");
-    assert_eq!((ran.status, &*ran.stdout), (1, ""));
 }
 
 #[test]
