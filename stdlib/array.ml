@@ -30,14 +30,17 @@ let init_matrix rows columns f =
 let make_matrix rows columns x =
   if rows < 0 then invalid_arg "Array.make" else init rows (fun _ -> make columns x)
 
+let create_float n = make n 0.0
 let copy a = sub a 0 (length a)
 let map f a = init (length a) (fun i -> f (get a i))
 let mapi f a = init (length a) (fun i -> f i (get a i))
 
 (** {1 Writing} *)
 
-(** Whether [count] elements from [position] on lie inside the array. *)
-let holds_range a position count = position >= 0 && count >= 0 && position <= length a - count
+open struct
+  (* Whether [count] elements from [position] on lie inside the array. *)
+  let holds_range a position count = position >= 0 && count >= 0 && position <= length a - count
+end
 
 let fill a position count x =
   if not (holds_range a position count) then invalid_arg "Array.fill";
@@ -71,7 +74,7 @@ let fold_left_map f acc a =
   let results = map (fun x -> let next, y = f !state x in state := next; y) a in
   !state, results
 
-(** {1 Lists} *)
+(** {1 Lists and sequences} *)
 
 let to_list a = fold_right (fun x rest -> x :: rest) a []
 
@@ -84,6 +87,9 @@ let of_list xs =
     a
 
 let concat arrays = of_list (List.concat_map to_list arrays)
+let to_seq a = Seq_node.indexed (get a) (fun () -> length a) 0
+let to_seqi a = Seq_node.indexed (fun i -> i, get a i) (fun () -> length a) 0
+let of_seq xs = of_list (List.of_seq xs)
 
 (** {1 Tests and searches} *)
 
@@ -159,3 +165,17 @@ let sort order a =
     set a size (get a 0);
     rise (sink_hole size 0) displaced
   done
+
+(** Shuffles in place. [rand n] must give a number from 0 up to [n]. *)
+let shuffle ~rand a =
+  for i = length a - 1 downto 1 do
+    let j = rand (i + 1) in
+    let x = get a i in
+    set a i (get a j);
+    set a j x
+  done
+
+(** The shorter array comes first. *)
+let compare order a b =
+  if length a <> length b then compare (length a) (length b)
+  else List.compare order (to_list a) (to_list b)

@@ -42,6 +42,18 @@ external compare : t -> t -> int = "%compare"
 external min : t -> t -> t = "%min"
 external max : t -> t -> t = "%max"
 
+(** {1 The laws of [compare], which [Set.TotalOrderedType] asks for} *)
+
+let (reflexive @ total) (x : t) : {u : unit | compare x x = 0} = ()
+
+let (antisymmetric @ total) (x : t) (y : t)
+    : {u : unit | (compare x y < 0) = (compare y x > 0) && (compare x y = 0) = (compare y x = 0)} = ()
+
+let (transitive @ total) (x : t) (y : t) (z : t)
+    : {u : unit | compare x y <= 0 && compare y z <= 0 ==> compare x z <= 0} = ()
+
+let (exact @ total) (x : t) (y : t) : {u : unit | compare x y = 0 ==> x === y} = ()
+
 (** {1 Operators, for [Bigint.( ... )]} *)
 
 external ( ~- ) : t -> t = "%bigint_neg"

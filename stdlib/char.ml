@@ -17,3 +17,21 @@ external equal : char -> char -> bool = "%equal"
 
 (** The difference of the codes. *)
 let compare a b = code a - code b
+
+open struct
+  external mix : int -> int -> int -> char -> int = "%hash"
+end
+
+let hash c = mix 10 100 0 c
+
+(** {1 The laws of [compare], which [Set.TotalOrderedType] asks for} *)
+
+let (reflexive @ total) (x : t) : {u : unit | compare x x = 0} = ()
+
+let (antisymmetric @ total) (x : t) (y : t)
+    : {u : unit | (compare x y < 0) = (compare y x > 0) && (compare x y = 0) = (compare y x = 0)} = ()
+
+let (transitive @ total) (x : t) (y : t) (z : t)
+    : {u : unit | compare x y <= 0 && compare y z <= 0 ==> compare x z <= 0} = ()
+
+let (exact @ total) (x : t) (y : t) : {u : unit | compare x y = 0 ==> x === y} = ()

@@ -11,17 +11,19 @@ external of_list : 'a list -> 'a iarray = "%iarray_of_list"
 
 (** {1 Building} *)
 
-(** The results of [f] from [first] up to [past]. Halving avoids quadratic copying. *)
-let rec (init_between @ total) (n : {n : int | n <= 1152921504606846975})
-    (f : {i : int | 0 <= i && i < n} -> 'a) (first : {i : int | 0 <= i})
-    (past : {i : int | first <= i && i <= n}) : {a : 'a iarray | length a = past - first} =
-  if first = past then [: :]
-  else if first + 1 = past then [: f first :]
-  else
-    let middle = first + (past - first) / 2 in
-    let left = init_between n f first middle in
-    append left (init_between n f middle past)
-[@@decreases past - first]
+open struct
+  (* The results of [f] from [first] up to [past]. Halving avoids quadratic copying. *)
+  let rec (init_between @ total) (n : {n : int | n <= 1152921504606846975})
+      (f : {i : int | 0 <= i && i < n} -> 'a) (first : {i : int | 0 <= i})
+      (past : {i : int | first <= i && i <= n}) : {a : 'a iarray | length a = past - first} =
+    if first = past then [: :]
+    else if first + 1 = past then [: f first :]
+    else
+      let middle = first + (past - first) / 2 in
+      let left = init_between n f first middle in
+      append left (init_between n f middle past)
+  [@@decreases past - first]
+end
 
 (** The results of [f] on the [n] indices, in order. *)
 let init (n : int) (f : {i : int | 0 <= i && i < n} -> 'a) : {a : 'a iarray | length a = n} =
@@ -43,13 +45,15 @@ let map2 (f : 'a -> 'b -> 'c) (a : 'a iarray) (b : 'b iarray) : {c : 'c iarray |
 
 (** {1 Walks} *)
 
-let rec (fold_left_from @ total) i f acc a =
-  if i < 0 || i >= length a then acc else fold_left_from (i + 1) f (f acc i (get a i)) a
-[@@decreases length a - i]
+open struct
+  let rec (fold_left_from @ total) i f acc a =
+    if i < 0 || i >= length a then acc else fold_left_from (i + 1) f (f acc i (get a i)) a
+  [@@decreases length a - i]
 
-let rec (fold_right_from @ total) i f a acc =
-  if i < 0 || i >= length a then acc else fold_right_from (i - 1) f a (f (get a i) acc)
-[@@decreases i]
+  let rec (fold_right_from @ total) i f a acc =
+    if i < 0 || i >= length a then acc else fold_right_from (i - 1) f a (f (get a i) acc)
+  [@@decreases i]
+end
 
 let fold_left f acc a = fold_left_from 0 (fun acc _ x -> f acc x) acc a
 let fold_right f a acc = fold_right_from (length a - 1) f a acc
@@ -59,13 +63,18 @@ let to_list a = fold_right (fun x rest -> x :: rest) a []
 let concat arrays = of_list (List.concat_map to_list arrays)
 let of_array a = of_list (Array.to_list a)
 let to_array a = Array.of_list (to_list a)
+let to_seq a = Seq_node.indexed (get a) (fun () -> length a) 0
+let to_seqi a = Seq_node.indexed (fun i -> i, get a i) (fun () -> length a) 0
+let of_seq xs = of_list (List.of_seq xs)
 
 (** {1 Tests and searches} *)
 
-let rec (find_mapi_from @ total) i f a =
-  if i < 0 || i >= length a then None
-  else match f i (get a i) with None -> find_mapi_from (i + 1) f a | found -> found
-[@@decreases length a - i]
+open struct
+  let rec (find_mapi_from @ total) i f a =
+    if i < 0 || i >= length a then None
+    else match f i (get a i) with None -> find_mapi_from (i + 1) f a | found -> found
+  [@@decreases length a - i]
+end
 
 let find_mapi f a = find_mapi_from 0 f a
 let find_map f a = find_mapi (fun _ x -> f x) a
@@ -79,8 +88,10 @@ let equal same a b = length a = length b && List.equal same (to_list a) (to_list
 
 (** {1 Order} *)
 
-(** An array of the same length, whose first elements come from the list. *)
-external overwrite : 'a iarray -> 'a list -> 'a iarray = "%iarray_overwrite"
+open struct
+  (* An array of the same length, whose first elements come from the list. *)
+  external overwrite : 'a iarray -> 'a list -> 'a iarray = "%iarray_overwrite"
+end
 
 (** A stable sort. *)
 let sort order a = overwrite a (List.sort order (to_list a))

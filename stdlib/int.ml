@@ -32,6 +32,26 @@ external to_float : int -> float = "%floatofint"
 external of_float : float -> int = "%intoffloat"
 external to_string : int -> string = "%string_of_int"
 
+open struct
+  external mix : int -> int -> int -> int -> int = "%hash"
+end
+
+let hash n = mix 10 100 0 n
+
+(** {1 The laws of [compare], which [Set.TotalOrderedType] asks for} *)
+
+let (reflexive @ total) (x : t) : {u : unit | compare x x = 0} = ()
+
+let (antisymmetric @ total) (x : t) (y : t)
+    : {u : unit | (compare x y < 0) = (compare y x > 0) && (compare x y = 0) = (compare y x = 0)} = ()
+
+let (transitive @ total) (x : t) (y : t) (z : t)
+    : {u : unit | compare x y <= 0 && compare y z <= 0 ==> compare x z <= 0} = ()
+
+let (exact @ total) (x : t) (y : t) : {u : unit | compare x y = 0 ==> x === y} = ()
+
+(** {1 Refined operations} *)
+
 (** Total operations, whose last argument must be shown to be in range. *)
 module Refined = struct
   external div : int -> {d : int | d <> 0} -> int @@ total = "%divint"

@@ -63,10 +63,12 @@ let rev xs = rev_append xs []
 let rec concat lists = match lists with [] -> [] | xs :: rest -> xs @ concat rest
 let flatten lists = concat lists
 
-(** The results of [f] on [count] numbers, from [first] up. *)
-let rec (init_from @ total) first count f =
-  if count <= 0 then [] else let x = f first in x :: init_from (first + 1) (count - 1) f
-[@@decreases count]
+open struct
+  (* The results of [f] on [count] numbers, from [first] up. *)
+  let rec (init_from @ total) first count f =
+    if count <= 0 then [] else let x = f first in x :: init_from (first + 1) (count - 1) f
+  [@@decreases count]
+end
 
 let init n f = if n < 0 then invalid_arg "List.init" else init_from 0 n f
 [@@raises Invalid_argument _ -> n < 0]
@@ -79,11 +81,13 @@ let rec fold_left f acc xs = match xs with [] -> acc | x :: rest -> fold_left f 
 let rec fold_right f xs acc = match xs with [] -> acc | x :: rest -> f x (fold_right f rest acc)
 let rev_map f xs = rev (map f xs)
 
-let rec iteri_from i f xs =
-  match xs with [] -> () | x :: rest -> let () = f i x in iteri_from (i + 1) f rest
+open struct
+  let rec iteri_from i f xs =
+    match xs with [] -> () | x :: rest -> let () = f i x in iteri_from (i + 1) f rest
 
-let rec mapi_from i f xs =
-  match xs with [] -> [] | x :: rest -> let y = f i x in y :: mapi_from (i + 1) f rest
+  let rec mapi_from i f xs =
+    match xs with [] -> [] | x :: rest -> let y = f i x in y :: mapi_from (i + 1) f rest
+end
 
 let iteri f xs = iteri_from 0 f xs
 let mapi f xs = mapi_from 0 f xs
@@ -118,10 +122,12 @@ let rec find_map f xs =
   | [] -> None
   | x :: rest -> match f x with None -> find_map f rest | found -> found
 
-let rec find_mapi_from i f xs =
-  match xs with
-  | [] -> None
-  | x :: rest -> match f i x with None -> find_mapi_from (i + 1) f rest | found -> found
+open struct
+  let rec find_mapi_from i f xs =
+    match xs with
+    | [] -> None
+    | x :: rest -> match f i x with None -> find_mapi_from (i + 1) f rest | found -> found
+end
 
 let find_mapi f xs = find_mapi_from 0 f xs
 let find_index p xs = find_mapi (fun i x -> if p x then Some i else None) xs
@@ -150,6 +156,19 @@ let rec partition p xs =
     let yes, no = partition p rest in
     if passes then x :: yes, no else yes, x :: no
 
+let rec partition_map f xs =
+  match xs with
+  | [] -> [], []
+  | x :: rest ->
+    let choice = f x in
+    let lefts, rights = partition_map f rest in
+    match choice with Either.Left y -> y :: lefts, rights | Either.Right z -> lefts, z :: rights
+
+(** {1 Sequences} *)
+
+let rec to_seq xs () = match xs with [] -> Seq_node.Nil | x :: rest -> Seq_node.Cons (x, to_seq rest)
+let of_seq xs = Seq_node.to_list xs
+
 (** {1 Two lists at once} *)
 
 let rec equal same xs ys =
@@ -172,12 +191,14 @@ let rec map2 f xs ys =
   | _ -> invalid_arg "List.map2"
 [@@raises Invalid_argument _ -> size xs <> size ys]
 
-let rec rev_map2_onto acc f xs ys =
-  match xs, ys with
-  | x :: xs, y :: ys -> rev_map2_onto (f x y :: acc) f xs ys
-  | [], [] -> acc
-  | _ -> invalid_arg "List.rev_map2"
-[@@raises Invalid_argument _ -> size xs <> size ys]
+open struct
+  let rec rev_map2_onto acc f xs ys =
+    match xs, ys with
+    | x :: xs, y :: ys -> rev_map2_onto (f x y :: acc) f xs ys
+    | [], [] -> acc
+    | _ -> invalid_arg "List.rev_map2"
+  [@@raises Invalid_argument _ -> size xs <> size ys]
+end
 
 let rev_map2 f xs ys = rev_map2_onto [] f xs ys
 [@@raises Invalid_argument _ -> size xs <> size ys]
@@ -256,17 +277,24 @@ let rec (merge @ total) order xs ys =
     if order x y <= 0 then x :: merge order xs_rest ys else y :: merge order xs ys_rest
 [@@decreases Bigint.add (size xs) (size ys)]
 
-(** Adds a sorted run to runs of doubling length, carrying as a binary counter does. *)
-let rec carry_run order run runs =
-  match runs with
-  | [] -> [run]
-  | [] :: longer -> run :: longer
-  | earlier :: longer -> [] :: carry_run order (merge order earlier run) longer
+(** The steps of [sort], for proofs about it. They keep sorted runs of doubling length. *)
+module Runs = struct
+  (** Carries as a binary counter does. *)
+  let rec add order run runs =
+    match runs with
+    | [] -> [run]
+    | [] :: longer -> run :: longer
+    | earlier :: longer -> [] :: add order (merge order earlier run) longer
+
+  let rec gather order runs xs =
+    match xs with [] -> runs | x :: rest -> gather order (add order [x] runs) rest
+
+  let rec join order later runs =
+    match runs with [] -> later | earlier :: longer -> join order (merge order earlier later) longer
+end
 
 (** A stable merge sort. *)
-let sort order xs =
-  let runs = fold_left (fun runs x -> carry_run order [x] runs) [] xs in
-  fold_left (fun later earlier -> merge order earlier later) [] runs
+let sort order xs = Runs.join order [] (Runs.gather order [] xs)
 
 let stable_sort order xs = sort order xs
 let fast_sort order xs = sort order xs

@@ -17,6 +17,7 @@ let map f o = match o with None -> None | Some x -> Some (f x)
 let fold ~none ~some o = match o with None -> none | Some x -> some x
 let iter f o = match o with None -> () | Some x -> f x
 let to_list o = match o with None -> [] | Some x -> [x]
+let to_seq o () = match o with None -> Seq_node.Nil | Some x -> Seq_node.Cons (x, fun () -> Seq_node.Nil)
 let to_result ~none o = match o with None -> Error none | Some x -> Ok x
 
 let equal same a b =

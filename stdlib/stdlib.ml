@@ -5,15 +5,11 @@
 exception Not_found
 exception Exit
 exception Out_of_memory
-exception Sys_error of string
 
 external raise : exn -> 'a = "%raise"
 external raise_notrace : exn -> 'a = "%raise"
 external failwith : string -> 'a = "%failwith"
 external invalid_arg : string -> 'a = "%invalid_arg"
-
-(** Ends the program with this status. *)
-external exit : int -> 'a = "%exit"
 
 (** {1 Comparisons and booleans} *)
 
@@ -129,9 +125,10 @@ external string_of_float : float -> string = "%string_of_float"
 external int_of_string_opt : string -> int option = "%parse_int"
 external float_of_string_opt : string -> float option = "%parse_float"
 
-(** The primitives behind [Char.chr] and [String.make]. *)
-external char_of_code : int -> char = "%char_of_code"
-external repeat_char : int -> char -> string = "%string_make"
+open struct
+  external char_of_code : int -> char = "%char_of_code"
+  external repeat_char : int -> char -> string = "%string_make"
+end
 
 let char_of_int n = if n < 0 || n > 255 then invalid_arg "char_of_int" else char_of_code n
 [@@raises Invalid_argument _ -> n < 0 || n > 255]
@@ -153,22 +150,30 @@ let float_of_string text =
   match float_of_string_opt text with Some x -> x | None -> failwith "float_of_string"
 [@@raises Failure _ -> float_of_string_opt text = None]
 
+(** Mutable text, which [Bytes] works on. *)
+type bytes = Bytes of string ref
+
+(** {1 Channels, whose failures raise [Sys_error]} *)
+
+type in_channel = In_channel of int
+type out_channel = Out_channel of int
+
+open struct
+  external write : int -> string -> unit = "%output"
+  external flush_one : int -> unit = "%flush_channel"
+  external line : int -> string = "%input_line"
+end
+
 (** {1 Output} *)
-
-type out_channel = Standard_output | Standard_error
-
-let stdout = Standard_output
-let stderr = Standard_error
 
 external print_string : string -> unit = "%print"
 external prerr_string : string -> unit = "%print_error"
 external flush_all : unit -> unit = "%flush"
 
-let flush (_ : out_channel) = flush_all ()
-
-let output_string channel text =
-  match channel with Standard_output -> print_string text | Standard_error -> prerr_string text
-
+let stdout = Out_channel 1
+let stderr = Out_channel 2
+let flush (Out_channel d) = flush_one d
+let output_string (Out_channel d) text = write d text
 let output_char channel c = output_string channel (repeat_char 1 c)
 let print_char c = print_string (repeat_char 1 c)
 let print_int n = print_string (string_of_int n)
@@ -183,19 +188,31 @@ let prerr_endline text = prerr_string text; prerr_newline ()
 
 (** {1 Input, which raises [End_of_file] when there is no more} *)
 
-type in_channel = Standard_input
-
-let stdin = Standard_input
-
-external read_line : unit -> string = "%read_line"
-external read_char : unit -> char = "%read_char"
-
-let input_line (_ : in_channel) = read_line ()
-let input_char (_ : in_channel) = read_char ()
+let stdin = In_channel 0
+let input_line (In_channel d) = line d
+let read_line () = input_line stdin
 let read_int () = int_of_string (read_line ())
 let read_int_opt () = int_of_string_opt (read_line ())
 let read_float () = float_of_string (read_line ())
 let read_float_opt () = float_of_string_opt (read_line ())
+
+(** {1 Ending} *)
+
+(** Ends the program with this status. *)
+external exit : int -> 'a = "%exit"
+
+open struct
+  let exit_actions : (unit -> unit) list ref = ref []
+
+  (* The machine calls this. *)
+  let rec do_at_exit () : unit =
+    match !exit_actions with
+    | [] -> ()
+    | action :: earlier -> exit_actions := earlier; action (); do_at_exit ()
+end
+
+(** The action runs when the program ends, however it does, before those registered earlier. *)
+let at_exit action = exit_actions := action :: !exit_actions
 
 (** {1 Formats} *)
 
@@ -221,3 +238,122 @@ let string_of_format (Format (text, _)) = text
 
 let ( ^^ ) (Format (left, take_left)) (Format (right, take_right)) =
   Format (left ^ "%," ^ right, fun finish pieces -> take_left (take_right finish) pieces)
+
+
+(** {1 Floats} *)
+
+external ldexp : float -> int -> float = "%float_ldexp"
+external frexp : float -> float * int = "%float_frexp"
+
+open struct
+  external order : float -> float -> int = "%float_compare"
+  external whole_part : float -> float = "%float_trunc"
+end
+
+type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
+
+let classify_float x =
+  if order x nan = 0 then FP_nan
+  else if order x 0.0 = 0 then FP_zero
+  else if order (abs_float x) infinity = 0 then FP_infinite
+  else if order (abs_float x) min_float < 0 then FP_subnormal
+  else FP_normal
+
+(** The fraction and the whole part, each with the sign of the argument. *)
+let modf x =
+  let whole = whole_part x in
+  copysign (if classify_float x = FP_infinite then 0.0 else x -. whole) x, whole
+
+(** {1 Files, whose failures raise [Sys_error]} *)
+
+type open_flag =
+  | Open_rdonly | Open_wronly | Open_append | Open_creat | Open_trunc | Open_excl
+  | Open_binary | Open_text | Open_nonblock
+
+open struct
+  external open_file : string -> string -> int -> int = "%open_file"
+  external close : int -> unit = "%close"
+  external read : int -> int -> string = "%input"
+  external seek : int -> int -> unit = "%seek"
+  external position : int -> int = "%position"
+  external file_length : int -> int = "%file_length"
+  external string_length : string -> int = "%string_length"
+  external string_get : string -> int -> char = "%string_safe_get"
+  external string_sub : string -> int -> int -> string = "%string_sub"
+  external text_length : string ref -> int = "%text_length"
+  external text_set : string ref -> int -> string -> unit = "%text_set"
+  external text_add : string ref -> string -> unit = "%text_add"
+
+  let rec letters flags =
+    match flags with
+    | [] -> ""
+    | Open_append :: rest -> "a" ^ letters rest
+    | Open_creat :: rest -> "c" ^ letters rest
+    | Open_trunc :: rest -> "t" ^ letters rest
+    | Open_excl :: rest -> "x" ^ letters rest
+    | _ :: rest -> letters rest
+
+  let check_range name length position count =
+    if position < 0 || count < 0 || position > length - count then invalid_arg name
+end
+
+let open_out_gen flags permissions path = Out_channel (open_file path ("w" ^ letters flags) permissions)
+let open_out path = open_out_gen [Open_creat; Open_trunc] 0o666 path
+let open_out_bin path = open_out path
+let close_out (Out_channel descriptor) = close descriptor
+let close_out_noerr channel = try close_out channel with Sys_error _ -> ()
+let seek_out (Out_channel descriptor) place = seek descriptor place
+let pos_out (Out_channel descriptor) = position descriptor
+let out_channel_length (Out_channel descriptor) = file_length descriptor
+let set_binary_mode_out (_ : out_channel) (_ : bool) = ()
+let open_in_gen flags permissions path = In_channel (open_file path ("r" ^ letters flags) permissions)
+let open_in path = open_in_gen [] 0 path
+let open_in_bin path = open_in path
+let close_in (In_channel descriptor) = close descriptor
+let close_in_noerr channel = close_in channel
+let seek_in (In_channel descriptor) place = seek descriptor place
+let pos_in (In_channel descriptor) = position descriptor
+let in_channel_length (In_channel descriptor) = file_length descriptor
+let set_binary_mode_in (_ : in_channel) (_ : bool) = ()
+
+(** {1 Output and input of bytes} *)
+
+let output_byte channel n = output_char channel (char_of_int (n land 255))
+let output_bytes channel (Bytes text) = output_string channel !text
+let print_bytes b = output_bytes stdout b
+let prerr_bytes b = output_bytes stderr b
+
+let output_substring channel s position count =
+  check_range "output_substring" (string_length s) position count;
+  output_string channel (string_sub s position count)
+
+let output channel (Bytes text) position count =
+  check_range "output" (text_length text) position count;
+  output_substring channel !text position count
+
+let input_char (In_channel descriptor) =
+  match read descriptor 1 with "" -> raise End_of_file | s -> string_get s 0
+
+let input_byte channel = int_of_char (input_char channel)
+
+(** Reads up to [count] bytes, and tells how many. Only the end of the input gives none. *)
+let input (In_channel descriptor) (Bytes text) position count =
+  check_range "input" (text_length text) position count;
+  let part = read descriptor count in
+  text_set text position part;
+  string_length part
+
+let rec really_input channel (Bytes text as b) position count : unit =
+  check_range "really_input" (text_length text) position count;
+  if count > 0 then
+    match input channel b position count with
+    | 0 -> raise End_of_file
+    | n -> really_input channel b (position + n) (count - n)
+
+let really_input_string (In_channel descriptor) count =
+  if count < 0 then invalid_arg "Bytes.create";
+  let text = ref "" in
+  while text_length text < count do
+    match read descriptor (count - text_length text) with "" -> raise End_of_file | part -> text_add text part
+  done;
+  !text

@@ -6,8 +6,8 @@ use refrain_diagnostics::{Sources, Span};
 use refrain_ir::{ConstructorId, Program};
 
 use crate::blame::Failure;
-use crate::value::{Kind, Value};
-use crate::{Sample, show};
+use crate::value::{Kind, Step, Stop, Value, ocaml_tag};
+use crate::{show, text};
 
 pub const OUT_OF_MEMORY: &str = "Fatal error: out of memory";
 pub const STUCK: &str = "Fatal error: reached code that did not pass the checker";
@@ -23,17 +23,43 @@ pub fn missing_code(sources: &Sources, declared: Span) -> String {
 
 /// OCaml's line for an uncaught exception.
 pub fn uncaught(program: &Program, sources: &Sources, exception: &Value) -> String {
-    let Ok(block) = exception.block() else { return STUCK.into() };
-    let Kind::Data(id) = block.kind else { return STUCK.into() };
+    let argument = |field: &Value| match field {
+        Value::String(bytes) => format!("\"{}\"", String::from_utf8_lossy(bytes)),
+        _ => exception_argument(program, field),
+    };
+    match applied_exception(program, sources, exception, argument) {
+        Ok(text) => format!("Fatal error: exception {text}"),
+        Err(_) => STUCK.into(),
+    }
+}
+
+/// An exception as `Printexc` shows it.
+pub fn exception_text(program: &Program, sources: &Sources, exception: &Value) -> Step<String> {
+    applied_exception(program, sources, exception, |field| match field {
+        Value::String(bytes) => format!("\"{}\"", text::escape(bytes, b'"')),
+        Value::Float(bits) => text::float_literal(f64::from_bits(*bits), 12),
+        _ => exception_argument(program, field),
+    })
+}
+
+fn applied_exception(
+    program: &Program,
+    sources: &Sources,
+    exception: &Value,
+    argument: impl Fn(&Value) -> String,
+) -> Step<String> {
+    let block = exception.block()?;
+    let Kind::Data(id) = block.kind else { return Err(Stop::Stuck) };
     let mut fields = block.fields.borrow().to_vec();
     fields.truncate(program[id].fields.len());
     if [program.builtins.assert_failure, program.builtins.match_failure].contains(&id) {
         fields = fields.iter().flat_map(Value::fields).flat_map(|place| place.to_vec()).collect();
     }
-    let shown: Vec<_> = fields.iter().map(|field| exception_argument(program, field)).collect();
-    let arguments =
-        if shown.is_empty() { String::new() } else { format!("({})", shown.join(", ")) };
-    format!("Fatal error: exception {}{arguments}", exception_name(program, sources, id))
+    let is_real = |index: usize| program[id].fields.get(index).is_none_or(|it| !it.modes.ghost);
+    let real = fields.iter().enumerate().filter(|&(index, _)| is_real(index));
+    let shown: Vec<_> = real.map(|(_, field)| argument(field)).collect();
+    let name = exception_name(program, sources, id);
+    Ok(if shown.is_empty() { name } else { format!("{name}({})", shown.join(", ")) })
 }
 
 /// With the name of its file's module, unless it is local or one of OCaml's predefined ones.
@@ -49,21 +75,19 @@ fn exception_name(program: &Program, sources: &Sources, id: ConstructorId) -> St
             }
             format!("{module}.{name}")
         }
+        Some(_) if name.contains('.') => format!("Stdlib.{name}"),
         _ => name.to_string(),
     }
 }
 
-/// OCaml shows strings and whatever it stores as an integer, and nothing else.
+/// Besides text, OCaml shows only what it stores as an integer.
 fn exception_argument(program: &Program, value: &Value) -> String {
     match value {
         Value::Unit => "0".into(),
         Value::Bool(n) | Value::Char(n) | Value::Int(n) => n.to_string(),
-        Value::String(bytes) => format!("\"{}\"", String::from_utf8_lossy(bytes)),
-        _ => match Sample::of(program, value) {
-            Sample::Construct(id, fields) if fields.is_empty() => {
-                let siblings = program[program[id].owner].constructors().iter();
-                let mut constants = siblings.filter(|&&other| program[other].fields.is_empty());
-                constants.position(|&other| other == id).map_or("_".into(), |n| n.to_string())
+        _ => match value.block().map(|block| block.kind) {
+            Ok(Kind::Data(id)) if program[id].fields.is_empty() => {
+                ocaml_tag(program, id).map_or("_".into(), |tag| tag.to_string())
             }
             _ => "_".into(),
         },

@@ -3,13 +3,13 @@
 use std::io::{BufRead, Write};
 
 use refrain_diagnostics::Sources;
-use refrain_ir::{Constant, Primitive, Program};
+use refrain_ir::{Constant, PatternKind, Primitive, Program};
 
 use crate::blame::Blames;
 use crate::code::Image;
 use crate::lower::Lowering;
 use crate::machine::Machine;
-use crate::runtime::{Channel, Runtime, World};
+use crate::runtime::{Runtime, STDERR, World};
 use crate::term::Operation;
 use crate::value::{Stop, Value};
 use crate::{Sample, errors};
@@ -38,9 +38,10 @@ pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
     let runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
     let mut machine = Machine::new(&image, runtime);
     let stop = initialisers.iter().find_map(|initialiser| machine.start(initialiser).err());
+    let stop = run_exit_actions(program, &mut machine, stop.unwrap_or(Stop::Exit(0)));
 
     let mut world = machine.runtime.world.take().expect("a real run has a world");
-    let message = match (stop.unwrap_or(Stop::Exit(0)), world.flush()) {
+    let message = match (stop, world.flush()) {
         (Stop::Exit(status), Ok(())) => return status,
         (Stop::Exit(_), Err(error)) | (Stop::Io(error), _) => errors::io_failure(&error),
         (Stop::Raise(exception), _) => {
@@ -57,8 +58,27 @@ pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
         (Stop::Stuck | Stop::Failed(_) | Stop::Probed(_), _) => errors::STUCK.into(),
     };
     // If the error channel is closed too, the status is all that is left to tell.
-    let _ = world.print(Channel::Error, (message + "\n").as_bytes()).and_then(|()| world.flush());
+    let _ = world.write(STDERR, (message + "\n").as_bytes()).and_then(|()| world.flush());
     FATAL
+}
+
+/// Calls what `at_exit` registered. An action may exit or raise in its turn.
+fn run_exit_actions(program: &Program, machine: &mut Machine, mut stop: Stop) -> Stop {
+    let library = program.definitions().filter(|(_, definition)| definition.library);
+    let mut bindings = library.flat_map(|(_, definition)| definition.bindings());
+    let action = bindings.find_map(|binding| match program[binding.pattern].kind {
+        PatternKind::Bind { var, .. } if program[var].name == "do_at_exit" => {
+            machine.global(var).ok()
+        }
+        _ => None,
+    });
+    let Some(action) = action else { return stop };
+    while matches!(stop, Stop::Exit(_) | Stop::Raise(_))
+        && let Err(next) = machine.apply(action.clone(), vec![Value::Unit])
+    {
+        stop = next;
+    }
+    stop
 }
 
 /// What the machine gives for a primitive on constants. `None` if it raises or gives no constant.

@@ -175,6 +175,13 @@ impl Value {
     }
 }
 
+/// OCaml numbers the constant constructors of a type apart from the others. An exception has none.
+pub fn ocaml_tag(program: &Program, id: ConstructorId) -> Option<usize> {
+    let is_constant = |id: ConstructorId| program[id].fields.is_empty();
+    let siblings = program[program[id].owner].constructors().iter();
+    siblings.filter(|&&other| is_constant(other) == is_constant(id)).position(|&other| other == id)
+}
+
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
         Value::Bool(truth.into())

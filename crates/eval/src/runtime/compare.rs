@@ -91,7 +91,7 @@ impl Runtime<'_> {
         Ok(order)
     }
 
-    fn is_ghost(&self, kind: Kind, index: usize) -> bool {
+    pub(super) fn is_ghost(&self, kind: Kind, index: usize) -> bool {
         let Kind::Data(constructor) = kind else { return false };
         self.program[constructor].fields.get(index).is_some_and(|field| field.modes.ghost)
     }

@@ -2,10 +2,12 @@
 
 mod compare;
 mod format;
+mod hash;
 mod monitor;
 mod numbers;
 mod opaque;
 mod sequences;
+mod system;
 mod world;
 
 use refrain_diagnostics::{Sources, Span};
@@ -15,7 +17,7 @@ use crate::blame::Blames;
 use crate::term::Operation;
 use crate::value::{Kind, Step, Stop, Value};
 use monitor::Monitor;
-pub use world::{Channel, World};
+pub use world::{STDERR, World};
 
 /// The arguments of an operation, padded with `()`.
 pub type Args<'v> = [&'v Value; 4];

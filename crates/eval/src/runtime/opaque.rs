@@ -1,13 +1,16 @@
 //! The primitives that the logic does not interpret: state, floats, text, input and output.
 
-use refrain_ir::{IntOp, OpaqueOp, wrap};
+use std::fs;
+
+use refrain_ir::{CompareOp, IntOp, OpaqueOp, StringOp, wrap};
 
 use super::numbers::words;
 use super::sequences::sequence;
-use super::world::{Channel, World};
+use super::system::entries;
+use super::world::{STDERR, STDOUT, World};
 use super::{Args, Runtime, raise};
-use crate::text;
 use crate::value::{Kind, Step, Stop, Value};
+use crate::{errors, text};
 
 impl Runtime<'_> {
     pub(super) fn opaque(&mut self, op: OpaqueOp, args: Args) -> Step {
@@ -28,6 +31,16 @@ impl Runtime<'_> {
             ArraySet => a.set_field(self.index(b, a.block()?.len())?, c.clone()),
             ArraySub => Ok(sequence(Kind::Array, self.part(&a.fields()?, b, c, "Array.sub")?)),
             ArrayAppend => Ok(sequence(Kind::Array, self.joined(&[&a.fields()?, &b.fields()?])?)),
+            // Reading the cell would leave its string on the stack, for the next write to copy.
+            TextLength => self.string(StringOp::Length, [&a.field(0)?, b, c, d]),
+            TextGet => self.string(StringOp::Get, [&a.field(0)?, b, c, d]),
+            TextSub => self.string(StringOp::Sub, [&a.field(0)?, b, c, d]),
+            TextSet => self.overwrite_text(a, b, c),
+            TextAdd => self.extend_text(a, b),
+            Hash => self.hash(a.int()?, b.int()?, c.int()?, d).map(Value::Int),
+            ShowException => {
+                Ok(Value::from(errors::exception_text(self.program, self.sources, a)?))
+            }
             IarrayOfList => Ok(sequence(Kind::Iarray, self.items(a)?)),
             IarrayOverwrite => {
                 let mut items = self.joined(&[&a.fields()?])?;
@@ -58,19 +71,32 @@ impl Runtime<'_> {
                 self.format(a.bytes()?, b.int()?, c.int()?, d)
             }
 
-            Print => self.output(|world, bytes| world.print(Channel::Output, bytes), a.bytes()?),
-            PrintError => {
-                self.output(|world, bytes| world.print(Channel::Error, bytes), a.bytes()?)
+            Print => self.print(STDOUT, a),
+            PrintError => self.print(STDERR, a),
+            Output => self.print(a.int()?, b),
+            Flush => self.flush(None),
+            FlushOne => self.flush(Some(a.int()?)),
+            OpenFile => self.open_file(a, b, c),
+            Close => self.on_channel(a, World::close).map(|()| Value::Unit),
+            Input => self.input(a, b),
+            InputLine => match self.on_channel(a, World::read_line)? {
+                Some(line) => Ok(Value::from(line)),
+                None => Err(raise(self.program.builtins.end_of_file)),
+            },
+            Seek => self.seek(a, b),
+            Position => self.on_channel(a, World::position).map(|n| Value::Int(n as i64)),
+            FileLength => self.on_channel(a, World::length).map(|n| Value::Int(n as i64)),
+            FileExists => self.on_path(a, |path| Ok(Value::from(path.exists()))),
+            IsDirectory => self.on_path(a, |path| Ok(Value::from(path.metadata()?.is_dir()))),
+            ReadDirectory => self.on_path(a, entries),
+            RemoveFile => self.on_path(a, |path| fs::remove_file(path).map(|()| Value::Unit)),
+            RenameFile => self.rename_file(a, b),
+            Environment => self.environment(a),
+            Time => Ok(Value::from(self.real_world()?.start.elapsed().as_secs_f64())),
+            Arguments => {
+                let arguments = self.real_world()?.argv.iter().cloned().map(Value::from);
+                Ok(sequence(Kind::Array, arguments.collect()))
             }
-            Flush => self.output(|world, _| world.flush(), &[]),
-            ReadLine => self.input(|world| Ok(world.read_line()?.map(Value::from))),
-            ReadChar => self.input(|world| Ok(world.read_byte()?.map(|c| Value::Char(c.into())))),
-            Arguments => self.input(|world| {
-                Ok(Some(sequence(
-                    Kind::Array,
-                    world.argv.iter().cloned().map(Value::from).collect(),
-                )))
-            }),
             Exit => Err(Stop::Exit((a.int()? & 0xff) as i32)),
 
             FloatOfInt => Ok(Value::from(a.int()? as f64)),
@@ -87,6 +113,26 @@ impl Runtime<'_> {
             FloatAtan2 => binary(f64::atan2),
             FloatHypot => binary(f64::hypot),
             FloatCopysign => binary(f64::copysign),
+            FloatCompare => self.comparison(CompareOp::Compare, a, b),
+            FloatFma => Ok(Value::from(a.float()?.mul_add(b.float()?, c.float()?))),
+            FloatScale => {
+                let exponent = b.int()?.clamp(i32::MIN.into(), i32::MAX.into());
+                Ok(Value::from(libm::ldexp(a.float()?, exponent as i32)))
+            }
+            FloatSplit => {
+                let (fraction, exponent) = libm::frexp(a.float()?);
+                let parts = [Value::from(fraction), Value::Int(exponent.into())];
+                Ok(Value::new(Kind::Tuple, parts.into_iter().collect()))
+            }
+            FloatNextAfter => binary(libm::nextafter),
+            FloatRound => unary(f64::round),
+            FloatTrunc => unary(f64::trunc),
+            FloatCbrt => unary(f64::cbrt),
+            FloatExp2 => unary(f64::exp2),
+            FloatLog2 => unary(f64::log2),
+            FloatAcosh => unary(libm::acosh),
+            FloatAsinh => unary(libm::asinh),
+            FloatAtanh => unary(libm::atanh),
             FloatNeg => unary(|x| -x),
             FloatAbs => unary(f64::abs),
             FloatCeil => unary(f64::ceil),
@@ -124,23 +170,11 @@ impl Runtime<'_> {
 
     fn parsed(&mut self, string: &Value, parse: fn(&str) -> Option<Value>) -> Step {
         let parsed = str::from_utf8(self.scanned(string)?).ok().and_then(parse);
+        Ok(self.option(parsed))
+    }
+
+    pub(super) fn option(&self, value: Option<Value>) -> Value {
         let builtins = &self.program.builtins;
-        Ok(Value::data(if parsed.is_some() { builtins.some } else { builtins.none }, parsed))
-    }
-
-    fn output(
-        &mut self,
-        write: fn(&mut World, &[u8]) -> std::io::Result<()>,
-        bytes: &[u8],
-    ) -> Step {
-        if let Some(world) = &mut self.world {
-            write(world, bytes).map_err(Stop::Io)?;
-        }
-        Ok(Value::Unit)
-    }
-
-    fn input(&mut self, read: fn(&mut World) -> std::io::Result<Option<Value>>) -> Step {
-        let found = read(self.world.as_mut().ok_or(Stop::Stuck)?).map_err(Stop::Io)?;
-        found.ok_or_else(|| raise(self.program.builtins.end_of_file))
+        Value::data(if value.is_some() { builtins.some } else { builtins.none }, value)
     }
 }

@@ -1,5 +1,7 @@
 //! Strings and both kinds of array, which share their bounds and their costs.
 
+use std::rc::Rc;
+
 use refrain_ir::{IarrayOp, MAX_LENGTH, StringOp};
 
 use super::{Args, Runtime};
@@ -30,6 +32,40 @@ impl Runtime<'_> {
             StringOp::Make => self.repeated(a, b.char()?, "Bytes.create")?,
         };
         Ok(Value::from(bytes))
+    }
+
+    /// Replaces the bytes from `position` on, of the string in a cell.
+    pub(super) fn overwrite_text(&mut self, cell: &Value, position: &Value, new: &Value) -> Step {
+        let (new, length) = (new.bytes()?, cell.field(0)?.bytes()?.len());
+        let position = self.index(position, (length + 1).saturating_sub(new.len()))?;
+        self.edit_text(cell, new.len(), |text| {
+            text[position..][..new.len()].copy_from_slice(new);
+            Ok(())
+        })
+    }
+
+    /// Adds to the end of the string in a cell.
+    pub(super) fn extend_text(&mut self, cell: &Value, new: &Value) -> Step {
+        let new = new.bytes()?;
+        self.edit_text(cell, new.len(), |text| {
+            text.try_reserve(new.len()).map_err(|_| Stop::OutOfMemory)?;
+            text.extend_from_slice(new);
+            Ok(())
+        })
+    }
+
+    /// Writes `count` bytes in place. A string that something else holds is copied first.
+    fn edit_text(
+        &mut self,
+        cell: &Value,
+        count: usize,
+        edit: impl FnOnce(&mut Vec<u8>) -> Step<()>,
+    ) -> Step {
+        let mut fields = cell.block()?.fields.borrow_mut();
+        let Some(Value::String(text)) = fields.first_mut() else { return Err(Stop::Stuck) };
+        let copied = if Rc::strong_count(text) > 1 { text.len() } else { 0 };
+        self.spend((count + copied) as u64 / 16)?;
+        edit(Rc::make_mut(text)).map(|()| Value::Unit)
     }
 
     /// Pays for room, so that a replay runs out of steps long before it runs out of memory.

@@ -7,10 +7,9 @@ use crate::MAX_TYPE_SIZE;
 use crate::names::Namespace;
 
 /// Modules that an OCaml programmer would expect the library to have.
-const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Bool Buffer Bytes Complex Digest Domain Either \
-    Filename Float Format Fun Gc Hashtbl In_channel Int32 Int64 Lexing ListLabels Map Mutex \
-    Nativeint Out_channel Printexc Queue Random Result Scanf Seq Set Stack Str StringLabels Uchar \
-    Unit Unix Weak";
+const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Complex Digest Domain Filename Gc Int32 \
+    Int64 Lexing ListLabels Map Mutex Nativeint Random Scanf Set Str StringLabels Uchar Unix \
+    Weak";
 
 fn unsupported(number: u8, span: Span, message: String) -> Diagnostic {
     Diagnostic::error(Code(Kind::Unsupported, number), span, message)

@@ -103,7 +103,7 @@ fn refusals() {
         "let rec ones = 1 :: ones",
         "let n : int = Obj.magic ()",
         "let c = String.unsafe_get \"a\" 0",
-        "let t = Hashtbl.create 1",
+        "let t = Random.int 1",
         "type _ t = Int : int t",
         "type t = ('a. 'a -> 'a) -> int",
         "let f (x : {n : int | n > 0} as 'a) = x",

@@ -1,0 +1,128 @@
+(** Mutable text. A conversion to or from a string copies, as far as a program can tell. *)
+
+type t = bytes
+
+open struct
+  external text_length : string ref -> int = "%text_length"
+  external text_get : string ref -> int -> char = "%text_get"
+  external text_sub : string ref -> int -> int -> string = "%text_sub"
+  external text_set : string ref -> int -> string -> unit = "%text_set"
+
+  let is_range length position count = position >= 0 && count >= 0 && position <= length - count
+end
+
+let of_string s = Bytes (ref s)
+let to_string (Bytes text) = !text
+let length (Bytes text) = text_length text
+let get (Bytes text) i = text_get text i
+let set (Bytes text) i c = text_set text i (String.make 1 c)
+
+(** [sub_string b position count]. *)
+let sub_string (Bytes text) position count = text_sub text position count
+
+(** {1 Building} *)
+
+let empty = of_string ""
+let make n c = of_string (String.make n c)
+
+(** Filled with zeros. *)
+let create n = make n '\000'
+
+let init n f = of_string (String.init n f)
+let copy b = of_string (to_string b)
+let sub b position count = of_string (sub_string b position count)
+let cat a b = of_string (to_string a ^ to_string b)
+let concat separator parts = of_string (String.concat (to_string separator) (List.map to_string parts))
+
+(** {1 Writing} *)
+
+let fill (Bytes text) position count c =
+  if not (is_range (text_length text) position count) then invalid_arg "String.fill / Bytes.fill";
+  text_set text position (String.make count c)
+
+let blit_string source from target onto count = String.blit source from target onto count
+
+(** Copies [count] bytes. The two ranges may overlap. *)
+let blit source from target onto count =
+  if not (is_range (length source) from count && is_range (length target) onto count) then
+    invalid_arg "Bytes.blit";
+  blit_string (sub_string source from count) 0 target onto count
+
+(** Adds zeros at each end, or cuts there if the number is negative. *)
+let extend b left right =
+  let size = Bigint.(to_int_opt (of_int (length b) + of_int left + of_int right)) in
+  let result = match size with Some n -> create n | None -> invalid_arg "Bytes.extend" in
+  let from = max 0 (-left) and onto = max 0 left in
+  let count = min (length b - from) (length result - onto) in
+  if count > 0 then blit b from result onto count;
+  result
+
+(** {1 Walks, which see what is written meanwhile} *)
+
+let iteri f b = for i = 0 to length b - 1 do let () = f i (get b i) in () done
+let iter f b = iteri (fun _ c -> f c) b
+let mapi f b = init (length b) (fun i -> f i (get b i))
+let map f b = mapi (fun _ c -> f c) b
+
+let fold_left f acc b =
+  let rec from i acc = if i = length b then acc else from (i + 1) (f acc (get b i)) in
+  from 0 acc
+
+let fold_right f b acc =
+  let rec from i acc = if i < 0 then acc else from (i - 1) (f (get b i) acc) in
+  from (length b - 1) acc
+
+let exists p b =
+  let rec from i = i < length b && (p (get b i) || from (i + 1)) in
+  from 0
+
+let for_all p b = not (exists (fun c -> not (p c)) b)
+let to_seq b = Seq_node.indexed (get b) (fun () -> length b) 0
+let to_seqi b = Seq_node.indexed (fun i -> i, get b i) (fun () -> length b) 0
+let of_seq chars = of_string (String.of_seq chars)
+
+(** {1 As in [String]} *)
+
+let equal a b = String.equal (to_string a) (to_string b)
+let compare a b = String.compare (to_string a) (to_string b)
+let trim b = of_string (String.trim (to_string b))
+let escaped b = of_string (String.escaped (to_string b))
+let lowercase_ascii b = of_string (String.lowercase_ascii (to_string b))
+let uppercase_ascii b = of_string (String.uppercase_ascii (to_string b))
+let capitalize_ascii b = of_string (String.capitalize_ascii (to_string b))
+let uncapitalize_ascii b = of_string (String.uncapitalize_ascii (to_string b))
+let index b c = String.index (to_string b) c
+let index_opt b c = String.index_opt (to_string b) c
+let rindex b c = String.rindex (to_string b) c
+let rindex_opt b c = String.rindex_opt (to_string b) c
+let contains b c = String.contains (to_string b) c
+let index_from b i c = String.index_from (to_string b) i c
+let index_from_opt b i c = String.index_from_opt (to_string b) i c
+let rindex_from b i c = String.rindex_from (to_string b) i c
+let rindex_from_opt b i c = String.rindex_from_opt (to_string b) i c
+let contains_from b i c = String.contains_from (to_string b) i c
+let rcontains_from b i c = String.rcontains_from (to_string b) i c
+let starts_with ~prefix b = String.starts_with ~prefix:(to_string prefix) (to_string b)
+let ends_with ~suffix b = String.ends_with ~suffix:(to_string suffix) (to_string b)
+let split_on_char separator b = List.map of_string (String.split_on_char separator (to_string b))
+
+(** {1 Small integers} *)
+
+open struct
+  let low_byte n = Char.chr (n land 255)
+  let signed bits n = (n lsl (63 - bits)) asr (63 - bits)
+  let swapped n = ((n land 255) lsl 8) lor ((n lsr 8) land 255)
+end
+
+let get_uint8 b i = Char.code (get b i)
+let get_int8 b i = signed 8 (get_uint8 b i)
+let get_uint16_le b i = get_uint8 b i lor (get_uint8 b (i + 1) lsl 8)
+let get_uint16_be b i = swapped (get_uint16_le b i)
+let get_int16_le b i = signed 16 (get_uint16_le b i)
+let get_int16_be b i = signed 16 (get_uint16_be b i)
+let set_uint8 b i n = set b i (low_byte n)
+let set_int8 b i n = set_uint8 b i n
+let set_uint16_le (Bytes text) i n = text_set text i (String.init 2 (fun k -> low_byte (n lsr (8 * k))))
+let set_uint16_be b i n = set_uint16_le b i (swapped n)
+let set_int16_le b i n = set_uint16_le b i n
+let set_int16_be b i n = set_uint16_be b i n

@@ -1,0 +1,78 @@
+(** Immutable arrays as a model, under Vox's names. Indices are [int], and all is total. *)
+
+type 'a t = 'a iarray
+
+external length : 'a iarray -> int = "%iarray_length"
+
+open struct
+  external element : 'a iarray -> int -> 'a = "%iarray_get"
+  external join : 'a iarray -> 'a iarray -> 'a iarray = "%iarray_append"
+  external part : 'a iarray -> int -> int -> 'a iarray = "%iarray_sub"
+end
+
+let[@def] get (a : 'a t) (i : {i : int | 0 <= i && i < length a}) : 'a = element a i
+
+let[@def] set (a : 'a t) (i : {i : int | 0 <= i && i < length a}) (v : 'a) : {b : 'a t | length b = length a} =
+  join (part a 0 i) (join [: v :] (part a (i + 1) (length a - i - 1)))
+
+let[@def] sub (a : 'a t) (position : {p : int | 0 <= p && p <= length a})
+    (count : {n : int | 0 <= n && n <= length a - position}) : {b : 'a t | length b = count} =
+  part a position count
+
+(** [None] out of range. *)
+let[@def] at (a : 'a t) (i : int) : 'a option = if 0 <= i && i < length a then Some (get a i) else None
+
+(** Changes nothing out of range. *)
+let[@def] updated (a : 'a t) (i : int) (v : 'a) : 'a t = if 0 <= i && i < length a then set a i v else a
+
+(** From [first] up to [past], each of which is first brought into range. *)
+let[@def] slice (a : 'a t) (first : int) (past : int) : 'a t =
+  let first = max 0 (min first (length a)) in
+  sub a first (max first (min past (length a)) - first)
+
+(** Changes nothing unless both are in range. *)
+let[@def] swap (a : 'a t) (i : int) (j : int) : 'a t =
+  match at a i, at a j with Some x, Some y -> updated (updated a i y) j x | _ -> a
+
+let[@def] to_list (a : 'a t) : 'a list = Vox_sequence.of_iarray a
+
+(** {1 Laws} *)
+
+let (at_get @ total) (a : 'a t) (i : int) : {u : unit | 0 <= i && i < length a ==> at a i === Some (get a i)} = ()
+let (at_outside @ total) (a : 'a t) (i : int) : {u : unit | i < 0 || i >= length a ==> at a i = None} = ()
+let (updated_length @ total) (a : 'a t) (i : int) (v : 'a) : {u : unit | length (updated a i v) = length a} = ()
+let (swap_length @ total) (a : 'a t) (i : int) (j : int) : {u : unit | length (swap a i j) = length a} = ()
+
+let (slice_length @ total) (a : 'a t) (first : int) (past : int)
+    : {u : unit | 0 <= first && first <= past && past <= length a ==> length (slice a first past) = past - first} = ()
+
+let (updated_read @ total) (a : 'a t) (i : int) (v : 'a) (q : int)
+    : {u : unit | at (updated a i v) q === (if q = i && 0 <= i && i < length a then Some v else at a q)} = ()
+
+let (slice_read @ total) (a : 'a t) (first : int) (past : int) (q : int)
+    : {u : unit | 0 <= first && first <= past && past <= length a
+                  ==> at (slice a first past) q === (if 0 <= q && q < past - first then at a (first + q) else None)} = ()
+
+let (swap_read @ total) (a : 'a t) (i : int) (j : int) (q : int)
+    : {u : unit | at (swap a i j) q
+                  === (if at a i = None || at a j = None then at a q
+                       else if q = i then at a j
+                       else if q = j then at a i
+                       else at a q)} =
+  match at a i, at a j with Some x, Some y -> updated_read a i y q; updated_read (updated a i y) j x q | _ -> ()
+
+let (to_list_read @ total) (a : 'a t) (i : int) : {u : unit | Vox_sequence.at (to_list a) (Bigint.of_int i) === at a i} =
+  Vox_sequence.of_iarray_at a i
+
+(** Arrays of integers. *)
+module Int = struct
+  let[@def] sorted (a : int t) : bool = Vox_int_sequence.sorted (to_list a)
+  let[@def] count (a : int t) (x : int) : Bigint.t = Vox_int_sequence.count (to_list a) x
+  let[@def] permutation (a : int t) (b : int t) : bool = Vox_int_sequence.permutation (to_list a) (to_list b)
+
+  let (sorted_elements @ total) (a : int t) (i : int) (j : int)
+      : {u : unit | sorted a && 0 <= i && i <= j && j < length a ==> get a i <= get a j} =
+    to_list_read a i;
+    to_list_read a j;
+    Vox_int_sequence.sorted_elements (to_list a) (Bigint.of_int i) (Bigint.of_int j)
+end
