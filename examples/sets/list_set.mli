@@ -1,0 +1,3 @@
+(* Sets of integers, as lists in any order. *)
+
+include Sets.S with type elt = int

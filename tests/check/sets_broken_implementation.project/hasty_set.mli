@@ -1,0 +1,1 @@
+include Sets.S with type elt = int
