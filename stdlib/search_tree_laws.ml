@@ -186,8 +186,34 @@ let[@opaque] rec (binding_law @ total) o x t :
   binding_def o.compare x t;
   match t with Empty -> () | Node (l, _, _, r, _) -> binding_law o x l; binding_law o x r
 
-let[@opaque] rec (same_view @ total) o x y t :
-    {u : unit | o.compare x y = 0 ==> view o x t === view o y t} =
+let[@opaque] rec (compare_views @ total) o x y t :
+    {u : unit | let a = view o x t and b = view o y t and sign = o.compare x y in
+                (sign = 0 ==> a === b) && (sign >= 0 && b.after ==> a.after)
+                && (sign <= 0 && b.before ==> a.before)} =
   match t with
   | Empty -> ()
-  | Node (l, k, _, r, _) -> triangle o x y k; same_view o x y l; same_view o x y r
+  | Node (l, k, _, r, _) -> triangle o x y k; compare_views o x y l; compare_views o x y r
+
+(** {1 Order from every key, as one test that can be run} *)
+
+let rec sorted o t =
+  match t with
+  | Empty -> true
+  | Node (l, k, _, r, _) -> (view o k l).after && (view o k r).before && sorted o l && sorted o r
+
+let[@opaque] rec (sorted_if_ordered @ total) o t
+    (ordered : ((x : 'k) -> {u : unit | (view o x t).ordered}) @ total) : {u : unit | sorted o t} =
+  match t with
+  | Empty -> ()
+  | Node (l, k, _, r, _) ->
+    ghost_ (o.laws k k k);
+    ordered k;
+    sorted_if_ordered o l (fun x -> ordered x);
+    sorted_if_ordered o r (fun x -> ordered x)
+
+let[@opaque] rec (ordered_if_sorted @ total) o x t :
+    {u : unit | sorted o t ==> (view o x t).ordered} =
+  match t with
+  | Empty -> ()
+  | Node (l, k, _, r, _) ->
+    ordered_if_sorted o x l; ordered_if_sorted o x r; compare_views o x k l; compare_views o x k r

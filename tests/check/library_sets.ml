@@ -30,7 +30,7 @@ let any_member x y : {b : bool | b} = S.mem x (S.singleton y)
 (* expect: refuted *)
 let find_removed x = S.Refined.find (S.remove x (S.singleton x)) x
 
-(* expect: refuted|unproved *)
+(* expect: refuted *)
 let (union_is_inter @ total) x a b : {u : unit | S.mem x (S.union a b) = S.mem x (S.inter a b)} = ()
 
 (* What holds of every member takes a lemma. *)
@@ -56,6 +56,12 @@ let count k (m : int M.t) : {r : int M.t | M.mem k r} =
 
 (* expect: refuted *)
 let find_in_empty k : int = M.Refined.find (M.Refined.empty ()) k
+
+(* A verified set is plain data: it can be a value of a map, or go through any function. *)
+let link a b (graph : S.t M.t) : {r : S.t M.t | M.mem a r && S.mem b (M.find a r)} =
+  M.add a (if M.mem a graph then S.add b (M.find a graph) else S.singleton b) graph
+
+let all_with_both sets = List.map (with_both 1 2) sets
 
 (* Keys are identified when they compare as 0. *)
 module By_id = struct
