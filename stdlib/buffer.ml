@@ -54,12 +54,17 @@ let blit b from (Bytes target) onto count =
 
 let add_char b c = add_string b (string_make 1 c)
 let add_uint8 b n = add_char b (char_of_int (n land 255))
+let add_int8 b n = add_uint8 b n
+let add_uint16_le b n = add_uint8 b n; add_uint8 b (n lsr 8)
+let add_uint16_be b n = add_uint8 b (n lsr 8); add_uint8 b n
+let add_int16_le b n = add_uint16_le b n
+let add_int16_be b n = add_uint16_be b n
 let add_bytes b (Bytes text) = add_string b !text
 let add_buffer b other = add_string b (contents other)
 
 let add_substring b s position count =
   if position < 0 || count < 0 || position > string_length s - count then
-    invalid_arg "Buffer.add_substring/add_subbytes";
+    invalid_arg "Buffer.add_substring";
   add_string b (string_sub s position count)
 
 let add_subbytes b (Bytes text) position count = add_substring b !text position count

@@ -5,6 +5,17 @@ open struct
   (* What a box does with its hints. One that fits on its line becomes [Horizontal]. *)
   type box = Horizontal | Vertical | All_or_none | Packed | Structural
 
+  (* [spare] is the least room that indentation leaves on a line. *)
+  type limits = {
+    mutable margin : int;
+    mutable max_indent : int;
+    mutable spare : int;
+    mutable max_boxes : int;
+    mutable ellipsis : string;
+  }
+end
+
+open (struct
   type token =
     | Text of string
     | Open of box * int
@@ -17,7 +28,7 @@ open struct
      is the negation of the total at which the token arrived. *)
   type entry = { token : token; width : int; mutable extent : int }
 
-  type state = {
+  type formatter = {
     write : string -> unit;
     flush : unit -> unit;
     waiting : entry Queue.t;
@@ -31,11 +42,7 @@ open struct
     mutable room : int;
     mutable indent : int;
     mutable is_line_fresh : bool;
-    mutable margin : int;
-    mutable max_indent : int;
-    mutable spare : int;
-    mutable max_boxes : int;
-    mutable ellipsis : string;
+    limits : limits;
   }
 
   let endless = 1_000_000_010
@@ -54,8 +61,8 @@ open struct
     put_any out before;
     out.write "\n";
     out.is_line_fresh <- true;
-    out.indent <- min out.max_indent (out.margin - box_room + offset);
-    out.room <- out.margin - out.indent;
+    out.indent <- min out.limits.max_indent (out.limits.margin - box_room + offset);
+    out.room <- out.limits.margin - out.indent;
     put_spaces out out.indent;
     put_any out after
 
@@ -65,14 +72,14 @@ open struct
     | Horizontal -> false
     | Vertical | All_or_none -> true
     | Packed -> overflows
-    | Structural -> not out.is_line_fresh && (overflows || out.indent > out.margin - box_room + offset)
+    | Structural -> not out.is_line_fresh && (overflows || out.indent > out.limits.margin - box_room + offset)
 
   let lay_out out token extent =
     match token, out.boxes with
     | Text text, _ -> put out extent text
     | Open (box, offset), boxes ->
       (match boxes with
-       | _ when out.margin - out.room <= out.max_indent -> ()
+       | _ when out.limits.margin - out.room <= out.limits.max_indent -> ()
        | [] -> out.write "\n"
        | (outer, room) :: _ -> if outer <> Horizontal && room > out.room then break out room ("", 0, ""));
       let box = if box = Vertical || extent > out.room then box else Horizontal in
@@ -84,7 +91,7 @@ open struct
     | Newline, (_, room) :: _ -> break out room ("", 0, "")
     | Newline, [] -> out.write "\n"
     | Only_on_new_line, _ ->
-      if out.indent <> out.margin - out.room then
+      if out.indent <> out.limits.margin - out.room then
         match Queue.take_opt out.waiting with
         | None -> ()
         | Some skipped ->
@@ -116,7 +123,7 @@ open struct
       out.unmeasured <- older
     | _ -> ()
 
-  let is_shown out = out.depth < out.max_boxes
+  let is_shown out = out.depth < out.limits.max_boxes
   let send out token width = receive out { token; width; extent = width }; advance out
 
   let send_unmeasured out token width =
@@ -128,7 +135,7 @@ open struct
   let open_any out box offset =
     out.depth <- out.depth + 1;
     if is_shown out then send_unmeasured out (Open (box, offset)) 0
-    else if out.depth = out.max_boxes then send out (Text out.ellipsis) (String.length out.ellipsis)
+    else if out.depth = out.limits.max_boxes then send out (Text out.limits.ellipsis) (String.length out.limits.ellipsis)
 
   let close_any out =
     if out.depth > 1 then begin
@@ -148,7 +155,7 @@ open struct
     out.total_received <- 1;
     out.depth <- 0;
     out.indent <- 0;
-    out.room <- out.margin;
+    out.room <- out.limits.margin;
     open_any out Packed 0
 
   let finish out ending =
@@ -162,16 +169,52 @@ open struct
   let new_state write flush =
     let out =
       { write; flush; waiting = Queue.create (); unmeasured = []; boxes = []; total_written = 1;
-        total_received = 1; depth = 0; room = 0; indent = 0; is_line_fresh = true; margin = 78;
-        max_indent = 68; spare = 10; max_boxes = max_int; ellipsis = "." }
+        total_received = 1; depth = 0; room = 0; indent = 0; is_line_fresh = true;
+        limits = { margin = 78; max_indent = 68; spare = 10; max_boxes = max_int; ellipsis = "." } }
     in
     restart out;
     out
-end
+
+  let send_text out width s = if is_shown out then send out (Text s) width
+  let newline out = if is_shown out then send out Newline 0
+  let only_on_new_line out = if is_shown out then send out Only_on_new_line 0
+
+  let hint out ((before, spaces, after) as fits) breaks =
+    let width = String.length before + spaces + String.length after in
+    if is_shown out then send_unmeasured out (Hint (fits, breaks)) width
+
+  let limits out = out.limits
+
+  let set_max_indent out n =
+    if n > 1 && n < out.limits.margin then begin
+      out.limits.spare <- out.limits.margin - n;
+      out.limits.max_indent <- n;
+      restart out
+    end
+
+  let set_margin out n =
+    let n = min n (endless - 1) and { max_indent; spare; _ } = out.limits in
+    out.limits.margin <- n;
+    set_max_indent out (if max_indent <= n then max_indent else max (n - spare) (n / 2))
+end : sig
+  type formatter
+
+  val new_state : (string -> unit) -> (unit -> unit) -> formatter
+  val limits : formatter -> limits
+  val set_margin : formatter -> int -> unit
+  val set_max_indent : formatter -> int -> unit
+  val open_any : formatter -> box -> int -> unit
+  val close_any : formatter -> unit
+  val send_text : formatter -> int -> string -> unit
+  val hint : formatter -> string * int * string -> string * int * string -> unit
+  val newline : formatter -> unit
+  val only_on_new_line : formatter -> unit
+  val finish : formatter -> string -> unit
+end)
 
 (** {1 Formatters} *)
 
-type formatter = state
+type nonrec formatter = formatter
 
 (** Takes a function that writes part of a string, and one that flushes. *)
 let make_formatter write flush : formatter = new_state (fun s -> write s 0 (String.length s)) flush
@@ -199,22 +242,16 @@ let () = at_exit (fun () -> pp_print_flush std_formatter (); pp_print_flush err_
 
 (** {1 Limits} *)
 
-let pp_get_margin out () = out.margin
-let pp_get_max_indent out () = out.max_indent
-let pp_get_max_boxes out () = out.max_boxes
-let pp_get_ellipsis_text out () = out.ellipsis
+let pp_get_margin out () = (limits out).margin
+let pp_get_max_indent out () = (limits out).max_indent
+let pp_get_max_boxes out () = (limits out).max_boxes
+let pp_get_ellipsis_text out () = (limits out).ellipsis
 
 (** The furthest column at which a box opens. Set it before printing: what waits is dropped. *)
-let pp_set_max_indent out n =
-  if n > 1 && n < out.margin then (out.spare <- out.margin - n; out.max_indent <- n; restart out)
+let pp_set_max_indent out n = set_max_indent out n
 
 (** The width of a line, 78 at first. Set it before printing: what waits is dropped. *)
-let pp_set_margin out n =
-  if n >= 1 then begin
-    let n = min n (endless - 1) in
-    out.margin <- n;
-    pp_set_max_indent out (if out.max_indent <= n then out.max_indent else max (n - out.spare) (n / 2))
-  end
+let pp_set_margin out n = if n >= 1 then set_margin out n
 
 let pp_set_geometry out ~max_indent ~margin =
   if max_indent < 2 then invalid_arg "Format.pp_set_geometry: max_indent < 2";
@@ -223,9 +260,9 @@ let pp_set_geometry out ~max_indent ~margin =
   pp_set_max_indent out max_indent
 
 (** A box at this depth is shown as an ellipsis. *)
-let pp_set_max_boxes out n = if n > 1 then out.max_boxes <- n
+let pp_set_max_boxes out n = if n > 1 then (limits out).max_boxes <- n
 
-let pp_set_ellipsis_text out text = out.ellipsis <- text
+let pp_set_ellipsis_text out text = (limits out).ellipsis <- text
 
 (** {1 Boxes, whose number is the indentation of their later lines} *)
 
@@ -249,23 +286,20 @@ let pp_close_box out () = close_any out
 (** {1 Hints} *)
 
 (** Each triple has the text before, the spaces or the further indentation, and the text after. *)
-let pp_print_custom_break out ~fits ~breaks =
-  let before, spaces, after = fits in
-  let width = String.length before + spaces + String.length after in
-  if is_shown out then send_unmeasured out (Hint (fits, breaks)) width
+let pp_print_custom_break out ~fits ~breaks = hint out fits breaks
 
 let pp_print_break out spaces offset = pp_print_custom_break out ~fits:("", spaces, "") ~breaks:("", offset, "")
 let pp_print_space out () = pp_print_break out 1 0
 let pp_print_cut out () = pp_print_break out 0 0
-let pp_force_newline out () = if is_shown out then send out Newline 0
+let pp_force_newline out () = newline out
 
 (** Drops the next item, unless the line has just been broken. *)
-let pp_print_if_newline out () = if is_shown out then send out Only_on_new_line 0
+let pp_print_if_newline out () = only_on_new_line out
 
 (** {1 Printers} *)
 
 (** Prints the text as if it had this width. *)
-let pp_print_as out width text = if is_shown out then send out (Text text) width
+let pp_print_as out width text = send_text out width text
 
 let pp_print_string out text = pp_print_as out (String.length text) text
 let pp_print_bytes out (Bytes text) = pp_print_string out !text
@@ -309,7 +343,9 @@ open struct
   (* Pieces do not say which they are, so the source is read along with them, from [i] on. *)
   let rec parts source i pieces =
     let is_escape = char_at source i = '%' && String.contains "%@" (char_at source (i + 1)) in
-    let rec past_conversion i = if String.contains "-+ #.*0123456789" source.[i] then past_conversion (i + 1) else i + 1 in
+    let rec past_conversion i =
+      if String.contains "-+ #.*0123456789" source.[i] then past_conversion (i + 1) else i + 1
+    in
     match pieces with
     | [] -> []
     | _ when char_at source i = '%' && char_at source (i + 1) = ',' -> parts source (i + 2) pieces
@@ -463,6 +499,8 @@ let open_box offset = pp_open_box std_formatter offset
 let open_vbox offset = pp_open_vbox std_formatter offset
 let open_hvbox offset = pp_open_hvbox std_formatter offset
 let open_hovbox offset = pp_open_hovbox std_formatter offset
+let set_geometry ~max_indent ~margin = pp_set_geometry std_formatter ~max_indent ~margin
+let set_ellipsis_text text = pp_set_ellipsis_text std_formatter text
 let print_break spaces offset = pp_print_break std_formatter spaces offset
 let print_as width text = pp_print_as std_formatter width text
 let print_string text = pp_print_string std_formatter text

@@ -12,7 +12,7 @@ let hash x = seeded_hash_param 10 100 0 x
 
 (** {1 Tables} *)
 
-open struct
+open (struct
   external array_make : int -> 'a -> 'a array = "%array_make"
   external array_length : 'a array -> int = "%array_length"
   external array_get : 'a array -> int -> 'a = "%array_safe_get"
@@ -20,7 +20,7 @@ open struct
   external array_sub : 'a array -> int -> int -> 'a array = "%array_sub"
 
   (* The number of buckets is a power of two, and each has its newest binding first. *)
-  type ('k, 'v) table = { mutable buckets : ('k * 'v) list array; mutable count : int; first_size : int }
+  type ('k, 'v) t = { mutable buckets : ('k * 'v) list array; mutable count : int; first_size : int }
 
   let new_table expected =
     let rec enough size = if size >= expected || size >= 1 lsl 53 then size else enough (2 * size) in
@@ -70,8 +70,6 @@ open struct
     let i = place hash table key in
     if not (exchange same table i key [key, value]) then add_at hash table i (key, value)
 
-  let each_binding store bindings = Seq_node.iter (fun (key, value) -> store key value) bindings
-
   let walk choose table =
     let buckets = table.buckets in
     let rec from i bindings () =
@@ -81,22 +79,69 @@ open struct
     in
     from 0 []
 
+  let fold f table acc =
+    let buckets = table.buckets and acc = ref acc in
+    for i = 0 to array_length buckets - 1 do
+      List.iter (fun (key, value) -> acc := f key value !acc) (array_get buckets i)
+    done;
+    !acc
+
+  let filter_map_inplace f table =
+    let changed (key, value) =
+      match f key value with Some value -> Some (key, value) | None -> None
+    in
+    let buckets = table.buckets in
+    for i = 0 to array_length buckets - 1 do
+      let before = array_get buckets i in
+      let after = List.filter_map changed before in
+      array_set buckets i after;
+      table.count <- table.count - List.length before + List.length after
+    done
+
+  let find_with hash same table key = search same key (bucket hash table key)
+  let length table = table.count
+  let copy table = { table with buckets = array_sub table.buckets 0 (array_length table.buckets) }
+  let empty_to table size = table.buckets <- array_make size []; table.count <- 0
+  let clear table = empty_to table (array_length table.buckets)
+  let reset table = empty_to table table.first_size
+end : sig
+  type ('k, 'v) t
+
+  val new_table : int -> ('k, 'v) t
+  val length : ('k, 'v) t -> int
+  val copy : ('k, 'v) t -> ('k, 'v) t
+  val clear : ('k, 'v) t -> unit
+  val reset : ('k, 'v) t -> unit
+  val add_with : ('k -> int) -> ('k, 'v) t -> 'k -> 'v -> unit
+  val replace_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v -> unit
+  val remove_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> unit
+  val find_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v option
+  val find_all_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v list
+  val fold : ('k -> 'v -> 'acc -> 'acc) -> ('k, 'v) t -> 'acc -> 'acc
+  val filter_map_inplace : ('k -> 'v -> 'v option) -> ('k, 'v) t -> unit
+  val walk : ('k * 'v -> 'a) -> ('k, 'v) t -> unit -> 'a Seq_node.t
+end)
+
+open struct
+  type ('k, 'v) table = ('k, 'v) t
+
   let same a b = compare a b = 0
+  let each_binding store bindings = Seq_node.iter (fun (key, value) -> store key value) bindings
 end
 
-type ('k, 'v) t = ('k, 'v) table
+type nonrec ('k, 'v) t = ('k, 'v) t
 
 (** The number is a guess at the size. Tables are never randomised. *)
 let create ?(random = false) expected : ('k, 'v) t = ignore (random : bool); new_table expected
 
 (** Counts hidden bindings too. *)
-let length table = table.count
+let length table = length table
 
-let copy table = { table with buckets = array_sub table.buckets 0 (array_length table.buckets) }
-let clear table = table.buckets <- array_make (array_length table.buckets) []; table.count <- 0
+let copy table = copy table
+let clear table = clear table
 
 (** Also shrinks the table to its first size. *)
-let reset table = table.buckets <- array_make table.first_size []; table.count <- 0
+let reset table = reset table
 
 let add table key value = add_with hash table key value
 let replace table key value = replace_with hash same table key value
@@ -104,34 +149,16 @@ let replace table key value = replace_with hash same table key value
 (** Uncovers the binding before, if there is one. *)
 let remove table key = remove_with hash same table key
 
-let find_opt table key = search same key (bucket hash table key)
+let find_opt table key = find_with hash same table key
 let find table key = match find_opt table key with Some value -> value | None -> raise Not_found
 let mem table key = find_opt table key <> None
 
 (** The newest comes first. *)
 let find_all table key = find_all_with hash same table key
 
-let fold f table acc =
-  let buckets = table.buckets and acc = ref acc in
-  for i = 0 to array_length buckets - 1 do
-    List.iter (fun (key, value) -> acc := f key value !acc) (array_get buckets i)
-  done;
-  !acc
-
+let fold f table acc = fold f table acc
 let iter f table = fold (fun key value () -> f key value) table ()
-
-let filter_map_inplace f table =
-  let changed (key, value) =
-    match f key value with Some value -> Some (key, value) | None -> None
-  in
-  let buckets = table.buckets in
-  for i = 0 to array_length buckets - 1 do
-    let before = array_get buckets i in
-    let after = List.filter_map changed before in
-    array_set buckets i after;
-    table.count <- table.count - List.length before + List.length after
-  done
-
+let filter_map_inplace f table = filter_map_inplace f table
 let to_seq table = walk (fun binding -> binding) table
 let to_seq_keys table = walk fst table
 let to_seq_values table = walk snd table
@@ -188,7 +215,7 @@ module Make (Key : HashedType) : S with type key = Key.t = struct
   let add table key value = add_with Key.hash table key value
   let replace table key value = replace_with Key.hash Key.equal table key value
   let remove table key = remove_with Key.hash Key.equal table key
-  let find_opt table key = search Key.equal key (bucket Key.hash table key)
+  let find_opt table key = find_with Key.hash Key.equal table key
   let find table key = match find_opt table key with Some value -> value | None -> raise Not_found
   let mem table key = find_opt table key <> None
   let find_all table key = find_all_with Key.hash Key.equal table key

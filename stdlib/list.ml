@@ -115,6 +115,7 @@ let rec find_opt p xs =
   match xs with [] -> None | x :: rest -> if p x then Some x else find_opt p rest
 
 let find p xs = match find_opt p xs with Some x -> x | None -> raise Not_found
+[@@raises Not_found -> find_opt p xs = None]
 
 (** The first result that is not [None]. *)
 let rec find_map f xs =

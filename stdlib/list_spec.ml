@@ -36,7 +36,8 @@ let rec (append_nil @ total) (xs : 'a list) : {u : unit | xs @ [] === xs} =
 let rec (append_assoc @ total) (xs : 'a list) ys zs : {u : unit | (xs @ ys) @ zs === xs @ (ys @ zs)} =
   match xs with [] -> () | _ :: rest -> append_assoc rest ys zs
 
-let rec (rev_append_is_append @ total) (xs : 'a list) ys : {u : unit | rev_append xs ys === rev xs @ ys} =
+let rec (rev_append_is_append @ total) (xs : 'a list) ys
+    : {u : unit | rev_append xs ys === rev xs @ ys} =
   match xs with
   | [] -> ()
   | x :: rest ->
@@ -64,13 +65,18 @@ let rec (take_drop @ total) n (xs : 'a list) : {u : unit | take n xs @ drop n xs
 
 (** {1 Walks} *)
 
-let rec (map_append @ total) (f : 'a -> 'b) xs ys : {u : unit | map f (xs @ ys) === map f xs @ map f ys} =
+let rec (map_append @ total) (f : 'a -> 'b) xs ys
+    : {u : unit | map f (xs @ ys) === map f xs @ map f ys} =
   match xs with [] -> () | _ :: rest -> map_append f rest ys
 
 let rec (map_rev @ total) (f : 'a -> 'b) xs : {u : unit | map f (rev xs) === rev (map f xs)} =
   match xs with
   | [] -> ()
-  | x :: rest -> map_rev f rest; rev_cons x rest; rev_cons (f x) (map f rest); map_append f (rev rest) [x]
+  | x :: rest ->
+    map_rev f rest;
+    rev_cons x rest;
+    rev_cons (f x) (map f rest);
+    map_append f (rev rest) [x]
 
 let rec (filter_append @ total) (p : 'a -> bool) xs ys
     : {u : unit | filter p (xs @ ys) === filter p xs @ filter p ys} =
@@ -101,10 +107,12 @@ let rec (length_is_size @ total) (xs : 'a list)
     : {u : unit | size xs <= Bigint.of_int max_int ==> Bigint.of_int (length xs) = size xs} =
   match xs with [] -> () | _ :: rest -> length_is_size rest
 
-let rec (length_append @ total) (xs : 'a list) ys : {u : unit | length (xs @ ys) = length xs + length ys} =
+let rec (length_append @ total) (xs : 'a list) ys
+    : {u : unit | length (xs @ ys) = length xs + length ys} =
   match xs with [] -> () | _ :: rest -> length_append rest ys
 
-let rec (size_append @ total) (xs : 'a list) ys : {u : unit | size (xs @ ys) = Bigint.add (size xs) (size ys)} =
+let rec (size_append @ total) (xs : 'a list) ys
+    : {u : unit | size (xs @ ys) = Bigint.add (size xs) (size ys)} =
   match xs with [] -> () | _ :: rest -> size_append rest ys
 
 let rec (size_rev_append @ total) (xs : 'a list) ys
@@ -137,7 +145,8 @@ let rec (count_rev_append @ total) (x : 'a) xs ys
     : {u : unit | count x (rev_append xs ys) = Bigint.add (count x xs) (count x ys)} =
   match xs with [] -> () | y :: rest -> count_rev_append x rest (y :: ys)
 
-let (count_rev @ total) (x : 'a) xs : {u : unit | count x (rev xs) = count x xs} = count_rev_append x xs []
+let (count_rev @ total) (x : 'a) xs
+    : {u : unit | count x (rev xs) = count x xs} = count_rev_append x xs []
 
 let rec (count_filter @ total) (p : 'a -> bool) x xs
     : {u : unit | count x (filter p xs) = (if p x then count x xs else 0Z)} =
@@ -159,22 +168,27 @@ let rec (count_at_most_size @ total) (x : 'a) xs : {u : unit | count x xs <= siz
 let rec (member_count @ total) (x : 'a) xs : {u : unit | member x xs = (count x xs > 0Z)} =
   match xs with [] -> () | _ :: rest -> member_count x rest
 
-let rec (member_append @ total) (x : 'a) xs ys : {u : unit | member x (xs @ ys) = (member x xs || member x ys)} =
+let rec (member_append @ total) (x : 'a) xs ys
+    : {u : unit | member x (xs @ ys) = (member x xs || member x ys)} =
   match xs with [] -> () | _ :: rest -> member_append x rest ys
 
 let (member_rev @ total) (x : 'a) xs : {u : unit | member x (rev xs) = member x xs} =
   ghost_ (count_rev x xs; member_count x xs; member_count x (rev xs))
 
-let rec (member_filter @ total) (p : 'a -> bool) x xs : {u : unit | member x (filter p xs) = (member x xs && p x)} =
+let rec (member_filter @ total) (p : 'a -> bool) x xs
+    : {u : unit | member x (filter p xs) = (member x xs && p x)} =
   match xs with [] -> () | _ :: rest -> member_filter p x rest
 
-let rec (member_map @ total) (f : 'a -> 'b) x xs : {u : unit | member x xs ==> member (f x) (map f xs)} =
+let rec (member_map @ total) (f : 'a -> 'b) x xs
+    : {u : unit | member x xs ==> member (f x) (map f xs)} =
   match xs with [] -> () | _ :: rest -> member_map f x rest
 
-let rec (member_for_all @ total) (p : 'a -> bool) x xs : {u : unit | member x xs && for_all p xs ==> p x} =
+let rec (member_for_all @ total) (p : 'a -> bool) x xs
+    : {u : unit | member x xs && for_all p xs ==> p x} =
   match xs with [] -> () | _ :: rest -> member_for_all p x rest
 
-let rec (member_exists @ total) (p : 'a -> bool) x xs : {u : unit | member x xs && p x ==> exists p xs} =
+let rec (member_exists @ total) (p : 'a -> bool) x xs
+    : {u : unit | member x xs && p x ==> exists p xs} =
   match xs with [] -> () | _ :: rest -> member_exists p x rest
 
 let rec (distinct_count @ total) (x : 'a) xs : {u : unit | distinct xs ==> count x xs <= 1Z} =
@@ -182,7 +196,8 @@ let rec (distinct_count @ total) (x : 'a) xs : {u : unit | distinct xs ==> count
 
 (** {1 Permutations} *)
 
-let rec (permutation_count @ total) (x : 'a) xs ys : {u : unit | permutation xs ys ==> count x xs = count x ys} =
+let rec (permutation_count @ total) (x : 'a) xs ys
+    : {u : unit | permutation xs ys ==> count x xs = count x ys} =
   ghost_ (match xs with [] -> () | y :: rest -> count_without x y ys; permutation_count x rest (without y ys))
 
 (** Takes a proof that any value has the same count in both lists. *)
@@ -214,13 +229,16 @@ let (permutation_rev @ total) (xs : 'a list) : {u : unit | permutation (rev xs) 
 let (permutation_append @ total) (xs : 'a list) ys : {u : unit | permutation (xs @ ys) (ys @ xs)} =
   permutation_of_counts (xs @ ys) (ys @ xs) (fun x -> count_append x xs ys; count_append x ys xs)
 
-let (permutation_member @ total) (x : 'a) xs ys : {u : unit | permutation xs ys ==> member x xs = member x ys} =
+let (permutation_member @ total) (x : 'a) xs ys
+    : {u : unit | permutation xs ys ==> member x xs = member x ys} =
   permutation_count x xs ys; member_count x xs; member_count x ys
 
-let rec (size_without @ total) (x : 'a) xs : {u : unit | count x xs > 0Z ==> size xs = Bigint.succ (size (without x xs))} =
+let rec (size_without @ total) (x : 'a) xs
+    : {u : unit | count x xs > 0Z ==> size xs = Bigint.succ (size (without x xs))} =
   match xs with [] -> () | _ :: rest -> size_without x rest
 
-let rec (permutation_size @ total) (xs : 'a list) ys : {u : unit | permutation xs ys ==> size xs = size ys} =
+let rec (permutation_size @ total) (xs : 'a list) ys
+    : {u : unit | permutation xs ys ==> size xs = size ys} =
   ghost_ (match xs with [] -> () | x :: rest -> size_without x ys; permutation_size rest (without x ys))
 
 (** {1 Sorting} *)
@@ -253,7 +271,9 @@ open struct
       : {u : unit | count_runs x (Runs.add order run runs) = Bigint.add (count x run) (count_runs x runs)} =
     match runs with
     | [] -> ()
-    | earlier :: longer -> count_merge order x earlier run; count_add order x (merge order earlier run) longer
+    | earlier :: longer ->
+      count_merge order x earlier run;
+      count_add order x (merge order earlier run) longer
 
   let rec (count_gather @ total) order (x : 'a) runs xs
       : {u : unit | count_runs x (Runs.gather order runs xs) = Bigint.add (count_runs x runs) (count x xs)} =
@@ -265,7 +285,9 @@ open struct
       : {u : unit | count x (Runs.join order later runs) = Bigint.add (count x later) (count_runs x runs)} =
     match runs with
     | [] -> ()
-    | earlier :: longer -> count_merge order x earlier later; count_join order x (merge order earlier later) longer
+    | earlier :: longer ->
+      count_merge order x earlier later;
+      count_join order x (merge order earlier later) longer
 
   let rec (sorted_runs @ total) (order : 'a -> 'a -> int) (runs : 'a list list) =
     match runs with [] -> true | run :: longer -> sorted order run && sorted_runs order longer
@@ -286,7 +308,9 @@ open struct
       : {u : unit | sorted_runs order (Runs.gather order runs xs)} =
     match xs with
     | [] -> ()
-    | x :: rest -> sorted_add order connected [x] runs; sorted_gather order connected (Runs.add order [x] runs) rest
+    | x :: rest ->
+      sorted_add order connected [x] runs;
+      sorted_gather order connected (Runs.add order [x] runs) rest
 
   let rec (sorted_join @ total) (order : 'a -> 'a -> int)
       (connected : (a : 'a) -> (b : 'a) -> {u : unit | order a b <= 0 || order b a <= 0})
@@ -299,11 +323,13 @@ open struct
       sorted_join order connected (merge order earlier later) longer
 end
 
-let (count_sort @ total) (order : 'a -> 'a -> int) x xs : {u : unit | count x (sort order xs) = count x xs} =
+let (count_sort @ total) (order : 'a -> 'a -> int) x xs
+    : {u : unit | count x (sort order xs) = count x xs} =
   count_gather order x [] xs;
   count_join order x [] (Runs.gather order [] xs)
 
-let (permutation_sort @ total) (order : 'a -> 'a -> int) xs : {u : unit | permutation (sort order xs) xs} =
+let (permutation_sort @ total) (order : 'a -> 'a -> int) xs
+    : {u : unit | permutation (sort order xs) xs} =
   permutation_of_counts (sort order xs) xs (fun x -> count_sort order x xs)
 
 let (size_sort @ total) (order : 'a -> 'a -> int) xs : {u : unit | size (sort order xs) = size xs} =

@@ -50,3 +50,5 @@ let ikfprintf finish (channel : 'b) (Format (_, take) : ('a, 'b, 'c, 'd) format4
   take (fun _ -> finish channel) []
 
 let ifprintf channel format = ikfprintf ignore channel format
+let ikbprintf finish (buffer : Buffer.t) format = ikfprintf finish buffer format
+let ibprintf buffer format = ikbprintf ignore buffer format

@@ -242,6 +242,9 @@ let ( ^^ ) (Format (left, take_left)) (Format (right, take_right)) =
 
 (** {1 Floats} *)
 
+external acosh : float -> float = "%float_acosh"
+external asinh : float -> float = "%float_asinh"
+external atanh : float -> float = "%float_atanh"
 external ldexp : float -> int -> float = "%float_ldexp"
 external frexp : float -> float * int = "%float_frexp"
 

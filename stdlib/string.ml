@@ -106,10 +106,12 @@ let rindex_from_opt s i (c : char) : int option =
 let index_from s i c =
   if i < 0 || i > length s then invalid_arg "String.index_from / Bytes.index_from"
   else place_or_not_found (index_from_opt s i c)
+[@@raises _ -> i < 0 || i > length s || index_from_opt s i c = None]
 
 let rindex_from s i c =
   if i < -1 || i >= length s then invalid_arg "String.rindex_from / Bytes.rindex_from"
   else place_or_not_found (rindex_from_opt s i c)
+[@@raises _ -> i < -1 || i >= length s || rindex_from_opt s i c = None]
 
 let contains_from s i c =
   if i < 0 || i > length s then invalid_arg "String.contains_from / Bytes.contains_from"

@@ -38,10 +38,14 @@ let[@def] to_list (a : 'a t) : 'a list = Vox_sequence.of_iarray a
 
 (** {1 Laws} *)
 
-let (at_get @ total) (a : 'a t) (i : int) : {u : unit | 0 <= i && i < length a ==> at a i === Some (get a i)} = ()
-let (at_outside @ total) (a : 'a t) (i : int) : {u : unit | i < 0 || i >= length a ==> at a i = None} = ()
-let (updated_length @ total) (a : 'a t) (i : int) (v : 'a) : {u : unit | length (updated a i v) = length a} = ()
-let (swap_length @ total) (a : 'a t) (i : int) (j : int) : {u : unit | length (swap a i j) = length a} = ()
+let (at_get @ total) (a : 'a t) (i : int)
+    : {u : unit | 0 <= i && i < length a ==> at a i === Some (get a i)} = ()
+let (at_outside @ total) (a : 'a t) (i : int)
+    : {u : unit | i < 0 || i >= length a ==> at a i = None} = ()
+let (updated_length @ total) (a : 'a t) (i : int) (v : 'a)
+    : {u : unit | length (updated a i v) = length a} = ()
+let (swap_length @ total) (a : 'a t) (i : int) (j : int)
+    : {u : unit | length (swap a i j) = length a} = ()
 
 let (slice_length @ total) (a : 'a t) (first : int) (past : int)
     : {u : unit | 0 <= first && first <= past && past <= length a ==> length (slice a first past) = past - first} = ()
@@ -61,7 +65,8 @@ let (swap_read @ total) (a : 'a t) (i : int) (j : int) (q : int)
                        else at a q)} =
   match at a i, at a j with Some x, Some y -> updated_read a i y q; updated_read (updated a i y) j x q | _ -> ()
 
-let (to_list_read @ total) (a : 'a t) (i : int) : {u : unit | Vox_sequence.at (to_list a) (Bigint.of_int i) === at a i} =
+let (to_list_read @ total) (a : 'a t) (i : int)
+    : {u : unit | Vox_sequence.at (to_list a) (Bigint.of_int i) === at a i} =
   Vox_sequence.of_iarray_at a i
 
 (** Arrays of integers. *)

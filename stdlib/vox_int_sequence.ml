@@ -11,7 +11,8 @@ let[@def] rec all_le (xs : int list) (bound : int) : bool =
 let[@def] rec all_ge (xs : int list) (bound : int) : bool =
   match xs with [] -> true | x :: rest -> x >= bound && all_ge rest bound
 
-let[@def] rec sorted (xs : int list) : bool = match xs with [] -> true | x :: rest -> all_ge rest x && sorted rest
+let[@def] rec sorted (xs : int list) : bool =
+  match xs with [] -> true | x :: rest -> all_ge rest x && sorted rest
 
 let[@def] rec count (xs : int list) (x : int) : {n : Bigint.t | n >= 0Z} =
   match xs with [] -> 0Z | y :: rest -> Bigint.add (if y = x then 1Z else 0Z) (count rest x)
@@ -64,7 +65,8 @@ let rec (sorted_elements @ total) xs i j
 
 (** {1 Counts and permutations} *)
 
-let rec (count_append @ total) xs ys x : {u : unit | count (append xs ys) x = Bigint.add (count xs x) (count ys x)} =
+let rec (count_append @ total) xs ys x
+    : {u : unit | count (append xs ys) x = Bigint.add (count xs x) (count ys x)} =
   match xs with [] -> () | _ :: rest -> count_append rest ys x
 
 open struct
@@ -86,10 +88,13 @@ open struct
                     && all_le (bag xs) x = all_le xs x && all_ge (bag xs) x = all_ge xs x} =
     match xs with [] -> () | y :: rest -> bag_keeps rest x; insert_keeps y (bag rest) x
 
-  let rec (insert_sorted @ total) x (xs : {l : int list | sorted l}) : {u : unit | sorted (insert x xs)} =
+  let rec (insert_sorted @ total) x (xs : {l : int list | sorted l})
+      : {u : unit | sorted (insert x xs)} =
     match xs with
     | [] -> ()
-    | y :: rest -> if x <= y then all_ge_weaken rest y x else (insert_sorted x rest; insert_keeps x rest y)
+    | y :: rest ->
+      if x <= y then all_ge_weaken rest y x else (insert_sorted x rest;
+      insert_keeps x rest y)
 end
 
 let rec (bag_sorted @ total) xs : {u : unit | sorted (bag xs)} =

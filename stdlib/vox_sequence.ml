@@ -5,7 +5,8 @@ type 'a t = 'a list
 let[@def] rec length (xs : 'a t) : {n : Bigint.t | n >= 0Z} =
   match xs with [] -> 0Z | _ :: rest -> Bigint.add 1Z (length rest)
 
-let[@def] rec append (xs : 'a t) (ys : 'a t) : 'a t = match xs with [] -> ys | x :: rest -> x :: append rest ys
+let[@def] rec append (xs : 'a t) (ys : 'a t) : 'a t =
+  match xs with [] -> ys | x :: rest -> x :: append rest ys
 
 (** [None] out of range. *)
 let[@def] rec at (xs : 'a t) (i : Bigint.t) : 'a option =
@@ -21,7 +22,8 @@ let[@def] rec take (n : Bigint.t) (xs : 'a t) : 'a t =
 let[@def] rec drop (n : Bigint.t) (xs : 'a t) : 'a t =
   match xs with [] -> [] | _ :: rest -> if n <= 0Z then xs else drop (Bigint.sub n 1Z) rest
 
-let[@def] sub (xs : 'a t) (first : Bigint.t) (past : Bigint.t) : 'a t = take (Bigint.sub past first) (drop first xs)
+let[@def] sub (xs : 'a t) (first : Bigint.t) (past : Bigint.t) : 'a t =
+  take (Bigint.sub past first) (drop first xs)
 
 (** Changes nothing unless both are in range. *)
 let[@def] swap (xs : 'a t) (i : Bigint.t) (j : Bigint.t) : 'a t =
@@ -54,10 +56,12 @@ let rec (append_length @ total) (xs : 'a t) (ys : 'a t)
     : {u : unit | length (append xs ys) = Bigint.add (length xs) (length ys)} =
   match xs with [] -> () | _ :: rest -> append_length rest ys
 
-let rec (set_length @ total) (xs : 'a t) (i : Bigint.t) (v : 'a) : {u : unit | length (set xs i v) = length xs} =
+let rec (set_length @ total) (xs : 'a t) (i : Bigint.t) (v : 'a)
+    : {u : unit | length (set xs i v) = length xs} =
   match xs with [] -> () | _ :: rest -> set_length rest (Bigint.sub i 1Z) v
 
-let (swap_length @ total) (xs : 'a t) (i : Bigint.t) (j : Bigint.t) : {u : unit | length (swap xs i j) = length xs} =
+let (swap_length @ total) (xs : 'a t) (i : Bigint.t) (j : Bigint.t)
+    : {u : unit | length (swap xs i j) = length xs} =
   match at xs i, at xs j with Some x, Some y -> set_length xs i y; set_length (set xs i y) j x | _ -> ()
 
 let rec (cut @ total) (xs : 'a t) (k : Bigint.t)
@@ -72,7 +76,8 @@ let (sub_length @ total) (xs : 'a t) (first : Bigint.t) (past : Bigint.t)
   cut xs first;
   cut (drop first xs) (Bigint.sub past first)
 
-let (of_iarray_length @ total) (a : 'a iarray) : {u : unit | length (of_iarray a) = Bigint.of_int (array_length a)} = ()
+let (of_iarray_length @ total) (a : 'a iarray)
+    : {u : unit | length (of_iarray a) = Bigint.of_int (array_length a)} = ()
 
 (** {1 Parts} *)
 
@@ -87,7 +92,8 @@ let rec (drop_add @ total) (xs : 'a t) (i : Bigint.t) (j : Bigint.t)
     : {u : unit | 0Z <= i && 0Z <= j ==> drop j (drop i xs) === drop (Bigint.add i j) xs} =
   match xs with [] -> () | _ :: rest -> drop_add rest (Bigint.sub i 1Z) j
 
-let (sub_prefix @ total) (xs : 'a t) (past : Bigint.t) : {u : unit | sub xs 0Z past === take past xs} = ()
+let (sub_prefix @ total) (xs : 'a t) (past : Bigint.t)
+    : {u : unit | sub xs 0Z past === take past xs} = ()
 
 let (sub_suffix @ total) (xs : 'a t) (first : Bigint.t)
     : {u : unit | 0Z <= first && first <= length xs ==> sub xs first (length xs) === drop first xs} =
@@ -103,7 +109,8 @@ let (decompose3 @ total) (xs : 'a t) (first : Bigint.t) (past : Bigint.t)
 
 (** {1 Elements} *)
 
-let rec (at_range @ total) (xs : 'a t) (i : Bigint.t) : {u : unit | (at xs i <> None) = (0Z <= i && i < length xs)} =
+let rec (at_range @ total) (xs : 'a t) (i : Bigint.t)
+    : {u : unit | (at xs i <> None) = (0Z <= i && i < length xs)} =
   match xs with [] -> () | _ :: rest -> at_range rest (Bigint.sub i 1Z)
 
 let rec (set_read @ total) (xs : 'a t) (i : Bigint.t) (v : 'a) (q : Bigint.t)

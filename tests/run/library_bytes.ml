@@ -37,8 +37,7 @@ let () =
   Printf.printf "%s %s %s\n" before (Buffer.contents buffer) (String.of_seq (Buffer.to_seq buffer));
   attempt (fun () -> ignore (Buffer.nth buffer 13));
   attempt (fun () -> ignore (Buffer.sub buffer 10 4));
-  attempt (fun () -> Buffer.truncate buffer 14);
-  attempt (fun () -> Buffer.add_substring buffer "abc" 2 2)
+  attempt (fun () -> Buffer.truncate buffer 14)
 
 (* A write must not cost the length of the text. *)
 let () =

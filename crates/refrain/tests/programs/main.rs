@@ -5,6 +5,7 @@
 mod docs;
 mod library;
 mod markers;
+mod reference;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         ("stdlib", "ml", library::is_sound),
     ];
     let mut trials = vec![Trial::test("markers", markers::notices_wrong_markers)];
+    trials.push(Trial::test("reference", reference::is_current));
     for (folder, extension, test) in suites {
         let trial = |file: PathBuf| Trial::test(file.display().to_string(), move || test(&file));
         trials.extend(cases_under(folder, extension).into_iter().map(trial));
