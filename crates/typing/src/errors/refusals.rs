@@ -8,8 +8,7 @@ use crate::names::Namespace;
 
 /// Modules that an OCaml programmer would expect the library to have.
 const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Complex Digest Domain Filename Gc Int32 \
-    Int64 Lexing ListLabels Map Mutex Nativeint Random Scanf Set Str StringLabels Uchar Unix \
-    Weak";
+    Int64 Lexing ListLabels Mutex Nativeint Random Scanf Str StringLabels Uchar Unix Weak";
 
 fn unsupported(number: u8, span: Span, message: String) -> Diagnostic {
     Diagnostic::error(Code(Kind::Unsupported, number), span, message)
