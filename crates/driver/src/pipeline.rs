@@ -70,13 +70,13 @@ impl Checked {
             report.crashes.push(crash);
             Program::default()
         });
-        report.cache_misses = proofs.map_or(0, Proofs::save);
+        proofs.iter().for_each(Proofs::save);
         Checked { program, report }
     }
 }
 
 fn verify(program: &Program, options: Options, proofs: Option<&Proofs>, report: &mut Report) {
-    let Report { sources, diagnostics, definitions, crashes, .. } = report;
+    let Report { sources, diagnostics, definitions, crashes, cache_misses, .. } = report;
     let Options { verify_library, progress, .. } = options;
     let modes = refrain_modes::check(program);
     let verifier =
@@ -95,6 +95,7 @@ fn verify(program: &Program, options: Options, proofs: Option<&Proofs>, report: 
         progress.inspect(|progress| progress.advance());
         verdict
     });
+    *cache_misses = verifier.cache_misses();
 
     let mut first_failure = None;
     for (id, verdict) in ids.into_iter().zip(verdicts) {

@@ -13,7 +13,7 @@ const ROUNDS: usize = 11;
 type Generator = fn(usize) -> String;
 
 /// Each is timed at this size, and at ten times this size.
-const INPUTS: [(&str, usize, Generator); 6] = [
+const INPUTS: [(&str, usize, Generator); 8] = [
     ("plain definitions", 500, |n| {
         repeat(n, |i| format!("let f{i} xs = List.map (fun x -> x + {i}) xs\n"))
     }),
@@ -24,6 +24,15 @@ const INPUTS: [(&str, usize, Generator); 6] = [
     ("one long function", 100, |n| {
         let steps = repeat(n, |_| "  let x = x + 1 in\n".into());
         format!("let f (x : {{x : int | 0 <= x && x < 9}}) : {{r : int | r >= {n}}} =\n{steps}  x")
+    }),
+    ("calls with preconditions", 200, |n| {
+        let callee = "let g m (x : {x : int | x <= m}) : {r : int | r <= x} = x";
+        let steps = repeat(n, |_| "  let x = g m x in\n".into());
+        format!("{callee}\nlet f m (x : {{x : int | x < m}}) : {{r : int | r < m}} =\n{steps}  x")
+    }),
+    ("closures with inferred types", 50, |n| {
+        let steps = repeat(n, |_| "  let xs = List.map (fun x -> x / 2) xs in\n".into());
+        format!("type t = {{x : int | x >= 0}} list\nlet f (xs : t) : t =\n{steps}  xs")
     }),
     ("sequential ifs", 40, |n| {
         let steps = repeat(n, |i| format!("  let x = if y > {i} then x + 1 else x in\n"));

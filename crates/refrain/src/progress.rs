@@ -11,7 +11,7 @@ pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn new() -> Bar {
-        let style = ProgressStyle::with_template("Checking [{bar:30}] {pos}/{len} definitions");
+        let style = ProgressStyle::with_template("Checking [{bar:30}] {percent}%");
         let style = style.expect("the template is valid").progress_chars("=> ");
         let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden());
         Bar(bar.with_style(style).with_finish(ProgressFinish::AndClear))

@@ -58,6 +58,11 @@ impl<'p> Verifier<'p> {
         Verifier { memory, ..self }
     }
 
+    /// How many proofs were wanted from the cache so far, and had to be attempted.
+    pub fn cache_misses(&self) -> usize {
+        self.memory.as_ref().map_or(0, Memory::misses)
+    }
+
     /// First settles the definitions that this one uses, or waits for the threads that are at them.
     pub fn verdict(&self, definition: DefId) -> &Verdict {
         &self.settled(definition).verdict

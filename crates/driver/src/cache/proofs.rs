@@ -23,7 +23,6 @@ pub struct Proofs {
 struct Run {
     used: IndexSet<Key>,
     has_news: bool,
-    misses: usize,
 }
 
 impl Proofs {
@@ -32,15 +31,13 @@ impl Proofs {
         Proofs { slot, stored: OnceLock::new(), run: Mutex::default() }
     }
 
-    /// Gives the number of times that a key was not found.
-    pub fn save(self) -> usize {
-        let Run { mut used, has_news, misses } = std::mem::take(&mut *self.run());
+    pub fn save(&self) {
+        let Run { mut used, has_news } = std::mem::take(&mut *self.run());
         if has_news {
             let limit = MOST_KEYS.max(used.len());
             used.extend(self.stored());
             self.slot.write(&used.iter().take(limit).flatten().copied().collect::<Vec<u8>>());
         }
-        misses
     }
 
     fn stored(&self) -> &IndexSet<Key> {
@@ -56,9 +53,8 @@ impl Proofs {
 impl refrain_verify::Cache for Proofs {
     fn contains(&self, key: &Key) -> bool {
         let is_known = self.stored().contains(key);
-        match is_known {
-            true => _ = self.run().used.insert(*key),
-            false => self.run().misses += 1,
+        if is_known {
+            self.run().used.insert(*key);
         }
         is_known
     }

@@ -1,5 +1,6 @@
 //! The real binary: paths, flags, streams, exit statuses and bad input.
 
+mod long;
 mod projects;
 
 use std::fs;

@@ -6,6 +6,7 @@
 mod content;
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use refrain_diagnostics::{Sources, deep};
 use refrain_ir::{Binding, DefId, DefinitionKind, Program, VarId};
@@ -39,6 +40,7 @@ pub struct Memory<'p> {
     sources: &'p Sources,
     cache: &'p dyn Cache,
     entries: OnceLock<FxHashMap<DefId, Entry>>,
+    misses: AtomicUsize,
 }
 
 struct Entry {
@@ -55,11 +57,17 @@ impl<'p> Memory<'p> {
         sources: &'p Sources,
         cache: &'p dyn Cache,
     ) -> Self {
-        Memory { program, modes, sources, cache, entries: OnceLock::new() }
+        Memory { program, modes, sources, cache, entries: OnceLock::new(), misses: 0.into() }
     }
 
     pub fn recalls(&self, claim: Claim, earlier: &dyn Earlier) -> bool {
-        self.key(claim, earlier).is_some_and(|key| self.cache.contains(&key))
+        let is_known = self.key(claim, earlier).is_some_and(|key| self.cache.contains(&key));
+        self.misses.fetch_add(usize::from(!is_known), Ordering::Relaxed);
+        is_known
+    }
+
+    pub fn misses(&self) -> usize {
+        self.misses.load(Ordering::Relaxed)
     }
 
     /// Keeps a success, unless its proof looked into a body that keys leave out.
