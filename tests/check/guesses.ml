@@ -90,3 +90,8 @@ let by_any (d : int) (ds : divisor list) = match List.rev (d :: ds) with x :: _ 
 
 (* expect: mode *)
 let (by_zero @ total) () = by_any 0 []
+
+(* What is known of the elements that go into a function is tried of those that come out. *)
+
+let halved_thrice (xs : pos list) : pos list =
+  xs |> List.map (fun x -> x / 2 + 1) |> List.map (fun x -> x / 2 + 1) |> List.map (fun x -> x / 2 + 1)

@@ -8,6 +8,7 @@ use la_arena::{Arena, Idx};
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{ExprId, Instance, Node, Shape, ShapeId, Type, VarId, Variance};
 use refrain_logic::Term;
+use rustc_hash::FxHashMap;
 
 use super::ty::Bound;
 use super::{Env, Executor, FactId, Goal, Obligation, Scope, Stance, Ty, TyKind, Val};
@@ -85,13 +86,28 @@ impl<'p> Executor<'p> {
     pub(super) fn guess_signature(&mut self, lambda: ExprId, is_generic: bool, env: &mut Env<'p>) {
         let program = self.program;
         let (arrows, result) = program.signature(program.lambda(lambda).expect("it is a lambda"));
+        let mut guessed = Vec::new();
         for id in arrows.iter().map(|arrow| arrow.parameter).chain([result]) {
             if let Type::Inferred(shape) = program[id]
                 && self.may_guess()
                 && !(is_generic && program.contents(shape).type_variable)
             {
                 let ty = self.shape_ty(shape, env);
-                env.inferred.insert_mut(id, self.template(&ty));
+                let ty = self.template(&ty);
+                env.inferred.insert_mut(id, ty.clone());
+                guessed.push(ty);
+            }
+        }
+        self.relate_alike(&guessed);
+    }
+
+    /// What goes into a function often comes out of it, so types of one shape share candidates.
+    fn relate_alike(&mut self, types: &[Ty<'p>]) {
+        let mut latest = FxHashMap::default();
+        for ty in types {
+            if let Some(before) = latest.insert(ty.sort, ty).filter(|before| are_alike(before, ty))
+            {
+                self.relate(before, ty);
             }
         }
     }
@@ -143,7 +159,9 @@ impl<'p> Executor<'p> {
                 None => self.template(&plain),
             }
         };
-        generics.iter().zip(plain).map(choose).collect()
+        let chosen: Vec<_> = generics.iter().zip(plain).map(choose).collect();
+        self.relate_alike(&chosen);
+        chosen
     }
 
     /// Lines a generic shape up with a type, and notes what each of its variables meets.
@@ -280,6 +298,18 @@ impl<'p> Executor<'p> {
             this.scope.known
         })
     }
+}
+
+/// Whether two types hold no function, and are the same but for their refinements.
+fn are_alike(a: &Ty, b: &Ty) -> bool {
+    let has_same_head = match (&a.payload().kind, &b.payload().kind) {
+        (TyKind::Scalar(a), TyKind::Scalar(b)) => a == b,
+        (TyKind::Var(a), TyKind::Var(b)) => a == b,
+        (TyKind::Named(a, _), TyKind::Named(b, _)) => a == b,
+        (TyKind::Tuple(a), TyKind::Tuple(b)) => a.len() == b.len(),
+        _ => false,
+    };
+    has_same_head && a.parts().into_iter().zip(b.parts()).all(|(a, b)| deep(|| are_alike(a, b)))
 }
 
 /// Such a type promises a total function, which only the mode checker can vouch for.
