@@ -1,7 +1,7 @@
 //! Building data and taking it apart.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{Constant, ConstructorId, DeclKind, ExprId, Scalar};
+use refrain_ir::{Constant, ConstructorId, DeclKind, ExprId, Node, Scalar};
 use refrain_logic::Term;
 
 use super::sorts::{Meaning, SortKey};
@@ -58,7 +58,12 @@ impl<'p> Executor<'p> {
         index: usize,
     ) -> Val<'p> {
         let ty = self.field_ty(&whole.ty, constructor, index);
-        if ty.plain {
+        let (earlier, field) = self.program[constructor].fields.split_at(index);
+        let is_dependent = || {
+            let mentioned = self.program.mentions(Node::Type(field[0].ty)).vars;
+            earlier.iter().filter_map(|field| field.binder).any(|var| mentioned.contains(&var))
+        };
+        if ty.plain || !is_dependent() {
             return self.read_field(whole, constructor, index, ty);
         }
         self.fields(whole, constructor, index + 1).swap_remove(index)
