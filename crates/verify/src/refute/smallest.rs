@@ -91,7 +91,9 @@ impl Refuter<'_> {
         });
         let query = prover.query(&Obligation { scope, ..obligation.clone() });
         let mut search = Descent { prover, query, fixed: Vec::new(), unknowns: 0 };
-        search.allows(Term::TRUE).then_some(())?;
+        if !search.allows(Term::TRUE) {
+            return (search.unknowns > 0).then_some(Run::Inconclusive);
+        }
         for leaf in leaves {
             search.minimise(leaf)?;
         }
