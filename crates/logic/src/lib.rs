@@ -4,10 +4,12 @@ mod arith;
 mod boolean;
 mod data;
 mod numbers;
+mod outline;
 mod sort;
 mod term;
 mod text;
 
 pub use arith::{Arith, INT_BITS, MAX_INT, MIN_INT, narrow};
+pub use outline::Reach;
 pub use sort::{Sort, SortKind};
 pub use term::{Op, Symbol, Term, Terms};

@@ -68,6 +68,8 @@ pub struct Terms {
     symbol_results: Vec<Sort>,
     /// Results of the simplifications that recurse, so that shared terms are visited once.
     pub(crate) simplified: FxHashMap<(Op, Term, Term), Term>,
+    /// The unknown that takes the place of a term in outlines.
+    pub(crate) stand_ins: FxHashMap<Term, Term>,
 }
 
 impl Default for Terms {
@@ -77,6 +79,7 @@ impl Default for Terms {
             sorts: vec![SortKind::Bool, SortKind::Int, SortKind::Big],
             symbol_results: Vec::new(),
             simplified: FxHashMap::default(),
+            stand_ins: FxHashMap::default(),
         };
         terms.intern(Op::Bool(false), &[], Sort::BOOL);
         terms.intern(Op::Bool(true), &[], Sort::BOOL);

@@ -15,6 +15,7 @@ mod solver;
 mod strategy;
 mod z3;
 
+pub use bounds::Ranges;
 pub use model::Value;
 pub use process::{check_version, tune_allocator};
 pub use solver::{Answer, Effort, Solver};

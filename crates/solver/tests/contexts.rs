@@ -15,9 +15,10 @@ fn a_context_is_made_only_when_needed_and_only_once() {
     assert_eq!(check(&[Term::FALSE]), Answer::Unsat);
     assert_eq!(check(&[positive]), Answer::Sat);
     assert_eq!(check(&[positive, negative]), Answer::Unsat);
+    assert_eq!(check(&[less, more]), Answer::Unsat);
     assert_eq!(contexts_made(), 0);
 
-    assert_eq!(check(&[less, more]), Answer::Unsat);
     assert_eq!(check(&[less]), Answer::Sat);
+    assert_eq!(check(&[more]), Answer::Sat);
     assert_eq!(contexts_made(), 1);
 }

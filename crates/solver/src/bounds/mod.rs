@@ -4,10 +4,13 @@
 //! and interval analysis in one, and it settles the easiest queries without Z3.
 
 pub mod operators;
+mod order;
+mod ranges;
 
 use refrain_logic::{Arith, Op, Sort, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::ranges::Ranges;
 use crate::interval::Interval;
 
 /// Bounds can creep for ever (`x < y` and `y < x`), so the work is cut short.
@@ -18,29 +21,36 @@ pub struct Bounds<'a> {
     /// Every subterm of the assertions, children first.
     subterms: Vec<Term>,
     known: FxHashMap<Term, Interval>,
-    changed: bool,
+    /// Each interval that has given way to a narrower one.
+    replaced: Vec<(Term, Interval)>,
 }
 
 impl<'a> Bounds<'a> {
     /// `None` if the assertions cannot all hold while each pinned term has its value.
     pub fn infer(terms: &'a Terms, assertions: &[Term], pins: &[(Term, i128)]) -> Option<Self> {
         let subterms = terms.subterms(assertions);
-        let known = subterms.iter().map(|&term| (term, range(terms.sort(term)))).collect();
-        let mut bounds = Bounds { terms, subterms: Vec::new(), known, changed: false };
+        let known = FxHashMap::with_capacity_and_hasher(subterms.len(), FxBuildHasher);
+        let mut bounds = Bounds { terms, subterms: Vec::new(), known, replaced: Vec::new() };
         assertions.iter().try_for_each(|&term| bounds.restrict(term, Interval::TRUE))?;
         pins.iter().try_for_each(|&(term, value)| bounds.restrict(term, Interval::point(value)))?;
-        for _ in 0..MAX_ROUNDS {
-            subterms.iter().try_for_each(|&term| bounds.revise(term))?;
-            if !std::mem::take(&mut bounds.changed) {
-                break;
-            }
-            subterms.iter().rev().try_for_each(|&term| bounds.revise(term))?;
-        }
+        bounds.propagate(&subterms)?;
         Some(Bounds { subterms, ..bounds })
     }
 
+    fn propagate(&mut self, children_first: &[Term]) -> Option<()> {
+        let mut changes = 0;
+        for _ in 0..MAX_ROUNDS {
+            children_first.iter().try_for_each(|&term| self.revise(term))?;
+            if std::mem::replace(&mut changes, self.replaced.len()) == self.replaced.len() {
+                break;
+            }
+            children_first.iter().rev().try_for_each(|&term| self.revise(term))?;
+        }
+        Some(())
+    }
+
     pub fn of(&self, term: Term) -> Interval {
-        self.known[&term]
+        self.known.get(&term).copied().unwrap_or_else(|| range(self.terms.sort(term)))
     }
 
     pub fn truth(&self, proposition: Term) -> Option<bool> {
@@ -78,8 +88,10 @@ impl<'a> Bounds<'a> {
     }
 
     fn restrict(&mut self, term: Term, to: Interval) -> Option<()> {
-        let known = self.known.get_mut(&term)?;
-        self.changed |= !to.contains(*known);
+        let known = self.known.entry(term).or_insert_with(|| range(self.terms.sort(term)));
+        if !to.contains(*known) {
+            self.replaced.push((term, *known));
+        }
         *known = known.meet(to);
         (!known.is_empty()).then_some(())
     }

@@ -40,8 +40,9 @@ impl Model {
             seen: FxHashMap::default(),
             opaque_counts: FxHashMap::default(),
         };
-        for &(term, ast) in unknowns {
-            let id = reader.read(assignment.evaluate(ast), terms.sort(term))?;
+        let values = assignment.values(unknowns.iter().map(|&(_, ast)| ast));
+        for (&(term, _), value) in unknowns.iter().zip(values) {
+            let id = reader.read(value, terms.sort(term))?;
             reader.model.record(terms, term, id)?;
         }
         // What was evaluated on the way saw only a part of the table.

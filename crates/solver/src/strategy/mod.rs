@@ -49,6 +49,9 @@ pub fn decide(
     {
         return Verdict::Sat(guess);
     }
+    if bounds.has_strict_cycle() {
+        return Verdict::Unsat;
+    }
     if backend.is_none() {
         *backend = Backend::new();
     }

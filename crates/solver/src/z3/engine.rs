@@ -3,6 +3,7 @@
 use std::ffi::{CStr, CString};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use z3_sys::*;
 
 use super::{Ast, Context};
@@ -111,10 +112,19 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    pub fn evaluate(&self, ast: Ast) -> Ast {
+    /// Z3 forgets what it has evaluated whenever it may invent the values that are missing. So all
+    /// are first taken as far as they go without that, and shared parts are evaluated once.
+    pub fn values(&self, asts: impl Iterator<Item = Ast>) -> Vec<Ast> {
+        let partial: Vec<_> = asts.map(|ast| self.evaluate(ast, false)).collect();
+        let mut completed = FxHashMap::default();
+        let complete = |ast| *completed.entry(ast).or_insert_with(|| self.evaluate(ast, true));
+        partial.into_iter().map(complete).collect()
+    }
+
+    fn evaluate(&self, ast: Ast, may_invent: bool) -> Ast {
         self.context.make_ast(|z3| {
             let mut value = self.context.ast(ast)?;
-            unsafe { Z3_model_eval(z3, self.raw, value, true, &mut value) }.then_some(value)
+            unsafe { Z3_model_eval(z3, self.raw, value, may_invent, &mut value) }.then_some(value)
         })
     }
 }

@@ -6,11 +6,15 @@ use indexmap::IndexMap;
 use refrain_logic::Term;
 use rustc_hash::FxHashMap;
 
+use super::query::MANY_PREMISES;
 use super::{Budget, Outcome, Prover};
 use crate::symbolic::{Candidate, Executor, FactId, GuessId, Obligation};
 
 /// The most candidates that one guess starts with.
 const MOST_CANDIDATES: usize = 24;
+
+/// Once long queries have read this many premises, a candidate has to follow from a slice.
+const MOST_PREMISES_READ: usize = 20_000;
 
 const BUDGET: Budget = Budget { rounds: 6, depth: 3, calls: 40, ..Budget::GLANCE };
 
@@ -21,6 +25,7 @@ pub struct Solution<'p> {
     /// Until `settle_guesses` starts, no candidate is a fact.
     is_in_use: bool,
     facts: FxHashMap<(FactId, usize), Option<FactId>>,
+    premises_read: usize,
 }
 
 impl<'p> Solution<'p> {
@@ -47,7 +52,13 @@ impl<'p> Solution<'p> {
                 kept.insert(guess, in_scope.copied().take(MOST_CANDIDATES).collect());
             }
         }
-        Solution { candidates, kept, is_in_use: false, facts: FxHashMap::default() }
+        Solution {
+            candidates,
+            kept,
+            is_in_use: false,
+            facts: FxHashMap::default(),
+            premises_read: 0,
+        }
     }
 
     pub fn is_open(&self, guess: GuessId) -> bool {
@@ -100,6 +111,20 @@ fn linked_groups(executor: &Executor) -> FxHashMap<GuessId, GuessId> {
 }
 
 impl<'p> Prover<'p> {
+    fn holds(&mut self, obligation: &Obligation<'p>) -> bool {
+        if self.follows_locally(obligation) {
+            return true;
+        }
+        if self.premises.count() >= MANY_PREMISES {
+            if self.guesses.premises_read >= MOST_PREMISES_READ {
+                return false;
+            }
+            self.guesses.premises_read += self.premises.count();
+        }
+        let mut query = self.query(obligation);
+        self.decide(&mut query, &[], BUDGET) == Outcome::Proved
+    }
+
     /// Ends only after a whole pass has proved every candidate that is left, at every flow.
     pub(super) fn settle_guesses(&mut self) {
         self.guesses.is_in_use = true;
@@ -113,11 +138,7 @@ impl<'p> Prover<'p> {
                     let needed = obligations
                         .entry((number, index))
                         .or_insert_with(|| self.executor.candidate_obligations(&candidate, flow));
-                    let holds = needed.iter().all(|obligation| {
-                        let mut query = self.query(obligation);
-                        self.decide(&mut query, &[], BUDGET) == Outcome::Proved
-                    });
-                    if !holds {
+                    if !needed.iter().all(|obligation| self.holds(obligation)) {
                         self.guesses
                             .kept
                             .entry(flow.guess)

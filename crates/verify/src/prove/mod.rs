@@ -2,6 +2,7 @@
 
 mod houdini;
 mod query;
+mod slice;
 
 use refrain_ir::VarId;
 use refrain_logic::Term;
@@ -20,6 +21,7 @@ pub struct Prover<'p> {
     /// Whether the cost of starting the solver is already paid.
     solver_is_warm: bool,
     guesses: houdini::Solution<'p>,
+    premises: slice::Premises,
 }
 
 /// An obligation with no proof, and what the attempt showed.
@@ -38,7 +40,8 @@ impl<'p> Prover<'p> {
     pub fn new(mut executor: Executor<'p>) -> Self {
         executor.run();
         let guesses = houdini::Solution::new(&mut executor);
-        Prover { executor, solver: Solver::default(), solver_is_warm: false, guesses }
+        let (solver, premises) = Default::default();
+        Prover { executor, solver, solver_is_warm: false, guesses, premises }
     }
 
     /// The obligations, of those that are `wanted`, that have no proof.
@@ -49,13 +52,16 @@ impl<'p> Prover<'p> {
     }
 
     fn prove(&mut self, obligation: Obligation<'p>) -> Option<Failure<'p>> {
+        if self.follows_locally(&obligation) {
+            return None;
+        }
         let mut query = self.query(&obligation);
         if query.awaits_guesses {
             if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved {
                 return None;
             }
             self.settle_guesses();
-            query = self.query(&obligation);
+            return self.prove(obligation);
         }
         let outcome = self.decide(&mut query, &[], Budget::PROOF);
         (outcome != Outcome::Proved).then(|| self.failure(obligation, &query, outcome))

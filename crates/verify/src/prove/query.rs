@@ -2,12 +2,20 @@
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::deep;
-use refrain_logic::Term;
+use refrain_logic::{Reach, Term};
 use refrain_solver::{Answer, Effort, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Prover;
 use crate::symbolic::{CallId, Fact, FactId, Obligation, Unfolding};
+
+/// With fewer, a query is cheap enough whole.
+pub(super) const MANY_PREMISES: usize = 64;
+/// The size of each slice that is tried, and how many premises make it worth trying.
+const SLICES: [(usize, usize); 2] = [(24, MANY_PREMISES), (192, 4096)];
+/// How much of its terms a slice keeps.
+const TERMS_PER_ASSERTION: usize = 8;
+const NESTED_APPLICATIONS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -39,6 +47,8 @@ pub struct Query {
     facts: IndexSet<Term, FxBuildHasher>,
     path: Term,
     claim: Term,
+    /// It has only some of the `premises`, and only the tops of its terms are read.
+    is_slice: bool,
     /// Each call in it, and whether its unfolding is among the facts.
     calls: IndexMap<CallId, bool, FxBuildHasher>,
     unfolded: usize,
@@ -48,38 +58,74 @@ pub struct Query {
     pub awaits_guesses: bool,
 }
 
-impl<'p> Prover<'p> {
-    pub fn query(&mut self, obligation: &Obligation<'p>) -> Query {
-        let mut query = Query {
+impl Query {
+    fn new(path: Term, claim: Term, is_slice: bool) -> Query {
+        Query {
             facts: IndexSet::default(),
-            path: obligation.scope.path,
-            claim: obligation.claim,
+            path,
+            claim,
+            is_slice,
             calls: IndexMap::default(),
             unfolded: 0,
             elements: FxHashSet::default(),
             awaits_guesses: false,
-        };
+        }
+    }
+}
+
+impl<'p> Prover<'p> {
+    pub fn query(&mut self, obligation: &Obligation<'p>) -> Query {
+        let mut query = Query::new(obligation.scope.path, obligation.claim, false);
         self.include(&mut query, obligation.scope.known);
         query
     }
 
+    /// Tries to prove an obligation that has many premises, without reading them all.
+    pub(super) fn follows_locally(&mut self, obligation: &Obligation<'p>) -> bool {
+        self.premises.move_to(&self.executor, &obligation.scope);
+        let count = self.premises.count();
+        if count < MANY_PREMISES {
+            return false;
+        }
+        self.solver_is_warm = true;
+        let opposite = self.executor.terms.not(obligation.claim);
+        self.premises.rule_out(&self.executor, opposite)
+            || SLICES.iter().any(|&(size, fewest_premises)| {
+                count >= fewest_premises && self.follows_from_slice(obligation.claim, size)
+            })
+    }
+
+    fn follows_from_slice(&mut self, claim: Term, size: usize) -> bool {
+        let slice = self.premises.slice(&self.executor.terms, claim, size);
+        let mut query = Query::new(Term::TRUE, claim, true);
+        for id in slice.facts {
+            self.include_one(&mut query, id, self.executor.fact(id).0);
+        }
+        query.facts.extend(slice.conditions);
+        self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+    }
+
     fn include(&mut self, query: &mut Query, last: Option<FactId>) {
         for (id, fact) in self.executor.facts_until(last) {
-            match fact {
-                Fact::Holds(term) => _ = query.facts.insert(term),
-                Fact::Reaches { call, path, open } => {
-                    let reached = self.executor.calls.all[call].reached;
-                    query.facts.insert(self.executor.terms.implies(path, reached));
-                    query.calls.entry(call).or_insert(false);
-                    if open {
-                        self.open(query, call);
-                    }
+            self.include_one(query, id, fact);
+        }
+    }
+
+    fn include_one(&mut self, query: &mut Query, id: FactId, fact: Fact) {
+        match fact {
+            Fact::Holds(term) => _ = query.facts.insert(term),
+            Fact::Reaches { call, path, open } => {
+                let reached = self.executor.calls.all[call].reached;
+                query.facts.insert(self.executor.terms.implies(path, reached));
+                query.calls.entry(call).or_insert(false);
+                if open {
+                    self.open(query, call);
                 }
-                Fact::Guessed { guess, value, path } => {
-                    query.awaits_guesses |= self.guesses.is_open(guess);
-                    for facts in self.guesses.facts(&mut self.executor, id, guess, value, path) {
-                        self.include(query, facts);
-                    }
+            }
+            Fact::Guessed { guess, value, path } => {
+                query.awaits_guesses |= self.guesses.is_open(guess);
+                for facts in self.guesses.facts(&mut self.executor, id, guess, value, path) {
+                    self.include(query, facts);
                 }
             }
         }
@@ -104,8 +150,14 @@ impl<'p> Prover<'p> {
         let tail = [query.path, terms.not(query.claim)];
         let (mut rounds, mut has_guessed_blindly) = (0, false);
         loop {
-            let assertions: Vec<_> =
+            let mut assertions: Vec<_> =
                 query.facts.iter().chain(extra).chain(&tail).copied().collect();
+            if query.is_slice {
+                let terms = TERMS_PER_ASSERTION * assertions.len();
+                let reach = Reach { terms, applications: NESTED_APPLICATIONS };
+                let is_true = |term| self.premises.is_on_path(term);
+                assertions = self.executor.terms.outline(&assertions, reach, is_true);
+            }
             self.solver_is_warm = true;
             let outcome = match self.solver.check(&self.executor.terms, &assertions, budget.effort)
             {

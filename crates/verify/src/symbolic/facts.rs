@@ -115,6 +115,11 @@ pub struct Obligation<'p> {
 }
 
 impl<'p> Executor<'p> {
+    /// A fact, and the one before it.
+    pub fn fact(&self, id: FactId) -> (Fact, Option<FactId>) {
+        self.facts[id.0]
+    }
+
     /// The facts up to and including `last`, oldest first.
     pub fn facts_until(&self, last: Option<FactId>) -> Vec<(FactId, Fact)> {
         let ids = std::iter::successors(last, |id| self.facts[id.0].1);

@@ -42,7 +42,7 @@ enum Body<'p> {
 }
 
 pub struct Call {
-    term: Term,
+    pub term: Term,
     pub reached: Term,
     pub function: Option<VarId>,
     pub is_recursive: bool,
