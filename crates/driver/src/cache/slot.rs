@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 const MOST_FILES: usize = 256;
 /// In all the files together.
 const MOST_BYTES: u64 = 64 << 20;
+const SMALL: usize = 4096;
 
 pub struct Slot {
     folder: PathBuf,
@@ -33,8 +34,12 @@ impl Slot {
     }
 
     pub fn write(&self, contents: &[u8]) {
+        // Listing the folder is a noticeable part of a small run.
+        let takes_room = !self.path().exists() || contents.len() > SMALL;
         _ = self.replace(contents);
-        _ = evict(&self.folder);
+        if takes_room {
+            _ = evict(&self.folder);
+        }
     }
 
     fn replace(&self, contents: &[u8]) -> io::Result<()> {
