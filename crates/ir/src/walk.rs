@@ -96,7 +96,16 @@ impl Program {
 
     /// The other definitions that one names, in order.
     pub fn dependencies(&self, definition: DefId) -> Vec<DefId> {
-        let Mentions { vars, decls, constructors } = self.mentions(Node::Definition(definition));
+        let Mentions { vars, mut decls, constructors } =
+            self.mentions(Node::Definition(definition));
+        // In a copy, a value's type may gain a refinement that its code does not name.
+        for binding in self[definition].bindings() {
+            if self[definition].original.is_some() && self.lambda(binding.value).is_none() {
+                let own = self.bound_vars(binding.pattern).into_iter();
+                let types = own.filter_map(|var| self[var].declared);
+                decls.extend(types.flat_map(|ty| self.mentions(Node::Type(ty)).decls));
+            }
+        }
         let mut found: Vec<DefId> = (vars.iter().filter_map(|&var| self[var].definition))
             .chain(decls.iter().filter_map(|&decl| self[decl].definition))
             .chain(constructors.iter().filter_map(|&constructor| self[constructor].definition))

@@ -91,13 +91,25 @@ impl<'p> Checker<'p> {
             }
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
         }
-        if definition.is_shared && self.effects.flaw.is_some() && self.errors.is_empty() {
+        if self.in_copy {
+            self.errors.clear();
+        }
+        let is_judged = definition.original.is_some_and(|original| program[original].is_shared);
+        if definition.is_shared
+            && !is_judged
+            && self.effects.flaw.is_some()
+            && self.errors.is_empty()
+        {
             self.errors.push(errors::shared_effect(definition));
         }
         for binding in definition.bindings() {
             for var in program.bound_vars(binding.pattern) {
                 let value = self.vars.entry(var).or_default();
-                if let Some(origin) = value.ghost.take() {
+                // The original took a type of the parameter for plain, as generic code does.
+                if let Some(ty) = program[var].declared.filter(|_| self.in_copy) {
+                    value.inside = value.inside.with(&self.interfaces.place(ty).inside);
+                }
+                if let Some(origin) = value.ghost.take().filter(|_| !self.in_copy) {
                     self.errors.push(errors::ghost_use(
                         program[var].span,
                         origin,

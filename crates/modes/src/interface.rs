@@ -45,6 +45,25 @@ impl Interface {
         if plain { Interface::Plain } else { Interface::Parts(parts.into()) }
     }
 
+    /// The modes of both.
+    pub fn with(&self, other: &Interface) -> Interface {
+        let both = |a: &Place, b: &Place| Place {
+            total: a.total || b.total,
+            ghost: a.ghost || b.ghost,
+            inside: deep(|| a.inside.with(&b.inside)),
+        };
+        match (self, other) {
+            (Interface::Plain, _) => other.clone(),
+            (Interface::Arrow(a), Interface::Arrow(b)) => {
+                Interface::arrow(both(&a.0, &b.0), both(&a.1, &b.1))
+            }
+            (Interface::Parts(a), Interface::Parts(b)) => {
+                Interface::parts(a.iter().zip(&**b).map(|(a, b)| (a.0, both(&a.1, &b.1))))
+            }
+            _ => self.clone(),
+        }
+    }
+
     pub fn split(&self) -> (Place, Place) {
         match self {
             Interface::Arrow(arrow) => (**arrow).clone(),

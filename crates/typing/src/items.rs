@@ -87,7 +87,7 @@ impl Typer<'_> {
     /// Adds a definition to the module at hand, and makes it the home of all that it binds.
     pub fn emit(&mut self, definition: Definition) -> DefId {
         let id = self.program.arenas.definitions.alloc(definition);
-        self.emitted.push(id);
+        self.place(&[id]);
         let (decls, constructors) = self.defined_types(id);
         self.defined_vars(id).into_iter().for_each(|var| self.program[var].definition = Some(id));
         decls.into_iter().for_each(|decl| self.program[decl].definition = Some(id));

@@ -22,6 +22,8 @@ pub use infer::show::show_shape;
 
 /// How many parts a type may have, when it is written out in full.
 pub const MAX_TYPE_SIZE: u32 = 50_000;
+/// How many items a module or signature may have, with those of the modules inside it.
+pub const MAX_MODULE_SIZE: usize = 50_000;
 
 /// One parsed file.
 pub struct File {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::infer::{Level, Slot, Slots};
-use crate::modules::{Applications, Units};
+use crate::modules::{Applications, Nesting, Units};
 use crate::names::{Entry, Scope, Seal, Table};
 use crate::types::kinds::{Demand, PendingKind};
 use crate::types::logical::Parameter;
@@ -41,6 +41,7 @@ pub struct Typer<'a> {
     pub applications: Applications,
     /// The definitions so far of the file, functor or signature at hand.
     pub emitted: Vec<DefId>,
+    pub nesting: Nesting,
     /// The shapes that were solved after the definition that made them had ended.
     pub solved: Vec<ShapeId>,
     /// The types whose values only their own module may build or change.
@@ -107,6 +108,7 @@ impl<'a> Typer<'a> {
             units: Units::default(),
             applications: Applications::default(),
             emitted: Vec::new(),
+            nesting: Nesting::default(),
             solved: Vec::new(),
             private: FxHashSet::default(),
             coercions: FxHashMap::default(),

@@ -97,8 +97,7 @@ impl<'p> Verifier<'p> {
             );
 
         let is_copy = definition.original.is_some();
-        let mut diagnostics =
-            if is_copy { Vec::new() } else { self.modes.diagnostics(id).to_vec() };
+        let mut diagnostics = self.modes.diagnostics(id).to_vec();
         let mut is_held_up = false;
         if !definition.broken && !is_copy && (!definition.library || self.options.verify_library) {
             if diagnostics.is_empty() {

@@ -56,7 +56,7 @@ pub fn missing_item(
 
 pub fn shadowed_item(module: Span, name: &str, declared: Span) -> Diagnostic {
     type_error(75, head_of(module), format!("no module can have this signature's `{name}`"))
-        .label(declared, "this mentions an item that the signature later hides or removes")
+        .label(declared, "it needs an item that the signature later hides or removes")
 }
 
 /// `why` completes "it …".
@@ -112,8 +112,8 @@ pub fn no_equation(attribute: Span, name: &Name) -> Diagnostic {
 }
 
 pub fn escaping_type(span: Span, name: &str) -> Diagnostic {
-    type_error(82, span, format!("the type `{name}` would escape this functor"))
-        .note("The body gives it to a value from outside whose type was not yet known.")
+    type_error(82, span, format!("the type `{name}` would escape its scope in this functor"))
+        .note("The body gives it to an earlier value whose type was not yet known.")
 }
 
 pub fn private_type(span: Span, name: &str) -> Diagnostic {

@@ -3,8 +3,8 @@
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_syntax::ast::{Attribute, AttributeKind, Name};
 
-use crate::MAX_TYPE_SIZE;
 use crate::names::Namespace;
+use crate::{MAX_MODULE_SIZE, MAX_TYPE_SIZE};
 
 /// Modules that an OCaml programmer would expect the library to have.
 const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Complex Digest Domain Filename Gc Int32 \
@@ -100,6 +100,11 @@ pub fn untrusted_external(name: &Name, path: &str, symbol: &Name) -> Diagnostic 
 pub fn type_too_large(span: Span) -> Diagnostic {
     let message = format!("a type here has more than {MAX_TYPE_SIZE} parts");
     Diagnostic::error(Code(Kind::Limit, 20), span, message)
+}
+
+pub fn module_too_large(span: Span) -> Diagnostic {
+    let message = format!("this module or signature has more than {MAX_MODULE_SIZE} items");
+    Diagnostic::error(Code(Kind::Limit, 22), super::head_of(span), message)
 }
 
 pub fn long_format(span: Span, limit: usize) -> Diagnostic {

@@ -1,16 +1,14 @@
-//! Signatures that are made from others: `with type`, `with module` and `module type of`.
+//! Signatures that are made from others by `with type` and `with module`.
 
-use std::collections::BTreeSet;
-
-use refrain_diagnostics::{Span, deep};
-use refrain_ir::{DeclId, DefId, DefinitionKind, Hidden, Modes, Node, Type, VarId};
+use refrain_diagnostics::deep;
+use refrain_ir::{DeclId, DefinitionKind};
 use refrain_syntax::ast::{self, ConstraintKind};
 use smol_str::SmolStr;
 
-use super::{Renaming, Template};
+use super::Template;
 use crate::errors;
 use crate::names::{Entry, Namespace, Table};
-use crate::typer::{Checked, Failure, Typer};
+use crate::typer::{Checked, Typer};
 
 impl Typer<'_> {
     /// Emits a copy of a signature in which the constraint holds.
@@ -26,7 +24,7 @@ impl Typer<'_> {
             holder = self.lookup_in(Some(&table), Namespace::Module, &step.name)?;
         }
         let table = self.table_of(holder, span)?;
-        let mut equations = Vec::new();
+        let (mut equations, mut matching) = (Vec::new(), self.start_matching(signature, span));
         let namespace = match &constraint.kind {
             ConstraintKind::Type(declaration) => {
                 let declared = self.lookup_in(Some(&table), Namespace::Type, &path.name)?;
@@ -39,11 +37,13 @@ impl Typer<'_> {
             }
             ConstraintKind::Module(other) => {
                 let declared = self.lookup_in(Some(&table), Namespace::Module, &path.name)?;
-                same_named_types(
-                    &declared,
-                    &self.lookup(Namespace::Module, other)?,
-                    &mut equations,
-                );
+                let given = self.lookup(Namespace::Module, other)?;
+                // What mentions the values of a module that is removed gets those of the other.
+                if constraint.destructive && self.is_ready(&declared, &mut matching) {
+                    self.conform(&given, &declared, &mut matching);
+                } else {
+                    same_named_types(&declared, &given, &mut equations);
+                }
                 Namespace::Module
             }
             ConstraintKind::ModuleType(_) => {
@@ -51,7 +51,7 @@ impl Typer<'_> {
             }
         };
 
-        let mut renaming = self.renaming_for(signature);
+        let mut renaming = matching.renaming;
         let is_own = |typer: &Self, decl: DeclId| {
             typer.program[decl].definition.is_some_and(|id| signature.definitions.contains(&id))
         };
@@ -69,66 +69,6 @@ impl Typer<'_> {
         } else {
             module
         })
-    }
-
-    /// Emits a signature that a module has: its own types again, and a `val` for each value.
-    pub(super) fn type_of_module(&mut self, module: &Entry, span: Span) -> Checked<Entry> {
-        let table = self.table_of(module.clone(), span)?;
-        let mut definitions = BTreeSet::new();
-        self.find_definitions(&table, &mut definitions);
-        let program = &self.program;
-        let nodes = definitions.iter().flat_map(|&id| program.descendants(Node::Definition(id)));
-        let refinements = nodes.filter(
-            |node| matches!(node, Node::Type(ty) if matches!(program[*ty], Type::Refined(_))),
-        );
-        let mentioned: BTreeSet<VarId> =
-            refinements.flat_map(|node| program.mentions(node).vars).collect();
-        let mut renaming = Renaming::default();
-        for definition in definitions {
-            match self.program[definition].kind {
-                DefinitionKind::Types(_) | DefinitionKind::Exception(_) => {
-                    _ = self.copy_definition(definition, &mut renaming)
-                }
-                DefinitionKind::Value(_) | DefinitionKind::Recursive(_) => {
-                    for var in self.defined_vars(definition) {
-                        self.declare_like(var, mentioned.contains(&var), &mut renaming)?;
-                    }
-                }
-            }
-        }
-        Ok(self.copy_entry(module, &mut renaming))
-    }
-
-    fn find_definitions(&self, table: &Table, found: &mut BTreeSet<DefId>) {
-        for (_, _, entry) in table.visible() {
-            match entry {
-                Entry::Module(inner) => deep(|| self.find_definitions(inner, found)),
-                _ => found.extend(self.definition_of(entry)),
-            }
-        }
-    }
-
-    /// What a predicate mentions is total, even if that was only inferred.
-    fn declare_like(
-        &mut self,
-        original: VarId,
-        is_mentioned: bool,
-        renaming: &mut Renaming,
-    ) -> Checked<()> {
-        let mut var = self.program[original].clone();
-        if var.definition.is_some_and(|id| self.program[id].broken) {
-            return Err(Failure::Silent);
-        }
-        let total = is_mentioned
-            || self.program.top_level_binding(original).is_some_and(|binding| binding.modes.total);
-        var.shape = self.renamed_shape(var.shape, renaming);
-        var.declared = var.declared.map(|ty| self.renamed_type(ty, &[], &[], renaming));
-        let (span, var) = (var.span, self.program.arenas.vars.alloc(var));
-        let binding =
-            self.hidden_binding(var, Modes { total, ghost: false }, Hidden::Declared, span);
-        self.define(DefinitionKind::Value(binding), &[], span, false);
-        renaming.vars.insert(original, var);
-        Ok(())
     }
 }
 

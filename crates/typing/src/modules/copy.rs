@@ -10,7 +10,7 @@ use refrain_ir::{
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{Functor, Template};
+use super::Template;
 use crate::infer::parts;
 use crate::names::Entry;
 use crate::typer::Typer;
@@ -83,6 +83,7 @@ impl Typer<'_> {
             Entry::Module(table) => {
                 Entry::Module(table.map(|entry| self.copy_entry(entry, renaming)))
             }
+            Entry::Functor(functor) if functor.is_closed => entry.clone(),
             // These have definitions of their own, which each copy needs anew.
             Entry::Functor(functor) => {
                 let renaming = &mut renaming.clone();
@@ -90,10 +91,8 @@ impl Typer<'_> {
                     .parameter
                     .as_ref()
                     .map(|parameter| self.copy_template(parameter, renaming));
-                Entry::Functor(Rc::new(Functor {
-                    parameter,
-                    body: self.copy_template(&functor.body, renaming),
-                }))
+                let body = self.copy_template(&functor.body, renaming);
+                Entry::Functor(self.new_functor(parameter, body))
             }
             Entry::Signature(signature) => {
                 Entry::Signature(Rc::new(self.copy_template(signature, &mut renaming.clone())))

@@ -1,16 +1,18 @@
 //! A structure that is written for a signature. It is matched item by item, so that it inherits
 //! what the signature gives in full, and each `val` is the contract of its last definition.
 
+use std::collections::BTreeSet;
 use std::mem;
 use std::rc::Rc;
 
-use refrain_ir::{Modes, TypeId, TypeVarId};
+use refrain_ir::{DeclId, DefId, Modes, TypeId, TypeVarId};
 use refrain_syntax::ast::{self, ItemKind, ModuleExprKind, ParameterKind, TypeKind};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::Wanted;
-use super::matching::{Matching, Row};
+use super::matching::Row;
+use super::progress::Matching;
 use crate::names::{Entry, Mark, Namespace, Table};
 use crate::typer::Typer;
 use crate::values::{lemma_name, names_in};
@@ -36,6 +38,29 @@ impl Plan {
     }
 }
 
+/// The rows of a signature that are not matched yet, by their positions.
+struct Agenda<'t> {
+    siblings: &'t Table,
+    rows: Vec<Row<'t>>,
+    /// The constructors or fields of each type.
+    members: FxHashMap<DeclId, Vec<Row<'t>>>,
+    /// Those to try next.
+    turn: BTreeSet<usize>,
+    /// Those that wait for each definition of the signature.
+    waiting: FxHashMap<DefId, Vec<usize>>,
+    /// How many of the matching's settled definitions have been looked up in `waiting`.
+    woken: usize,
+}
+
+impl Agenda<'_> {
+    fn next(&mut self, matching: &Matching) -> Option<usize> {
+        for settled in &matching.settled[mem::replace(&mut self.woken, matching.settled.len())..] {
+            self.turn.extend(self.waiting.remove(settled).unwrap_or_default());
+        }
+        self.turn.pop_first()
+    }
+}
+
 impl Typer<'_> {
     pub(super) fn structure(&mut self, items: &[ast::Item], wanted: Option<Wanted>) -> Rc<Table> {
         let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, false));
@@ -57,18 +82,33 @@ impl Typer<'_> {
         matching: &mut Matching,
     ) {
         let plan = self.plan(items);
-        let mut by_position: FxHashMap<Option<usize>, Vec<Row>> = FxHashMap::default();
-        for row in wanted.visible().filter(|row| !self.is_member(row.2)) {
-            by_position.entry(self.last_position(row, &plan)).or_default().push(row);
+        let (members, rows): (Vec<Row>, _) =
+            wanted.visible().partition(|row| self.is_member(row.2));
+        let mut by_position: FxHashMap<Option<usize>, Vec<usize>> = FxHashMap::default();
+        for (at, &row) in rows.iter().enumerate() {
+            by_position.entry(self.last_position(row, &plan)).or_default().push(at);
         }
-        let mut waiting = by_position.remove(&None).unwrap_or_default();
+        let mut agenda = Agenda {
+            siblings: wanted,
+            rows,
+            members: FxHashMap::default(),
+            turn: by_position.remove(&None).into_iter().flatten().collect(),
+            waiting: FxHashMap::default(),
+            woken: matching.settled.len(),
+        };
+        for row in members {
+            if let Entry::Constructor(id) | Entry::Field(id, _) = *row.2 {
+                agenda.members.entry(self.program[id].owner).or_default().push(row);
+            }
+        }
         for (index, item) in items.iter().enumerate() {
-            self.match_ready(&mut waiting, wanted, mark, matching);
-            let rows = by_position.remove(&Some(index)).unwrap_or_default();
+            self.match_ready(&mut agenda, mark, matching);
+            let due = by_position.remove(&Some(index)).unwrap_or_default();
+            let rows: Vec<Row> = due.iter().map(|&at| agenda.rows[at]).collect();
             self.implementing_item(item, &rows, matching);
-            waiting.extend(rows);
+            agenda.turn.extend(due);
         }
-        self.match_ready(&mut waiting, wanted, mark, matching);
+        self.match_ready(&mut agenda, mark, matching);
     }
 
     /// A constructor or a field, which comes and goes with its type.
@@ -96,35 +136,24 @@ impl Typer<'_> {
     }
 
     /// Matches the rows whose turn has come, and brings the inherited ones into scope.
-    fn match_ready(
-        &mut self,
-        waiting: &mut Vec<Row>,
-        siblings: &Table,
-        mark: Mark,
-        matching: &mut Matching,
-    ) {
+    fn match_ready(&mut self, agenda: &mut Agenda, mark: Mark, matching: &mut Matching) {
         let find = move |typer: &Self, namespace, name: &SmolStr| {
             typer.scope.bound_since(mark, namespace, name).cloned()
         };
-        loop {
-            let before = waiting.len();
-            waiting.retain(|&row @ (namespace, name, entry)| {
-                let is_defined = find(self, namespace, name).is_some();
-                let is_coercion =
-                    matches!(entry, Entry::Var(var) if self.coerced.contains_key(var));
-                if !(is_defined || is_coercion || self.is_inheritable(entry))
-                    || !self.is_ready(entry, matching)
-                {
-                    return true;
-                }
-                self.match_row(row, siblings, &find, true, matching);
-                if !is_defined && !is_coercion {
-                    self.bind_inherited(row, siblings, matching);
-                }
-                false
-            });
-            if waiting.len() == before {
-                return;
+        while let Some(at) = agenda.next(matching) {
+            let row @ (namespace, name, entry) = agenda.rows[at];
+            let is_given = find(self, namespace, name).is_some()
+                || matches!(entry, Entry::Var(var) if self.coerced.contains_key(var));
+            if !is_given && !self.is_inheritable(entry) {
+                continue;
+            }
+            if let Some(awaited) = self.awaited(entry, matching) {
+                agenda.waiting.entry(awaited).or_default().push(at);
+                continue;
+            }
+            self.match_row(row, agenda.siblings, &find, true, matching);
+            if !is_given {
+                self.bind_inherited(row, agenda, matching);
             }
         }
     }
@@ -132,23 +161,21 @@ impl Typer<'_> {
     fn bind_inherited(
         &mut self,
         (namespace, name, entry): Row,
-        siblings: &Table,
+        agenda: &Agenda,
         matching: &mut Matching,
     ) {
         let inherited = self.copy_entry(entry, &mut matching.renaming);
         self.scope.bind(namespace, name, inherited);
         let Entry::Decl(decl) = *entry else { return };
-        // The module itself may build the values of a type that is private to others.
-        if self.private.contains(&decl) {
-            self.private.remove(&matching.renaming.decl(decl));
+        // The module itself may build the values of a type of its own that is private to others.
+        if let Some(own) = matching.renaming.decls.get(&decl) {
+            self.private.remove(own);
         }
-        let data = self.datatype_of(decl);
-        for (namespace, name, member) in siblings.visible() {
-            if matches!(*member, Entry::Constructor(id) | Entry::Field(id, _) if self.program[id].owner == data)
-            {
-                let member = self.copy_entry(member, &mut matching.renaming);
-                self.scope.bind(namespace, name, member);
-            }
+        for (namespace, name, member) in
+            agenda.members.get(&self.datatype_of(decl)).into_iter().flatten()
+        {
+            let member = self.copy_entry(member, &mut matching.renaming);
+            self.scope.bind(*namespace, name, member);
         }
     }
 

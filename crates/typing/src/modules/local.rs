@@ -4,13 +4,13 @@
 use std::mem;
 
 use la_arena::RawIdx;
-use refrain_diagnostics::Span;
+use refrain_diagnostics::{Span, deep};
 use refrain_ir::{ConstructorId, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Node, Shape};
 use refrain_syntax::ast::{self, ModuleExprKind, Name};
 use rustc_hash::FxHashSet;
 
 use crate::errors;
-use crate::names::{Entry, Namespace};
+use crate::names::{Entry, Namespace, Table};
 use crate::typer::{Checked, Failure, Typer};
 
 impl Typer<'_> {
@@ -78,8 +78,17 @@ impl Typer<'_> {
             }
             steps.push(kind);
         }
-        self.emitted.extend(emitted);
+        self.place(&emitted);
         failure.map_or(Ok(steps), Err)
+    }
+
+    /// Whether a module has items that did not move to the top level.
+    pub(super) fn has_locals(&self, module: &Table) -> bool {
+        module.visible().any(|(_, _, entry)| match entry {
+            Entry::Module(inner) => deep(|| self.has_locals(inner)),
+            Entry::Var(_) | Entry::Constructor(_) => self.definition_of(entry).is_none(),
+            _ => false,
+        })
     }
 
     fn needs_locals(&mut self, id: DefId) -> bool {
@@ -122,7 +131,7 @@ impl Typer<'_> {
     }
 
     /// Whether it can run once for all the times that the expression does.
-    fn is_inert(&self, id: DefId) -> bool {
+    pub(super) fn is_inert(&self, id: DefId) -> bool {
         let definition = &self.program[id];
         let mut pending: Vec<ExprId> =
             definition.bindings().iter().map(|binding| binding.value).collect();

@@ -1,154 +1,38 @@
-//! Showing that a module has a signature. Types and `let`s are compared; each `val` becomes a
-//! definition for the verifier.
-
-use std::rc::Rc;
+//! Showing that a module has a signature, item by item.
 
 use refrain_diagnostics::{Diagnostic, Span, deep};
-use refrain_ir::{
-    Binding, ConstructorId, DeclId, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Hidden,
-    ShapeId, VarId,
-};
-use refrain_syntax::ast::Name;
-use rustc_hash::{FxHashMap, FxHashSet};
+use refrain_ir::{ConstructorId, DefId, DefinitionKind};
 use smol_str::SmolStr;
 
-use super::{Functor, Renaming, Template};
-use crate::build::plain_binding;
+use super::progress::{Matching, Progress};
+use super::{Renaming, Template};
 use crate::errors;
-use crate::infer::Slot;
 use crate::names::{Entry, Namespace, Table};
 use crate::typer::{Checked, Failure, Typer};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Progress {
-    /// No item of the signature names it, so it is copied when something needs it.
-    Unnamed,
-    Open,
-    Done,
-    /// The error is reported, and a copy stands in for it.
-    Failed,
-}
-
-/// What is known so far of how a module has a signature.
-pub struct Matching {
-    /// From the signature's definitions to the module's.
-    pub renaming: Renaming,
-    progress: FxHashMap<DefId, Progress>,
-    /// For each functor in the signature, the definitions that show its result to have its type.
-    pub functors: FxHashMap<*const Functor, Vec<DefId>>,
-    /// The module, where a mismatch is reported unless the item at fault is written inside it.
-    pub site: Span,
-}
 
 /// An item of a signature.
 pub type Row<'t> = (Namespace, &'t SmolStr, &'t Entry);
 
 impl Typer<'_> {
-    pub(super) fn start_matching(&self, signature: &Template, site: Span) -> Matching {
-        let renaming = self.renaming_for(signature);
-        let mut matching = Matching {
-            renaming,
-            progress: FxHashMap::default(),
-            functors: FxHashMap::default(),
-            site,
-        };
-        self.also_match(signature, &mut matching);
-        matching
-    }
-
-    pub(super) fn also_match(&self, signature: &Template, matching: &mut Matching) {
-        matching.progress.extend(signature.definitions.iter().map(|&id| (id, Progress::Unnamed)));
-        let mut pending = vec![&signature.module];
-        while let Some(entry) = pending.pop() {
-            if let Entry::Module(table) = entry {
-                pending.extend(table.visible().map(|(_, _, entry)| entry));
-            } else if let Some(progress) =
-                self.definition_of(entry).and_then(|id| matching.progress.get_mut(&id))
+    /// Matches the rest of a signature.
+    pub(super) fn finish_matching(
+        &mut self,
+        found: &Entry,
+        signature: &Template,
+        matching: &mut Matching,
+    ) {
+        self.conform(found, &signature.module, matching);
+        // A `let` that a later one hides is still computed.
+        for &id in &signature.definitions {
+            if let Some(&var) = self.defined_vars(id).first()
+                && matching.is(id, Progress::Unnamed)
+                && !self.is_hole(id)
+                && self.obstacle(id, matching).is_some()
             {
-                *progress = Progress::Open;
+                let (name, span) = (&self.program[var].name, self.program[id].span);
+                self.diagnostics.push(errors::shadowed_item(matching.site, name, span));
             }
         }
-    }
-
-    pub(super) fn definition_of(&self, entry: &Entry) -> Option<DefId> {
-        match *entry {
-            Entry::Var(var) => self.program[var].definition,
-            Entry::Decl(decl) => self.program[decl].definition,
-            Entry::Constructor(constructor) => self.program[constructor].definition,
-            _ => None,
-        }
-    }
-
-    /// Whether the signature gives the item in full, so that the module need not.
-    pub(super) fn is_inheritable(&self, entry: &Entry) -> bool {
-        match entry {
-            Entry::Var(var) => !self.program.is_hidden(*var),
-            Entry::Decl(decl) => !matches!(self.program[*decl].kind, DeclKind::Sealed(_)),
-            Entry::Module(table) => {
-                table.visible().all(|(_, _, entry)| deep(|| self.is_inheritable(entry)))
-            }
-            Entry::Functor(_) => false,
-            _ => true,
-        }
-    }
-
-    /// Whether all that an item mentions in its signature is matched already.
-    pub(super) fn is_ready(&mut self, entry: &Entry, matching: &mut Matching) -> bool {
-        match entry {
-            Entry::Module(_) | Entry::Functor(_) | Entry::Signature(_) => {
-                let mut own = FxHashSet::default();
-                self.definitions_in(entry, &mut own);
-                let mut needed: Vec<_> =
-                    own.iter().flat_map(|&id| self.program.dependencies(id)).collect();
-                needed.retain(|id| !own.contains(id));
-                needed.sort_unstable();
-                needed.into_iter().all(|id| self.is_matched(id, matching))
-            }
-            _ => self.definition_of(entry).is_none_or(|id| self.has_all_it_needs(id, matching)),
-        }
-    }
-
-    fn definitions_in(&self, entry: &Entry, found: &mut FxHashSet<DefId>) {
-        let templates = match entry {
-            Entry::Module(table) => {
-                return table
-                    .visible()
-                    .for_each(|(_, _, entry)| deep(|| self.definitions_in(entry, found)));
-            }
-            Entry::Functor(functor) => functor.parameter.iter().chain([&functor.body]).collect(),
-            Entry::Signature(signature) => vec![&**signature],
-            _ => return found.extend(self.definition_of(entry)),
-        };
-        for template in templates {
-            found.extend(&template.definitions);
-            deep(|| self.definitions_in(&template.module, found));
-        }
-    }
-
-    fn has_all_it_needs(&mut self, id: DefId, matching: &mut Matching) -> bool {
-        self.program.dependencies(id).into_iter().all(|needed| self.is_matched(needed, matching))
-    }
-
-    fn is_matched(&mut self, id: DefId, matching: &mut Matching) -> bool {
-        match matching.progress.get(&id) {
-            None | Some(Progress::Done | Progress::Failed) => true,
-            Some(Progress::Open) => false,
-            Some(Progress::Unnamed) => {
-                let can_copy = !self.is_hole(id) && deep(|| self.has_all_it_needs(id, matching));
-                if can_copy {
-                    self.copy_definition(id, &mut matching.renaming);
-                    matching.progress.insert(id, Progress::Done);
-                }
-                can_copy
-            }
-        }
-    }
-
-    /// Whether a definition of a signature leaves something to the implementation.
-    fn is_hole(&self, id: DefId) -> bool {
-        let is_abstract = |&decl: &DeclId| matches!(self.program[decl].kind, DeclKind::Sealed(_));
-        matches!(&self.program[id].kind, DefinitionKind::Types(decls) if decls.iter().any(is_abstract))
-            || self.defined_vars(id).into_iter().any(|var| self.program.is_hidden(var))
     }
 
     /// Matches whatever is not matched yet.
@@ -163,6 +47,7 @@ impl Typer<'_> {
                     .visible()
                     .for_each(|row| deep(|| self.match_row(row, wanted, &find, false, matching)));
             }
+            (Entry::Functor(_), Entry::Functor(wanted)) if wanted.is_closed => {}
             (Entry::Functor(found), Entry::Functor(wanted)) => {
                 self.conform_functor(found, wanted, matching)
             }
@@ -192,11 +77,8 @@ impl Typer<'_> {
                 .visible()
                 .for_each(|(_, _, entry)| deep(|| self.give_up(entry, None, matching)));
         }
-        if let Some(id) = self
-            .definition_of(wanted)
-            .filter(|id| matching.progress.get(id) == Some(&Progress::Open))
-        {
-            self.has_all_it_needs(id, matching);
+        if let Some(id) = self.definition_of(wanted).filter(|id| matching.is(*id, Progress::Open)) {
+            self.is_ready(wanted, matching);
             self.fail(id, matching);
         }
     }
@@ -205,7 +87,7 @@ impl Typer<'_> {
         if let Some(copy) = self.copy_definition(id, &mut matching.renaming) {
             self.program[copy].broken = true;
         }
-        matching.progress.insert(id, Progress::Failed);
+        matching.settle(id, Progress::Failed);
     }
 
     /// `find` looks a name up in the module. With `inherits`, it may leave out what the signature
@@ -222,6 +104,21 @@ impl Typer<'_> {
         let missing = |typer: &Self, site| {
             Some(errors::missing_item(site, namespace, name, typer.span_of(wanted)))
         };
+        // Nothing stands behind a hidden `val`, so clients must not learn its contract.
+        if let Entry::Functor(_) | Entry::Signature(_) = wanted
+            && let Some(hidden) = self.awaited(wanted, matching)
+        {
+            let error = errors::shadowed_item(matching.site, name, self.program[hidden].span);
+            return self.diagnostics.extend(matching.seen.insert(wanted).then_some(error));
+        }
+        if let (&Entry::Decl(declared), Some(&Entry::Decl(given))) = (wanted, found.as_ref())
+            && self.program[declared].definition.is_none_or(|id| !matching.owns(id))
+            && matching.seen.insert(wanted)
+        {
+            let site = self.site_of(self.program[given].span, matching);
+            let outcome = self.check_same_type(declared, given, site);
+            return outcome.unwrap_or_else(|failure| self.report(failure, Some(name)));
+        }
         if let Entry::Module(_) | Entry::Functor(_) = wanted {
             return match found {
                 Some(found) => self.conform(&found, wanted, matching),
@@ -229,14 +126,12 @@ impl Typer<'_> {
                 None => self.give_up(wanted, missing(self, matching.site), matching),
             };
         }
-        let Some(id) = self
-            .definition_of(wanted)
-            .filter(|id| matching.progress.get(id) == Some(&Progress::Open))
+        let Some(id) = self.definition_of(wanted).filter(|id| matching.is(*id, Progress::Open))
         else {
             return;
         };
-        let is_ready = self.has_all_it_needs(id, matching);
-        let failed = |needed| matching.progress.get(&needed) == Some(&Progress::Failed);
+        let is_ready = self.is_ready(wanted, matching);
+        let failed = |needed| matching.is(needed, Progress::Failed);
         if self.program[id].broken || self.program.dependencies(id).into_iter().any(failed) {
             return self.fail(id, matching);
         }
@@ -271,7 +166,7 @@ impl Typer<'_> {
         };
         match outcome {
             Ok(()) if self.is_replaced(id, &matching.renaming) => {
-                _ = matching.progress.insert(id, Progress::Done)
+                matching.settle(id, Progress::Done)
             }
             Ok(()) => {}
             Err(failure) => {
@@ -298,7 +193,7 @@ impl Typer<'_> {
     }
 
     /// Where to report a fault of the module's item.
-    fn site_of(&self, item: Span, matching: &Matching) -> Span {
+    pub(super) fn site_of(&self, item: Span, matching: &Matching) -> Span {
         if matching.site.contains(item) { item } else { errors::head_of(matching.site) }
     }
 
@@ -369,134 +264,5 @@ impl Typer<'_> {
         }
         matching.renaming.constructors.insert(declared, given);
         Ok(())
-    }
-
-    /// Defines `let name : the declared type = found`, which stands for the `val` from here on.
-    /// Nothing is `found` for the coercion of a private type, which is the identity.
-    fn match_value(
-        &mut self,
-        declared: VarId,
-        name: &SmolStr,
-        found: Option<Entry>,
-        matching: &mut Matching,
-    ) -> Checked<()> {
-        let given = found.as_ref().and_then(Entry::var);
-        let site = given.map_or(errors::head_of(matching.site), |var| {
-            self.site_of(self.program[var].span, matching)
-        });
-        let name = Name { text: name.clone(), span: site };
-        let is_broken =
-            |var: VarId| self.program[var].definition.is_some_and(|id| self.program[id].broken);
-        if matches!(found, Some(Entry::Broken)) || given.is_some_and(is_broken) {
-            return Err(Failure::Silent);
-        }
-        let template = self
-            .program
-            .top_level_binding(declared)
-            .cloned()
-            .ok_or_else(|| errors::pattern_in_signature(site, &name))?;
-        if !self.program.is_hidden(declared) {
-            self.check_restated(declared, &template, given, &name, matching)?;
-        }
-        let binding = self.transaction(site, |typer| {
-            typer.attempt.level += 1;
-            let generics = typer.program[declared].generics.clone();
-            let rigid = |&generic: &_| {
-                let (_, shape) = typer.type_variable(
-                    typer.program[generic as refrain_ir::TypeVarId].name.clone(),
-                    Slot::Rigid(typer.attempt.level),
-                );
-                typer.plain(shape)
-            };
-            let rigid: Vec<_> = generics.iter().map(rigid).collect();
-            let ty = typer.program[declared].declared.expect("a top-level variable has a type");
-            let ty = typer.renamed_type(ty, &generics, &rigid, &mut matching.renaming);
-            let shape = typer.erased(ty);
-            let value = typer.implementation(
-                found.filter(|_| !typer.coerced.contains_key(&declared)),
-                &name,
-                shape,
-                declared,
-            )?;
-            typer.attempt.level -= 1;
-            let var = typer.var(name.text.clone(), shape, site);
-            let variable = |written: &crate::types::Written| match typer.program[written.shape] {
-                refrain_ir::Shape::Var(variable) => variable,
-                _ => unreachable!("it is a variable"),
-            };
-            typer.program[var].generics = rigid.iter().map(variable).collect();
-            typer.program[var].declared = Some(ty);
-            typer.generalize(&[var]);
-            let pattern = typer.variable_pattern(var);
-            Ok(Binding {
-                annotation: Some(ty),
-                modes: template.modes,
-                ..plain_binding(pattern, value)
-            })
-        })?;
-
-        let id = self.define(DefinitionKind::Value(binding), &[&name], site, false);
-        self.program[id].is_inclusion = true;
-        matching.renaming.vars.insert(declared, self.defined_vars(id)[0]);
-        Ok(())
-    }
-
-    fn implementation(
-        &mut self,
-        found: Option<Entry>,
-        name: &Name,
-        shape: ShapeId,
-        declared: VarId,
-    ) -> Checked<ExprId> {
-        let value = match found {
-            Some(entry) => self.value_of(entry, name, name.span)?,
-            None => {
-                let unknown = self.unknown();
-                let parameter = self.made_up_var(unknown, name.span);
-                let body = self.read(parameter, name.span);
-                self.plain_lambda(&[parameter], body, name.span)
-            }
-        };
-        let actual = self.printer().show(self.program[value].shape);
-        self.unify(self.program[value].shape, shape).map_err(|_| {
-            errors::other_value(
-                name,
-                &actual,
-                &self.printer().show(shape),
-                self.program[declared].span,
-            )
-        })?;
-        Ok(value)
-    }
-
-    /// Clients unfold the signature's `let`, so the module's must be the same code.
-    fn check_restated(
-        &mut self,
-        declared: VarId,
-        template: &Binding,
-        given: Option<VarId>,
-        name: &Name,
-        matching: &mut Matching,
-    ) -> Checked<()> {
-        let wanted = self.renamed_expr(template.value, &mut matching.renaming);
-        let given = given.map(|var| self.unchecked(var));
-        let found = given.and_then(|var| Some((var, self.program.top_level_binding(var)?.value)));
-        let is_alias = matches!(&self.program[wanted].kind, ExprKind::Var(other) if Some(self.unchecked(other.var)) == given);
-        let is_hidden =
-            |value: ExprId| matches!(self.program[value].kind, ExprKind::Hidden(Hidden::Sealed(_)));
-        match found {
-            _ if is_alias => Ok(()),
-            Some(found) if !is_hidden(found.1) && self.same_code([(declared, wanted), found]) => {
-                Ok(())
-            }
-            _ => Err(errors::other_definition(name, self.program[declared].span).into()),
-        }
-    }
-
-    pub fn table_of(&self, module: Entry, span: Span) -> Checked<Rc<Table>> {
-        match module {
-            Entry::Module(table) => Ok(table),
-            _ => Err(errors::not_a_structure(span).into()),
-        }
     }
 }

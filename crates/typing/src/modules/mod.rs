@@ -9,33 +9,40 @@
 //!   that checked definition.
 //! - To apply a functor, its argument is matched, and its body is copied.
 
+mod application;
 mod constraint;
 mod copy;
 mod functor;
+mod inclusion;
 mod inherit;
 mod local;
 mod matching;
+mod nesting;
+mod progress;
 mod same;
 mod seal;
 mod signature;
+mod type_of;
 mod unit;
 
 use std::mem;
 use std::rc::Rc;
 
-use refrain_diagnostics::deep;
+use refrain_diagnostics::{Span, deep};
 use refrain_ir::DefId;
 use refrain_syntax::ast::{self, ModuleExprKind, Name};
 use smol_str::{SmolStr, format_smolstr};
 
+pub use application::Applications;
 pub use copy::Renaming;
-pub use functor::Applications;
 pub use inherit::Due;
-use matching::Matching;
+pub use nesting::Nesting;
+use progress::Matching;
 pub use unit::Units;
 
 use crate::names::{Entry, Namespace, Table};
 use crate::typer::{Checked, Failure, Typer};
+use crate::{MAX_MODULE_SIZE, errors};
 
 /// Definitions that are checked but never run, and the module that they make up.
 pub struct Template {
@@ -51,6 +58,29 @@ pub struct Functor {
     /// A generative functor has none.
     parameter: Option<Template>,
     body: Template,
+    /// It is in no template, so no copy changes it.
+    is_closed: bool,
+}
+
+impl Template {
+    /// How much work a copy is.
+    pub fn size(&self) -> usize {
+        self.module.size().max(self.definitions.len())
+    }
+}
+
+impl Functor {
+    pub fn size(&self) -> usize {
+        self.parameter.as_ref().map_or(0, Template::size) + self.body.size()
+    }
+}
+
+/// Modules can double with each line, by naming or applying the one before twice.
+fn within_limit(module: Entry, span: Span) -> Checked<Entry> {
+    if module.size() > MAX_MODULE_SIZE {
+        return Err(errors::module_too_large(span).into());
+    }
+    Ok(module)
 }
 
 /// The part of a signature that a module is about to be matched with.
@@ -66,7 +96,7 @@ impl Typer<'_> {
 
     /// A structure that is written for a signature takes its contracts and inherits its items.
     fn module_for(&mut self, module: &ast::ModuleExpr, wanted: Option<Wanted>) -> Checked<Entry> {
-        deep(|| match &module.kind {
+        let entry = deep(|| match &module.kind {
             ModuleExprKind::Error => Err(Failure::Silent),
             ModuleExprKind::Path(path) => self.lookup(Namespace::Module, path),
             ModuleExprKind::Structure(items) => Ok(Entry::Module(self.structure(items, wanted))),
@@ -79,7 +109,8 @@ impl Typer<'_> {
                 let matching = self.matched(inner, &signature)?;
                 Ok(self.seal(&signature, Some(&matching)))
             }
-        })
+        })?;
+        within_limit(entry, module.span)
     }
 
     /// Elaborates a module, and shows that it has a signature.
@@ -89,7 +120,7 @@ impl Typer<'_> {
             module,
             Some(Wanted { matching: &mut matching, module: &signature.module }),
         )?;
-        self.conform(&found, &signature.module, &mut matching);
+        self.finish_matching(&found, signature, &mut matching);
         Ok(matching)
     }
 
@@ -97,6 +128,13 @@ impl Typer<'_> {
     pub fn opened_module(&mut self, module: &ast::ModuleExpr) -> Checked<Rc<Table>> {
         let entry = self.module(module)?;
         self.table_of(entry, module.span)
+    }
+
+    pub fn table_of(&self, module: Entry, span: Span) -> Checked<Rc<Table>> {
+        match module {
+            Entry::Module(table) => Ok(table),
+            _ => Err(errors::not_a_structure(span).into()),
+        }
     }
 
     /// `module name = …`
@@ -128,13 +166,6 @@ impl Typer<'_> {
         let result = step(self);
         self.scope.prefix = outer;
         result
-    }
-
-    /// Runs `step`, and keeps the definitions that it makes from running.
-    fn collect<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> (T, Vec<DefId>) {
-        let outer = mem::take(&mut self.emitted);
-        let result = step(self);
-        (result, mem::replace(&mut self.emitted, outer))
     }
 
     fn template(&mut self, step: impl FnOnce(&mut Self) -> Checked<Entry>) -> Checked<Template> {

@@ -1,5 +1,7 @@
 //! Whether a module's type or definition is the one that a signature gives, once names are resolved.
 
+use std::mem::discriminant;
+
 use indexmap::IndexSet;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
@@ -44,7 +46,9 @@ impl Typer<'_> {
         let own = self.program[declared].constructors();
         let others = self.program[self.datatype_of(given)].constructors();
         let arity = |&id: &ConstructorId| self.program[id].fields.len();
-        if own.is_empty() || own.iter().map(arity).eq(others.iter().map(arity)) {
+        let has_members =
+            matches!(self.program[declared].kind, DeclKind::Variant(_) | DeclKind::Record(_));
+        if !has_members || own.iter().map(arity).eq(others.iter().map(arity)) {
             renaming.decls.insert(declared, given);
             renaming.constructors.extend(own.iter().copied().zip(others.iter().copied()));
         }
@@ -64,6 +68,26 @@ impl Typer<'_> {
         }
     }
 
+    /// Checks `given` against a type from outside the signature.
+    pub(super) fn check_same_type(
+        &mut self,
+        declared: DeclId,
+        given: DeclId,
+        span: Span,
+    ) -> Checked<()> {
+        let arguments = self.own_arguments(given);
+        if self.program[declared].parameters.len() == arguments.len()
+            && self.bare_text(declared, &arguments) == self.bare_text(given, &arguments)
+        {
+            return Ok(());
+        }
+        Err(errors::other_type(span, &self.program[declared], "stands for another type").into())
+    }
+
+    fn own_arguments(&mut self, decl: DeclId) -> Vec<Written> {
+        self.parameter_shapes(decl).into_iter().map(|shape| self.plain(shape)).collect()
+    }
+
     /// The words complete "it …".
     fn difference(
         &mut self,
@@ -75,8 +99,7 @@ impl Typer<'_> {
         if wanted.parameters.len() != found.parameters.len() {
             return Some("has another number of parameters".into());
         }
-        let arguments: Vec<_> =
-            self.parameter_shapes(given).into_iter().map(|shape| self.plain(shape)).collect();
+        let arguments = self.own_arguments(given);
         let own =
             self.ty(Type::Named(given, arguments.iter().map(|argument| argument.ty).collect()));
         let data = self.datatype_of(given);
@@ -99,7 +122,10 @@ impl Typer<'_> {
             _ if self.type_text(own) != self.bare_text(data, &arguments) => {
                 Some("is refined".into())
             }
-            _ if renaming.decl(declared) != given => {
+            // A type with no constructors says that it has no values.
+            _ if renaming.decl(declared) != given
+                || discriminant(&wanted.kind) != discriminant(&self.program[data].kind) =>
+            {
                 Some("has other constructors or fields".into())
             }
             _ if self.private.contains(&data) && !self.private.contains(&declared) => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use refrain_diagnostics::deep;
 use refrain_ir::{DefId, ExprKind, Hidden};
 
-use super::matching::Matching;
+use super::progress::Matching;
 use super::{Functor, Renaming, Template};
 use crate::names::Entry;
 use crate::typer::Typer;
@@ -75,7 +75,7 @@ impl Typer<'_> {
             Entry::Module(table) => {
                 Entry::Module(table.map(|entry| self.export_entry(entry, sealer)))
             }
-            Entry::Functor(functor) => self.export_functor(functor, sealer),
+            Entry::Functor(functor) if !functor.is_closed => self.export_functor(functor, sealer),
             _ => self.copy_entry(entry, &mut sealer.exported),
         })
     }
@@ -115,6 +115,6 @@ impl Typer<'_> {
         });
         let body =
             Template { definitions, module, prefix: sealer.exported.name(&declared.body.prefix) };
-        Entry::Functor(Rc::new(Functor { parameter, body }))
+        Entry::Functor(self.new_functor(parameter, body))
     }
 }

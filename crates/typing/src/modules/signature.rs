@@ -8,7 +8,7 @@ use refrain_ir::{Binding, DeclId, DefinitionKind, ExprKind, Hidden, Modes, VarId
 use refrain_syntax::ast::{self, AttributeKind, ItemKind, ModuleTypeKind, Name, TypeKind};
 use smol_str::format_smolstr;
 
-use super::Template;
+use super::{Template, within_limit};
 use crate::build::plain_binding;
 use crate::errors;
 use crate::names::{Entry, Namespace, Table};
@@ -39,7 +39,7 @@ impl Typer<'_> {
 
     /// Emits the declarations of a module of this type.
     fn declared_module(&mut self, written: &ast::ModuleType) -> Checked<Entry> {
-        deep(|| match &written.kind {
+        let entry = deep(|| match &written.kind {
             ModuleTypeKind::Error => Err(Failure::Silent),
             ModuleTypeKind::Path(path) => {
                 let Entry::Signature(named) = self.lookup(Namespace::ModuleType, path)? else {
@@ -56,14 +56,12 @@ impl Typer<'_> {
                 for constraint in constraints {
                     signature = self.template(|typer| typer.constrained(&signature, constraint))?;
                 }
-                self.emitted.extend(&signature.definitions);
+                self.place(&signature.definitions);
                 Ok(signature.module)
             }
-            ModuleTypeKind::TypeOf(module) => {
-                let (found, _) = self.collect(|typer| typer.module(module));
-                self.type_of_module(&found?, module.span)
-            }
-        })
+            ModuleTypeKind::TypeOf(module) => self.type_of_module(module),
+        })?;
+        within_limit(entry, written.span)
     }
 
     pub(super) fn signature_items(&mut self, items: &[ast::Item]) -> Rc<Table> {

@@ -93,7 +93,7 @@ impl Typer<'_> {
             SmolStr::default()
         };
         let outer = (mem::replace(&mut self.scope, scope), mem::take(&mut self.attempt));
-        let (result, definitions) = deep(|| self.collect(step));
+        let (result, definitions) = deep(|| self.collect_file(step));
         (self.scope, self.attempt) = outer;
         self.program.run_order.extend(definitions);
         result
@@ -120,7 +120,7 @@ impl Typer<'_> {
         let mut matching = self.start_matching(&signature, whole);
         let found = self
             .structure(items, Some(Wanted { matching: &mut matching, module: &signature.module }));
-        self.conform(&Entry::Module(found), &signature.module, &mut matching);
+        self.finish_matching(&Entry::Module(found), &signature, &mut matching);
         self.seal(&signature, Some(&matching))
     }
 }

@@ -51,6 +51,16 @@ pub enum Entry {
 }
 
 impl Entry {
+    /// How many items it has, at any depth.
+    pub fn size(&self) -> usize {
+        match self {
+            Entry::Module(table) => 1 + table.size,
+            Entry::Functor(functor) => 1 + functor.size(),
+            Entry::Signature(signature) => 1 + signature.size(),
+            _ => 1,
+        }
+    }
+
     pub fn var(&self) -> Option<VarId> {
         match *self {
             Entry::Var(var) => Some(var),
@@ -93,6 +103,7 @@ type Key = (Namespace, SmolStr);
 pub struct Table {
     rows: Vec<Row>,
     latest: FxHashMap<Key, usize>,
+    size: usize,
     /// It includes a module with an error, so a name that it lacks may be that one's.
     pub is_incomplete: bool,
 }
@@ -105,6 +116,7 @@ struct Row {
 
 impl Table {
     fn bind(&mut self, key: Key, entry: Entry) {
+        self.size += entry.size();
         let shadows = self.latest.insert(key.clone(), self.rows.len());
         self.rows.push(Row { key, entry, shadows });
     }
@@ -129,6 +141,7 @@ impl Table {
 
     fn pop(&mut self) -> Option<Row> {
         let row = self.rows.pop()?;
+        self.size -= row.entry.size();
         match row.shadows {
             Some(earlier) => self.latest.insert(row.key.clone(), earlier),
             None => self.latest.remove(&row.key),

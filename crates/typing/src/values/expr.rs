@@ -292,13 +292,20 @@ impl Typer<'_> {
     ) -> Checked<ExprId> {
         let to = self.written(to)?;
         let shape = if self.coercions.is_empty() { to.shape } else { self.unknown() };
-        let mut value = match from {
+        let value = match from {
             Some(_) => self.annotated(value, from, &[], shape, value.span)?,
             None => self.check(value, shape)?,
         };
+        let value = self.uncovered(value, to.shape, span)?;
+        let (value, modes) = (self.fit(value, to.shape)?, Modes::default());
+        Ok(self.expr(ExprKind::Annotated { value, ty: Some(to.ty), modes }, to.shape, span))
+    }
+
+    /// Reads a value through private abbreviations, as far as `target`.
+    pub fn uncovered(&mut self, mut value: ExprId, target: ShapeId, span: Span) -> Checked<ExprId> {
         while let Some(decl) = self.head_decl(self.program[value].shape)
             && let Some(&function) =
-                self.coercions.get(&decl).filter(|_| self.head_decl(to.shape) != Some(decl))
+                self.coercions.get(&decl).filter(|_| self.head_decl(target) != Some(decl))
         {
             let (instance, shape) = self.instantiate(function, span)?;
             let (_, parameter, result) = self.head_arrow(shape).expect("a coercion is a function");
@@ -308,8 +315,7 @@ impl Typer<'_> {
             );
             value = self.expr(ExprKind::Apply { callee, args }, result, span);
         }
-        let (value, modes) = (self.fit(value, to.shape)?, Modes::default());
-        Ok(self.expr(ExprKind::Annotated { value, ty: Some(to.ty), modes }, to.shape, span))
+        Ok(value)
     }
 
     fn logical_equality(
