@@ -23,6 +23,8 @@ pub struct Violation {
     /// The last few operations, outside the library, whose result wrapped around. One inside a
     /// library function is given as the call of that function.
     pub wraps: Vec<Wrap>,
+    /// The inputs, with each function in them cut down to the calls that this run made.
+    pub exercised: Vec<Sample>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

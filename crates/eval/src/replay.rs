@@ -1,6 +1,7 @@
 //! Running one definition on given inputs, with ghost code kept and every contract monitored.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use refrain_diagnostics::{Sources, deep};
 use refrain_ir::{ConstructorId, DefId, ExprId, ExprKind, Node, Program, Type, TypeId, VarId};
@@ -13,7 +14,7 @@ use crate::lower::Lowering;
 use crate::machine::Machine;
 use crate::runtime::Runtime;
 use crate::term::Term;
-use crate::value::{Fields, Kind, Step, Stop, Value};
+use crate::value::{Block, Fields, Kind, Step, Stop, Value};
 use crate::{Sample, Violation, ViolationKind};
 
 /// What to run.
@@ -25,6 +26,12 @@ pub struct Call {
     pub args: Vec<Sample>,
     /// A local function to call with these arguments as soon as it is bound.
     pub probe: Option<(VarId, Vec<Sample>)>,
+}
+
+impl Call {
+    fn inputs(&self) -> impl Iterator<Item = &Sample> {
+        self.args.iter().chain(self.probe.iter().flat_map(|(_, args)| args))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,13 +100,14 @@ impl<'a> Replayer<'a> {
 
         let runtime = Runtime::replaying(self.program, self.sources, &self.lowering.blames, steps);
         let plan = &self.plans[&call.definition];
-        let mut run = Run { replayer: self, plan, machine: Machine::new(&self.image, runtime) };
+        let machine = Machine::new(&self.image, runtime);
+        let mut run = Run { replayer: self, plan, machine, tables: FxHashMap::default() };
         if plan.dependencies.iter().any(|start| run.machine.start(start).is_err()) {
             return Outcome::Inconclusive;
         }
         match run.perform(call) {
             Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
-            Err(Stop::Failed(failure)) => run.judge(call.definition, &failure),
+            Err(Stop::Failed(failure)) => run.judge(call, &failure),
             Err(_) => Outcome::Inconclusive,
         }
     }
@@ -135,8 +143,7 @@ impl<'a> Replayer<'a> {
             let checker = self.lowering.declared_type(function).map(|term| self.compile(term));
             self.type_checkers.insert(function, checker);
         }
-        let probe_args = call.probe.iter().flat_map(|(_, args)| args);
-        let mut pending: Vec<_> = call.args.iter().chain(probe_args).collect();
+        let mut pending: Vec<_> = call.inputs().collect();
         while let Some(sample) = pending.pop() {
             pending.extend(sample.parts());
             if let Sample::Construct(constructor, _) = *sample
@@ -175,6 +182,8 @@ struct Run<'a> {
     replayer: &'a Replayer<'a>,
     plan: &'a Plan,
     machine: Machine<'a>,
+    /// The block that was built for each table in the call.
+    tables: FxHashMap<*const Sample, Rc<Block>>,
 }
 
 impl Run<'_> {
@@ -225,6 +234,7 @@ impl Run<'_> {
             },
             Sample::Table { .. } => {
                 let table = Value::new(Kind::Table { may_raise }, parts);
+                self.tables.insert(sample, table.block()?.clone());
                 Value::new(
                     Kind::Partial,
                     [self.replayer.lookup.clone(), table].into_iter().collect(),
@@ -234,7 +244,34 @@ impl Run<'_> {
         })
     }
 
-    fn judge(&self, definition: DefId, failure: &Failure) -> Outcome {
+    /// An input with each of its tables cut down to the calls that it has answered.
+    fn exercised(&self, sample: &Sample) -> Sample {
+        let cut = |part| deep(|| self.exercised(part));
+        let each = |parts: &[Sample]| parts.iter().map(|it| deep(|| self.exercised(it))).collect();
+        match sample {
+            Sample::Constant(_) | Sample::Hidden(_) => sample.clone(),
+            Sample::Tuple(parts) => Sample::Tuple(each(parts)),
+            Sample::Construct(constructor, parts) => Sample::Construct(*constructor, each(parts)),
+            Sample::Iarray(parts) => Sample::Iarray(each(parts)),
+            Sample::Array(parts) => Sample::Array(each(parts)),
+            Sample::Table { cases, otherwise } => {
+                let table = self.tables.get(&std::ptr::from_ref(sample)).map(Rc::as_ptr);
+                let lookups = self.machine.runtime.monitor.lookups.iter();
+                let mut answered: Vec<(Sample, Sample)> = Vec::new();
+                for lookup in lookups.filter(|lookup| Some(lookup.table) == table) {
+                    let argument = Sample::of(self.replayer.program, &lookup.argument);
+                    if answered.iter().all(|(earlier, _)| *earlier != argument) {
+                        let answer = cases.get(lookup.case).map(|(_, answer)| answer);
+                        let answer = answer.or(otherwise.as_deref());
+                        answered.extend(answer.map(|answer| (argument, cut(answer))));
+                    }
+                }
+                Sample::Table { cases: answered, otherwise: None }
+            }
+        }
+    }
+
+    fn judge(&self, call: &Call, failure: &Failure) -> Outcome {
         let program = self.replayer.program;
         let value = Sample::of(program, &failure.value);
         let (kind, value) = match failure.blame.fault {
@@ -248,7 +285,7 @@ impl Run<'_> {
             Fault::Unreachable => (ViolationKind::Unreachable, None),
             Fault::Raised => (ViolationKind::Raised(value), None),
         };
-        let (place, whole) = (failure.blame.place, program[definition].span);
+        let (place, whole) = (failure.blame.place, program[call.definition].span);
         let mut running = std::iter::once(place).chain(self.machine.places()).map(|at| at.span);
         Outcome::Violated(Box::new(Violation {
             kind,
@@ -258,6 +295,7 @@ impl Run<'_> {
             value,
             conjunct: failure.witness(program),
             wraps: self.machine.runtime.monitor.wraps.clone(),
+            exercised: call.inputs().map(|input| self.exercised(input)).collect(),
         }))
     }
 }

@@ -34,7 +34,7 @@ impl Sample {
     }
 
     /// The samples directly inside, in the order of the fields of the value.
-    pub(crate) fn parts(&self) -> Vec<&Sample> {
+    pub fn parts(&self) -> Vec<&Sample> {
         match self {
             Sample::Constant(_) | Sample::Hidden(_) => Vec::new(),
             Sample::Tuple(parts)

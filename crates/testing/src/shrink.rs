@@ -9,7 +9,7 @@ use refrain_ir::{Constant, MAX_INT, MIN_INT, Program, ShapeId};
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{Form, Grammar, Head, Rule, Ty};
-use crate::tree::{children, preorder, replaced};
+use crate::tree::{preorder, replaced};
 use crate::{compare, scalars};
 
 const MAX_RUNS: usize = 2_000;
@@ -49,7 +49,7 @@ fn types_of(grammar: &Grammar, input: &[Sample]) -> Vec<Option<Ty>> {
     let mut pending: Vec<Option<Ty>> = grammar.roots.iter().rev().copied().map(Some).collect();
     let visit = |node| {
         let ty = pending.pop().flatten();
-        let count = children(node).len();
+        let count = Sample::parts(node).len();
         let child = |index| child_type(grammar, ty?, node, index, count);
         pending.extend((0..count).rev().map(child));
         ty

@@ -2,21 +2,7 @@
 
 use refrain_eval::Sample;
 
-/// The children of a table are each argument and its result, and then the default.
-pub fn children(sample: &Sample) -> Vec<&Sample> {
-    match sample {
-        Sample::Constant(_) | Sample::Hidden(_) => Vec::new(),
-        Sample::Tuple(parts)
-        | Sample::Construct(_, parts)
-        | Sample::Iarray(parts)
-        | Sample::Array(parts) => parts.iter().collect(),
-        Sample::Table { cases, otherwise } => {
-            cases.iter().flat_map(|(from, to)| [from, to]).chain(otherwise.as_deref()).collect()
-        }
-    }
-}
-
-fn children_mut(sample: &mut Sample) -> Vec<&mut Sample> {
+fn parts_mut(sample: &mut Sample) -> Vec<&mut Sample> {
     match sample {
         Sample::Constant(_) | Sample::Hidden(_) => Vec::new(),
         Sample::Tuple(parts)
@@ -34,7 +20,7 @@ pub fn preorder(roots: &[Sample]) -> impl Iterator<Item = &Sample> {
     let mut pending: Vec<&Sample> = roots.iter().rev().collect();
     std::iter::from_fn(move || {
         let next = pending.pop()?;
-        pending.extend(children(next).into_iter().rev());
+        pending.extend(next.parts().into_iter().rev());
         Some(next)
     })
 }
@@ -52,7 +38,7 @@ pub fn replaced(roots: &[Sample], changes: Vec<(usize, Sample)>) -> Vec<Sample> 
                 break;
             }
             index += 1;
-            pending.extend(children_mut(node).into_iter().rev());
+            pending.extend(parts_mut(node).into_iter().rev());
         }
     }
     copy

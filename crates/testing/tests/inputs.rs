@@ -45,7 +45,8 @@ fn declare(
         };
         let fields = shapes.into_iter().map(field).collect();
         let (name, span) = ("C".into(), Default::default());
-        let constructor = Constructor { name, span, owner, tag, fields, definition: None, behind: None };
+        let constructor =
+            Constructor { name, span, owner, tag, fields, definition: None, behind: None };
         constructors.push(program.arenas.constructors.alloc(constructor));
     }
     program[owner].kind = DeclKind::Variant(constructors);

@@ -13,6 +13,16 @@ use crate::value::{Block, Kind, Step, Stop, Value};
 
 /// How many wraparounds a report lists.
 const WRAP_LIMIT: usize = 4;
+/// How many calls of tables are remembered.
+const LOOKUP_LIMIT: usize = 1000;
+
+/// A call that a table answered.
+pub struct Lookup {
+    pub table: *const Block,
+    pub argument: Value,
+    /// The position of the case, or the number of cases for the default.
+    pub case: usize,
+}
 
 /// A table that is keyed by address also holds the block, so that no address is used again.
 #[derive(Default)]
@@ -27,6 +37,7 @@ pub struct Monitor {
     pub probe: Option<VarId>,
     new_wrap: Option<(&'static str, i64)>,
     pub wraps: Vec<Wrap>,
+    pub lookups: Vec<Lookup>,
     /// The exception of the last `assume_` that failed, and why it did.
     pub assumption: Option<(Value, Failure)>,
 }
@@ -139,11 +150,16 @@ impl Runtime<'_> {
     /// A table with no case for the argument fails as the source that is shown for it would.
     fn lookup(&mut self, table: &Block, argument: &Value) -> Step {
         let entries = table.fields.borrow();
-        for entry in entries.chunks(2) {
-            match entry {
-                [case, _] if !self.same(case, argument)? => {}
-                _ => return entry.last().cloned().ok_or(Stop::Stuck),
+        for (case, entry) in entries.chunks(2).enumerate() {
+            if let [wanted, _] = entry
+                && !self.same(wanted, argument)?
+            {
+                continue;
             }
+            if self.monitor.lookups.len() < LOOKUP_LIMIT {
+                self.monitor.lookups.push(Lookup { table, argument: argument.clone(), case });
+            }
+            return entry.last().cloned().ok_or(Stop::Stuck);
         }
         if table.kind != (Kind::Table { may_raise: true }) {
             return Err(Stop::Stuck);

@@ -23,6 +23,8 @@ const FIRST_INPUTS: usize = 200;
 const MOST_INPUTS: usize = 3000;
 /// A search gives up after this many runs that do not end.
 const MOST_INCONCLUSIVE: usize = 40;
+/// Cutting an input down takes a run for each argument of a curried function in it.
+const MOST_CUTS: usize = 10;
 
 /// What is called: a top-level function, and perhaps a local one inside it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -155,19 +157,51 @@ impl<'p> Refuter<'p> {
     }
 
     fn runnable(&self, function: Option<VarId>, local: Option<VarId>) -> Option<Target> {
-        let program = self.program;
-        let function = function.filter(|&var| !parameter_shapes(program, Some(var)).is_empty());
-        let takes_premise = program
-            .descendants(Node::Definition(self.definition))
-            .flat_map(|node| program.bindings_at(node))
-            .filter(|b| {
-                program.bound_var(b).is_some_and(|var| [function, local].contains(&Some(var)))
-            })
-            .any(|binding| premise::takes_premise(program, binding));
-        (!takes_premise).then_some(Target { function, local })
+        let function = function.filter(|&f| !parameter_shapes(self.program, Some(f)).is_empty());
+        let target = Target { function, local };
+        self.partial_claims(target).map(|_| target)
     }
 
+    /// The inputs that count only as far as a run calls them, or `None` if no run counts.
+    fn partial_claims(&self, target: Target) -> Option<Vec<usize>> {
+        let (program, mut found) = (self.program, Vec::new());
+        let nodes = program.descendants(Node::Definition(self.definition));
+        for binding in nodes.flat_map(|node| program.bindings_at(node)) {
+            let first = match program.bound_var(binding) {
+                var @ Some(_) if var == target.function => 0,
+                var @ Some(_) if var == target.local => {
+                    parameter_shapes(program, target.function).len()
+                }
+                _ => continue,
+            };
+            found.extend(premise::partial_claims(program, binding)?.iter().map(|at| first + at));
+        }
+        Some(found)
+    }
+
+    /// Runs again on what the last run checked of its inputs, until that is all of them.
     fn run(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Run {
+        let mut inputs = inputs.to_vec();
+        for _ in 0..MOST_CUTS {
+            let violation = match self.call(target, &inputs, steps) {
+                Outcome::Passed | Outcome::Discarded => return Run::Harmless,
+                Outcome::Inconclusive => return Run::Inconclusive,
+                Outcome::Violated(violation) => *violation,
+            };
+            let mut unchecked = Vec::new();
+            if violation.exercised != inputs {
+                unchecked = self.partial_claims(target).unwrap_or_default();
+                unchecked.retain(|&at| violation.exercised.get(at) != inputs.get(at));
+            }
+            if unchecked.is_empty() {
+                return self.record(target, &inputs, violation);
+            }
+            unchecked.into_iter().for_each(|at| inputs[at] = violation.exercised[at].clone());
+        }
+        Run::Inconclusive
+    }
+
+    fn call(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Outcome {
         let (args, local_args) =
             inputs.split_at(parameter_shapes(self.program, target.function).len());
         let probe = target.local.map(|local| (local, local_args.to_vec()));
@@ -177,11 +211,10 @@ impl<'p> Refuter<'p> {
             args: args.to_vec(),
             probe,
         };
-        let violation = match self.replayer.call(&call, steps) {
-            Outcome::Passed | Outcome::Discarded => return Run::Harmless,
-            Outcome::Inconclusive => return Run::Inconclusive,
-            Outcome::Violated(violation) => *violation,
-        };
+        self.replayer.call(&call, steps)
+    }
+
+    fn record(&mut self, target: Target, inputs: &[Sample], violation: Violation) -> Run {
         // Code that is proved breaks nothing unless this definition made it; other code may.
         if violation.within != self.definition && !self.earlier.holds(violation.within) {
             return Run::Harmless;

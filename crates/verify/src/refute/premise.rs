@@ -2,6 +2,9 @@
 //!
 //! A total function with a refined result is a claim about every argument: a universal premise. A
 //! run checks a sample of it only where it is called, so the sample may be no such function at all.
+//! A partial one may raise on the other arguments, so its sample is cut down to the calls made.
+
+use std::collections::BTreeSet;
 
 use refrain_ir::{
     Binding, DeclId, DeclKind, Modes, Node, Program, Shape, ShapeId, Type, TypeId, VarId,
@@ -16,6 +19,10 @@ enum Position {
     Input,
     /// Any function here is total.
     TotalInput,
+    /// What a partial input returns.
+    Answer,
+    /// The same, where any function is total.
+    TotalAnswer,
     /// What a total input returns.
     Claim,
 }
@@ -29,27 +36,46 @@ enum Part {
 
 impl Position {
     fn total_if(self, is_total: bool) -> Position {
-        if self == Position::Input && is_total { Position::TotalInput } else { self }
+        match self {
+            Position::Input if is_total => Position::TotalInput,
+            Position::Answer if is_total => Position::TotalAnswer,
+            _ => self,
+        }
     }
 }
 
-pub fn takes_premise(program: &Program, binding: &Binding) -> bool {
+/// The positions of the parameters that hold a partial function with a refined result, or `None`
+/// if no run can vouch for some parameter.
+pub fn partial_claims(program: &Program, binding: &Binding) -> Option<BTreeSet<usize>> {
     let lambdas = std::iter::successors(program.lambda(binding.value), |f| program.lambda(f.body));
     let declared = program.bound_var(binding).and_then(|var| program[var].declared);
-    let types = lambdas.map(|lambda| lambda.signature).chain(binding.annotation).chain(declared);
-    let mut pending: Vec<_> = types.map(|ty| (Part::Type(ty), Position::Signature)).collect();
-    let mut seen = FxHashSet::default();
-    while let Some((part, at)) = pending.pop() {
-        if at == Position::Claim
-            && matches!(part, Part::Type(ty) if matches!(program[ty], Type::Refined(_)))
-        {
-            return true;
+    let whole = binding.annotation.into_iter().chain(declared).map(|ty| (0, ty));
+    let types = lambdas.map(|lambda| lambda.signature).enumerate().chain(whole);
+    let mut pending: Vec<_> =
+        types.map(|(index, ty)| (Part::Type(ty), Position::Signature, index)).collect();
+    let (mut seen, mut claiming, mut total) = (FxHashSet::default(), BTreeSet::new(), Vec::new());
+    while let Some((part, at, index)) = pending.pop() {
+        let (is_refined, is_arrow) = match part {
+            Part::Type(ty) => {
+                (matches!(program[ty], Type::Refined(_)), matches!(program[ty], Type::Arrow(_)))
+            }
+            Part::Shape(shape) => (false, matches!(program[shape], Shape::Arrow(..))),
+            Part::Decl(_) => (false, false),
+        };
+        match at {
+            Position::Claim if is_refined => return None,
+            Position::Answer | Position::TotalAnswer if is_refined => _ = claiming.insert(index),
+            Position::Claim => total.push(index),
+            _ => {}
         }
-        if seen.insert((part, at)) {
-            pending.extend(parts(program, part, at));
+        if seen.insert((part, at, index)) {
+            pending.extend(parts(program, part, at).into_iter().map(|(inner, to)| {
+                (inner, to, index + usize::from(is_arrow && to == Position::Signature))
+            }));
         }
     }
-    false
+    // A parameter is cut down as a whole, which would leave its total functions partial.
+    total.iter().all(|index| !claiming.contains(index)).then_some(claiming)
 }
 
 fn parts(program: &Program, whole: Part, at: Position) -> Vec<(Part, Position)> {
@@ -57,8 +83,12 @@ fn parts(program: &Program, whole: Part, at: Position) -> Vec<(Part, Position)> 
         Position::Signature => {
             vec![(parameter, Position::Input.total_if(takes_total)), (result, at)]
         }
-        Position::Input => vec![(result, at.total_if(gives_total))],
-        Position::TotalInput | Position::Claim => vec![(result, Position::Claim)],
+        Position::Input | Position::Answer => {
+            vec![(result, Position::Answer.total_if(gives_total))]
+        }
+        Position::TotalInput | Position::TotalAnswer | Position::Claim => {
+            vec![(result, Position::Claim)]
+        }
     };
     let named = |decl: DeclId, arguments: Vec<Part>| {
         let mut fields = program[decl].constructors().iter().flat_map(|&id| &program[id].fields);
