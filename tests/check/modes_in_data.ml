@@ -51,3 +51,26 @@ type 'a pair = { kept : 'a @@ total; loose : 'a }
 
 (* expect: mode *)
 let calls_the_loose_one (p : (unit -> never) pair) = ghost_ (p.loose ())
+
+(* A value whose only functions are in total fields is total, so a contract may mention it freely. *)
+
+type counted = { count : int; same : (x : int) -> {u : unit | x = x} @@ ghost total }
+
+let count_of (c : counted) : {r : int | r = c.count} = c.count
+let through (read : counted -> int) c = read c
+let fits c = through count_of c
+
+module Counted : sig
+  val read : counted list -> int
+end = struct
+  let read (cs : counted list) : {r : int | cs === [] ==> r = 0} =
+    match cs with [] -> 0 | c :: _ -> c.count
+end
+
+type mixed = { sure : int -> int @@ total; unsure : int -> int }
+
+let at_zero (m : mixed) : {r : int | r = m.unsure 0} = m.unsure 0
+let through_mixed (read : mixed -> int) m = read m
+
+(* expect: R0304 *)
+let does_not_fit m = through_mixed at_zero m

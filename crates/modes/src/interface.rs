@@ -138,7 +138,7 @@ impl<'p> Interfaces<'p> {
                     var,
                     Reading {
                         place: whole.part(index),
-                        callable: program.contents(shape).callable,
+                        callable: has_bare_function(program, [shape]),
                     },
                 )
             };
@@ -273,7 +273,7 @@ impl<'p> Interfaces<'p> {
         let mut read = |&part: &ShapeId| deep(|| self.read_shape(part, arguments));
         match &program[shape] {
             _ if arguments.is_empty() => {
-                Reading { place: Place::default(), callable: program.contents(shape).callable }
+                Reading { place: Place::default(), callable: has_bare_function(program, [shape]) }
             }
             Shape::Scalar(_) => Reading::default(),
             Shape::Var(var) => {
@@ -304,7 +304,7 @@ impl<'p> Interfaces<'p> {
             self.read(body, &arguments)
         } else {
             let callable = decl.is_reachable() && parts.iter().any(|part| part.callable)
-                || program.has_callable_field(id);
+                || has_bare_field(program, id);
             let variances = decl.parameters.iter().map(|&(_, variance)| variance);
             let inside = Interface::parts(variances.zip(parts.into_iter().map(|part| part.place)));
             Reading { place: Place { inside, ..Place::default() }, callable }
@@ -334,6 +334,38 @@ impl Reading {
             self.place.total || self.callable && (modes.total || modes.ghost || mentioned());
         Place { total, ghost: modes.ghost, inside: self.place.inside }
     }
+}
+
+/// Whether total code can reach a function other than through a field that is declared total.
+fn has_bare_function(program: &Program, shapes: impl IntoIterator<Item = ShapeId>) -> bool {
+    let (mut pending, mut seen) = (Vec::from_iter(shapes), FxHashSet::default());
+    while let Some(shape) = pending.pop() {
+        if !seen.insert(shape) || !program.contents(shape).callable {
+            continue;
+        }
+        match &program[shape] {
+            Shape::Tuple(parts) => pending.extend(parts),
+            Shape::Named(decl, arguments) => match bare_fields(program, *decl) {
+                Some(fields) => pending.extend(fields.chain(arguments.iter().copied())),
+                None => return true,
+            },
+            _ => return true,
+        }
+    }
+    false
+}
+
+fn has_bare_field(program: &Program, decl: DeclId) -> bool {
+    program.has_callable_field(decl)
+        && bare_fields(program, decl).is_none_or(|fields| has_bare_function(program, fields))
+}
+
+/// The shapes of the fields that are not declared total, if the type is made of its fields alone.
+fn bare_fields(program: &Program, decl: DeclId) -> Option<impl Iterator<Item = ShapeId>> {
+    let constructors = program[decl].constructors();
+    let fields = constructors.iter().flat_map(|&id| &program[id].fields);
+    let bare = fields.filter(|field| !field.modes.total && !field.modes.ghost);
+    (program[decl].logical && !constructors.is_empty()).then(|| bare.map(|field| field.shape))
 }
 
 fn is_mentioned(
