@@ -148,6 +148,7 @@ impl<'a> Typer<'a> {
         let outer = mem::replace(&mut self.attempt, inner);
         let result = self.scoped(step).and_then(|done| {
             self.check_sizes(span)?;
+            self.check_weak_variables(span)?;
             self.check_pending_modes()?;
             self.check_pending_kinds()?;
             Ok(done)

@@ -5,7 +5,7 @@ use refrain_ir::{Label, Primitive, Scalar, Shape, ShapeId};
 use refrain_syntax::ast::{Name, Path};
 use smol_str::SmolStr;
 
-use super::{arguments, type_error};
+use super::{arguments, head_of, type_error};
 use crate::infer::Mismatch;
 use crate::infer::show::Printer;
 
@@ -225,4 +225,10 @@ pub fn bad_format(span: Span, conversion: &str, is_cut_short: bool) -> Diagnosti
 pub fn primitive_type(span: Span, op: Primitive) -> Diagnostic {
     type_error(42, span, format!("this is not a type of the primitive `{}`", op.name()))
         .note(format!("Its most general type is `{}`.", op.signature()))
+}
+
+pub fn declared_too_late(span: Span, name: &str) -> Diagnostic {
+    type_error(82, head_of(span), format!("the type `{name}` would escape its scope"))
+        .note(format!("This would put `{name}` in the type of a value that is defined before it."))
+        .help(format!("declare `{name}` before that value"))
 }

@@ -6,6 +6,7 @@
 mod generalize;
 pub mod show;
 mod unify;
+mod weak;
 
 use la_arena::{ArenaMap, RawIdx};
 use refrain_diagnostics::{Span, deep};
@@ -52,6 +53,8 @@ pub struct Slots {
     walk: u32,
     /// The size of each shape as a tree, or 0 if it is not measured yet.
     sizes: Vec<u32>,
+    /// How many types had been declared when each shape could first be seen.
+    horizons: Vec<u32>,
     /// The one shape of each type variable.
     variables: ArenaMap<TypeVarId, ShapeId>,
     scalars: [ShapeId; 7],
@@ -90,6 +93,7 @@ impl Slots {
             visits: shapes.iter().map(|(id, _)| (0, id)).collect(),
             walk: 0,
             sizes: vec![0; shapes.len()],
+            horizons: vec![0; shapes.len()],
             variables: variables.collect(),
             scalars,
             placeholder: program.arenas.type_vars.alloc(TypeVar { name: "_".into() }),
@@ -137,6 +141,7 @@ impl Typer<'_> {
         self.slots.slots.push(slot);
         self.slots.visits.push((0, id));
         self.slots.sizes.push(0);
+        self.slots.horizons.push(self.program.arenas.decls.len() as u32);
         id
     }
 
