@@ -115,9 +115,6 @@ let stash = ref []
 (* expect: type *)
 module Stash (X : sig type t val x : t end) = struct let () = stash := [X.x] end
 
-(* expect: unsupported *)
-module Higher (F : Maker) = struct end
-
 (* A broken functor blocks its users and gives them no error. *)
 
 (* expect: rejected *)

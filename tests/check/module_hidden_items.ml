@@ -74,3 +74,17 @@ module Still_private : sig type t = private int end = Ticket
 
 (* expect: R0278 *)
 module Otherwise_private : sig type t = private bool end = Ticket
+
+module Seat : sig
+  val rows : int @@ total
+  type t = private {n : int | n <= rows}
+  val last : t
+end = struct
+  let rows = 30
+  let last : t = rows
+end
+
+let seated : {n : int | n <= Seat.rows} = (Seat.last :> int)
+
+(* expect: refuted *)
+module Standing : sig type t = private {n : int | n > 0} val none : t end = struct let none = 0 end

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::infer::{Level, Slot, Slots};
-use crate::modules::{Applications, Nesting, Units};
+use crate::modules::{Applications, DeferredApplications, Nesting, Units};
 use crate::names::{Entry, Scope, Seal, Table};
 use crate::types::kinds::{Demand, PendingKind};
 use crate::types::logical::Parameter;
@@ -39,16 +39,17 @@ pub struct Typer<'a> {
     pub builtin_names: Rc<Table>,
     pub units: Units,
     pub applications: Applications,
+    pub deferred: DeferredApplications,
     /// The definitions so far of the file, functor or signature at hand.
     pub emitted: Vec<DefId>,
     pub nesting: Nesting,
-    /// The shapes that were solved after the definition that made them had ended.
-    pub solved: Vec<ShapeId>,
     /// The types whose values only their own module may build or change.
     pub private: FxHashSet<DeclId>,
     /// The function that `:>` calls on each private abbreviation, and the other way round.
     pub coercions: FxHashMap<DeclId, VarId>,
     pub coerced: FxHashMap<VarId, DeclId>,
+    /// The local types in scope that mention type variables of a function, and those variables.
+    pub open_types: FxHashMap<DeclId, Vec<TypeVarId>>,
     pub slots: Slots,
     /// What each abbreviation stands for, over its own parameters.
     pub expansions: FxHashMap<DeclId, ShapeId>,
@@ -107,12 +108,13 @@ impl<'a> Typer<'a> {
             builtin_names: Rc::default(),
             units: Units::default(),
             applications: Applications::default(),
+            deferred: DeferredApplications::default(),
             emitted: Vec::new(),
             nesting: Nesting::default(),
-            solved: Vec::new(),
             private: FxHashSet::default(),
             coercions: FxHashMap::default(),
             coerced: FxHashMap::default(),
+            open_types: FxHashMap::default(),
             slots,
             expansions: FxHashMap::default(),
             contracts: FxHashSet::default(),
@@ -156,8 +158,6 @@ impl<'a> Typer<'a> {
         let attempt = mem::replace(&mut self.attempt, outer);
         if result.is_err() {
             self.slots.restore(attempt.trail);
-        } else {
-            self.solved.extend(attempt.trail.into_iter().map(|(shape, _)| shape));
         }
         result
     }

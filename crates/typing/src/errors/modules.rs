@@ -111,9 +111,9 @@ pub fn no_equation(attribute: Span, name: &Name) -> Diagnostic {
         .help(format!("add `val {name}_def : (x : …) -> {{u : unit | {name} x === …}} @@ total`, or define it here with `let`"))
 }
 
-pub fn escaping_type(span: Span, name: &str) -> Diagnostic {
-    type_error(82, span, format!("the type `{name}` would escape its scope in this functor"))
-        .note("The body gives it to an earlier value whose type was not yet known.")
+pub fn escaping_local_type(span: Span, name: &str) -> Diagnostic {
+    type_error(85, head_of(span), format!("the type `{name}` would escape its `let module`"))
+        .note("It may be another type in each call of the function around it.")
 }
 
 pub fn private_type(span: Span, name: &str) -> Diagnostic {

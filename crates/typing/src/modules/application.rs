@@ -38,6 +38,9 @@ impl Typer<'_> {
         let Entry::Functor(applied) = self.module(functor)? else {
             return Err(errors::not_a_functor(functor.span).into());
         };
+        if applied.is_declared && self.scope.outer_level.is_some() {
+            return Err(errors::not_yet(span, "local applications of a functor's parameter").into());
+        }
         match (argument, &applied.parameter) {
             (Some(ast::ModuleExpr { kind: ModuleExprKind::Path(path), span }), Some(_)) => {
                 let argument = self.lookup(Namespace::Module, path)?;
@@ -62,6 +65,9 @@ impl Typer<'_> {
     /// OCaml computes an argument before its functor. The functor's definitions start at `first`,
     /// and the argument's at `middle`; those that need the functor's stay behind them.
     fn run_argument_first(&mut self, first: usize, middle: usize) {
+        if self.has_deferred(&self.emitted[first..]) {
+            return;
+        }
         let mut late: FxHashSet<DefId> = self.emitted[first..middle].iter().copied().collect();
         for &id in self.emitted[middle..].iter().filter(|_| first < middle) {
             if self.program.dependencies(id).iter().any(|needed| late.contains(needed)) {
@@ -76,7 +82,7 @@ impl Typer<'_> {
 
     pub(super) fn apply_to(
         &mut self,
-        functor: &Functor,
+        functor: &Rc<Functor>,
         argument: Option<&Entry>,
         site: Span,
     ) -> Checked<Entry> {
@@ -87,7 +93,7 @@ impl Typer<'_> {
     /// Matches the argument with the parameter. `()` stands for an empty structure too.
     fn pass_module(
         &mut self,
-        functor: &Functor,
+        functor: &Rc<Functor>,
         argument: Option<&Entry>,
         site: Span,
     ) -> Checked<Renaming> {
@@ -102,12 +108,13 @@ impl Typer<'_> {
         Ok(matching.renaming)
     }
 
-    fn instance(&mut self, functor: &Functor, mut renaming: Renaming) -> Entry {
+    fn instance(&mut self, functor: &Rc<Functor>, mut renaming: Renaming) -> Entry {
         self.enter_body(functor, &mut renaming);
-        self.adopt(&functor.body, &mut renaming)
+        self.copy_body(functor, &mut renaming);
+        self.copy_entry(&functor.body.module, &mut renaming)
     }
 
-    fn enter_body(&mut self, functor: &Functor, renaming: &mut Renaming) {
+    fn enter_body(&mut self, functor: &Rc<Functor>, renaming: &mut Renaming) {
         functor.parameter.iter().for_each(|parameter| self.copy_unnamed(parameter, renaming));
         renaming.prefixes = (functor.body.prefix.clone(), self.scope.prefix.clone());
     }
@@ -129,7 +136,8 @@ impl Typer<'_> {
     ) -> Checked<Entry> {
         match argument {
             Entry::Module(table)
-                if self.scope.outer_level.is_none() || self.is_applied(functor, table) =>
+                if !self.is_deferred(functor)
+                    && (self.scope.outer_level.is_none() || self.is_applied(functor, table)) =>
             {
                 let shared = self.shared_part(functor, table, site)?;
                 Ok(self.instance(functor, shared))
@@ -193,10 +201,12 @@ impl Typer<'_> {
         if functor.parameter.is_none() {
             return Err(errors::not_a_functor(span).into());
         }
-        if self.has_locals(&argument) {
-            return Err(
-                errors::not_yet(span, "paths that apply a functor to a local module").into()
-            );
+        if self.has_locals(&argument) || self.is_deferred(&functor) {
+            return Err(errors::not_yet(
+                span,
+                "paths with a local argument, or a functor that is only declared,",
+            )
+            .into());
         }
         let (outer, errors) = (mem::take(&mut self.attempt), self.diagnostics.len());
         let level = self.scope.outer_level.take();

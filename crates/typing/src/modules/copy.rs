@@ -10,7 +10,8 @@ use refrain_ir::{
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::Template;
+use super::deferred::StandIn;
+use super::{Functor, Template};
 use crate::infer::parts;
 use crate::names::Entry;
 use crate::typer::Typer;
@@ -22,6 +23,7 @@ pub struct Renaming {
     pub vars: FxHashMap<VarId, VarId>,
     pub decls: FxHashMap<DeclId, DeclId>,
     pub constructors: FxHashMap<ConstructorId, ConstructorId>,
+    pub functors: FxHashMap<*const Functor, StandIn>,
     /// The prefix of the original's names, and that of the copy's.
     pub prefixes: (SmolStr, SmolStr),
 }
@@ -85,20 +87,26 @@ impl Typer<'_> {
             }
             Entry::Functor(functor) if functor.is_closed => entry.clone(),
             // These have definitions of their own, which each copy needs anew.
-            Entry::Functor(functor) => {
-                let renaming = &mut renaming.clone();
-                let parameter = functor
-                    .parameter
-                    .as_ref()
-                    .map(|parameter| self.copy_template(parameter, renaming));
-                let body = self.copy_template(&functor.body, renaming);
-                Entry::Functor(self.new_functor(parameter, body))
-            }
+            Entry::Functor(functor) => Entry::Functor(self.copy_functor(functor, renaming)),
             Entry::Signature(signature) => {
                 Entry::Signature(Rc::new(self.copy_template(signature, &mut renaming.clone())))
             }
             other => other.clone(),
         })
+    }
+
+    fn copy_functor(&mut self, functor: &Rc<Functor>, renaming: &mut Renaming) -> Rc<Functor> {
+        if let Some(given) = renaming.functors.get(&Rc::as_ptr(functor)) {
+            return given.functor.clone();
+        }
+        let inner = &mut renaming.clone();
+        let parameter = functor.parameter.as_ref().map(|it| self.copy_template(it, inner));
+        let body = self.copy_template(&functor.body, inner);
+        let copy = self.new_functor(parameter, body, functor.is_declared);
+        if functor.is_declared {
+            renaming.functors.insert(Rc::as_ptr(functor), self.as_stand_in(copy.clone()));
+        }
+        copy
     }
 
     pub(super) fn copy_definitions(&mut self, definitions: &[DefId], renaming: &mut Renaming) {
@@ -107,6 +115,10 @@ impl Typer<'_> {
 
     /// Emits a copy, unless all that the definition binds has a stand-in.
     pub(super) fn copy_definition(&mut self, id: DefId, renaming: &mut Renaming) -> Option<DefId> {
+        if let Some(deferred) = self.deferred.get(&id) {
+            self.apply_deferred(deferred.clone(), renaming);
+            return None;
+        }
         let mut copy =
             Definition { names: Vec::new(), original: Some(id), ..self.program[id].clone() };
         let vars = self.defined_vars(id);

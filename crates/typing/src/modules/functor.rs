@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use refrain_diagnostics::Span;
-use refrain_ir::{DeclId, DefId, DefinitionKind};
+use refrain_ir::{DefId, DefinitionKind};
 use refrain_syntax::ast::{self, FunctorParameter};
 use smol_str::format_smolstr;
 
+use super::deferred::StandIn;
 use super::progress::Matching;
 use super::{Functor, Template, Wanted};
 use crate::errors;
@@ -32,11 +33,11 @@ impl Typer<'_> {
             _ => None,
         });
         let Some((declared, matching)) = declared else {
-            return self.abstracted(parameter, |typer| typer.module(body));
+            return self.abstracted(parameter, false, |typer| typer.module(body));
         };
         // Written for a signature, it takes the declared parameter, so its body can inherit.
         let given = self.declared_parameter(declared, matching);
-        let functor = self.generic(given, body.span, |typer, given| {
+        let functor = self.generic(given, body.span, false, |typer, given| {
             if let (FunctorParameter::Module(name, written), Some(given)) = (parameter, given) {
                 let own = typer.module_parameter(name.as_ref(), written)?;
                 let mut view = typer.start_matching(&own, written.span);
@@ -50,7 +51,8 @@ impl Typer<'_> {
             typer.finish_matching(&found, &declared.body, matching);
             Ok(found)
         })?;
-        matching.functors.insert(Rc::as_ptr(declared), functor.body.definitions.clone());
+        let definitions = functor.body.definitions.clone();
+        self.stand_in(declared, functor.parameter.clone(), definitions, matching);
         Ok(Entry::Functor(functor))
     }
 
@@ -58,6 +60,7 @@ impl Typer<'_> {
     pub(super) fn abstracted(
         &mut self,
         parameter: &FunctorParameter,
+        is_declared: bool,
         body: impl FnOnce(&mut Self) -> Checked<Entry>,
     ) -> Checked<Entry> {
         let (name, signature, span) = match parameter {
@@ -66,7 +69,7 @@ impl Typer<'_> {
                 (name.as_ref(), Some(self.module_parameter(name.as_ref(), written)?), written.span)
             }
         };
-        let functor = self.generic(signature, span, |typer, signature| {
+        let functor = self.generic(signature, span, is_declared, |typer, signature| {
             if let Some((name, signature)) = name.zip(signature) {
                 typer.scope.bind(Namespace::Module, &name.text, signature.module.clone());
             }
@@ -84,18 +87,15 @@ impl Typer<'_> {
         let outer = std::mem::replace(&mut self.scope.prefix, prefix);
         let signature = self.module_type(written);
         self.scope.prefix = outer;
-        let mut pending =
-            vec![signature.as_ref().map_or(&Entry::Broken, |signature| &signature.module)];
-        while let Some(entry) = pending.pop() {
-            match entry {
-                Entry::Functor(functor) if !functor.is_closed => {
-                    return Err(errors::not_yet(written.span, "functors that take functors").into());
-                }
-                Entry::Module(table) => pending.extend(table.visible().map(|(_, _, entry)| entry)),
-                _ => {}
-            }
+        let signature = signature?;
+        let parts = |it: &Rc<Functor>| {
+            it.parameter.iter().chain([&it.body]).any(|part| !functors_in(&part.module).is_empty())
+        };
+        if functors_in(&signature.module).iter().any(parts) {
+            let features = "parameters whose functors take or give functors";
+            return Err(errors::not_yet(written.span, features).into());
         }
-        signature
+        Ok(signature)
     }
 
     /// Checks a body once and for all arguments.
@@ -103,31 +103,10 @@ impl Typer<'_> {
         &mut self,
         parameter: Option<Template>,
         span: Span,
+        is_declared: bool,
         body: impl FnOnce(&mut Self, Option<&Template>) -> Checked<Entry>,
     ) -> Checked<Rc<Functor>> {
-        let (first_shape, first_solved) = (self.program.arenas.shapes.len(), self.solved.len());
         let body = self.template(|typer| typer.scoped(|typer| body(typer, parameter.as_ref())))?;
-
-        // A weak type variable from outside would have another meaning in each application.
-        let own: BTreeSet<DefId> =
-            parameter.iter().chain([&body]).flat_map(|part| part.definitions.clone()).collect();
-        let older = self.solved[first_solved..]
-            .iter()
-            .filter(|shape| (u32::from(shape.into_raw()) as usize) < first_shape);
-        let home = |decl: DeclId| self.program[decl].definition.filter(|id| own.contains(id));
-        let mut reached = older.flat_map(|&shape| self.decls_in(shape));
-        // So would one from inside, if its value is copied before the type that it stands for.
-        let later = |&id: &DefId| {
-            let shapes = self.defined_vars(id).into_iter().map(|var| self.program[var].shape);
-            shapes.flat_map(|shape| self.decls_in(shape)).find(|&decl| home(decl) > Some(id))
-        };
-        if let Some(decl) = reached
-            .find(|&decl| home(decl).is_some())
-            .or_else(|| body.definitions.iter().find_map(later))
-        {
-            let span = if span == Span::default() { self.program[decl].span } else { span };
-            return Err(errors::escaping_type(span, &self.program[decl].name).into());
-        }
         if parameter.is_some() && !matches!(body.module, Entry::Functor(_)) {
             for id in self.behind_types(&body) {
                 let definition = &mut self.program[id];
@@ -138,11 +117,16 @@ impl Typer<'_> {
                 definition.is_shared = true;
             }
         }
-        Ok(self.new_functor(parameter, body))
+        Ok(self.new_functor(parameter, body, is_declared))
     }
 
-    pub(super) fn new_functor(&self, parameter: Option<Template>, body: Template) -> Rc<Functor> {
-        Rc::new(Functor { parameter, body, is_closed: self.nesting.depth() == 0 })
+    pub(super) fn new_functor(
+        &self,
+        parameter: Option<Template>,
+        body: Template,
+        is_declared: bool,
+    ) -> Rc<Functor> {
+        Rc::new(Functor { parameter, body, is_declared, is_closed: self.nesting.depth() == 0 })
     }
 
     /// A body's types, and those of its definitions that they depend on.
@@ -172,6 +156,22 @@ impl Typer<'_> {
             .map(|parameter| self.copy_template(parameter, &mut matching.renaming))
     }
 
+    /// From here on a declared functor means the definitions that have matched its result.
+    fn stand_in(
+        &mut self,
+        declared: &Rc<Functor>,
+        parameter: Option<Template>,
+        definitions: Vec<DefId>,
+        matching: &mut Matching,
+    ) {
+        let renaming = &mut matching.renaming;
+        let module = self.copy_entry(&declared.body.module, renaming);
+        let body = Template { definitions, module, prefix: self.scope.prefix.clone() };
+        let results = self.items_of(Some(&declared.body)).renamed(renaming);
+        let functor = self.new_functor(parameter, body, false);
+        renaming.functors.insert(Rc::as_ptr(declared), StandIn { functor, results });
+    }
+
     /// A functor has a type if, applied to the declared parameter, it gives the declared result.
     pub(super) fn conform_functor(
         &mut self,
@@ -179,7 +179,7 @@ impl Typer<'_> {
         declared: &Rc<Functor>,
         matching: &mut Matching,
     ) {
-        if matching.functors.contains_key(&Rc::as_ptr(declared)) {
+        if matching.renaming.functors.contains_key(&Rc::as_ptr(declared)) {
             return;
         }
         self.is_ready(&Entry::Functor(declared.clone()), matching);
@@ -194,8 +194,21 @@ impl Typer<'_> {
             Ok(())
         });
         match outcome {
-            Ok(()) => _ = matching.functors.insert(Rc::as_ptr(declared), definitions),
+            Ok(()) => self.stand_in(declared, argument, definitions, matching),
             Err(failure) => self.report(failure, None),
         }
     }
+}
+
+/// The functors that a signature declares.
+fn functors_in(module: &Entry) -> Vec<Rc<Functor>> {
+    let (mut found, mut pending) = (Vec::new(), vec![module]);
+    while let Some(entry) = pending.pop() {
+        match entry {
+            Entry::Functor(functor) if functor.is_declared => found.push(functor.clone()),
+            Entry::Module(table) => pending.extend(table.visible().map(|(_, _, entry)| entry)),
+            _ => {}
+        }
+    }
+    found
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::rc::Rc;
 
-use refrain_ir::{DeclId, DefId, Modes, TypeId, TypeVarId};
+use refrain_ir::{
+    Arrow, Decl, DeclId, DeclKind, DefId, DefinitionKind, Modes, Node, Type, TypeId, TypeVarId,
+};
 use refrain_syntax::ast::{self, ItemKind, ModuleExprKind, ParameterKind, TypeKind};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -126,7 +128,7 @@ impl Typer<'_> {
             .filter(|_| namespace == Namespace::Type)
             .map(|id| &self.program[id].kind)
         {
-            Some(refrain_ir::DefinitionKind::Types(decls)) => {
+            Some(DefinitionKind::Types(decls)) => {
                 let names =
                     decls.iter().filter_map(|&decl| self.program[decl].name.rsplit('.').next());
                 names.map(|name| plan.last(namespace, &name.into())).max().flatten()
@@ -142,6 +144,12 @@ impl Typer<'_> {
         };
         while let Some(at) = agenda.next(matching) {
             let row @ (namespace, name, entry) = agenda.rows[at];
+            if find(self, namespace, name).is_none()
+                && let Some(awaited) = self.inherit_private(name, entry, matching)
+            {
+                agenda.waiting.entry(awaited).or_default().push(at);
+                continue;
+            }
             let is_given = find(self, namespace, name).is_some()
                 || matches!(entry, Entry::Var(var) if self.coerced.contains_key(var));
             if !is_given && !self.is_inheritable(entry) {
@@ -156,6 +164,40 @@ impl Typer<'_> {
                 self.bind_inherited(row, agenda, matching);
             }
         }
+    }
+
+    /// Defines `type t = u` for the signature's `type t = private u`, or says what that awaits.
+    fn inherit_private(
+        &mut self,
+        name: &SmolStr,
+        entry: &Entry,
+        matching: &mut Matching,
+    ) -> Option<DefId> {
+        let declared = entry.decl().filter(|&decl| self.program[decl].parameters.is_empty())?;
+        let own = self.program[declared].definition.filter(|&id| matching.owns(id))?;
+        let coercion = &self.program[*self.coercions.get(&declared)?];
+        let Type::Arrow(Arrow { result, .. }) = self.program[coercion.declared?] else {
+            return None;
+        };
+        let mut needed = self.program.dependencies(coercion.definition?).into_iter();
+        if let Some(awaited) =
+            needed.find_map(|id| self.obstacle(id, matching).filter(|_| id != own))
+        {
+            return Some(awaited);
+        }
+        if self.program.mentions(Node::Type(result)).decls.contains(&declared) {
+            return None;
+        }
+        let body = self.renamed_type(result, &[], &[], &mut matching.renaming);
+        let (kind, qualified) = (DeclKind::Alias(body), self.scope.qualify(name));
+        let alias = Decl { kind, name: qualified, ..self.program[declared].clone() };
+        let (span, alias) = (alias.span, self.program.arenas.decls.alloc(alias));
+        let expansion = self.erased(body);
+        self.expansions.insert(alias, expansion);
+        self.contracts.extend(self.has_contract(body).then_some(alias));
+        self.define(DefinitionKind::Types(vec![alias]), &[], span, false);
+        self.scope.bind(Namespace::Type, name, Entry::Decl(alias));
+        None
     }
 
     fn bind_inherited(

@@ -5,13 +5,20 @@ use std::mem;
 
 use la_arena::RawIdx;
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{ConstructorId, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Node, Shape};
+use refrain_ir::{ConstructorId, DeclId, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Node};
 use refrain_syntax::ast::{self, ModuleExprKind, Name};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::errors;
 use crate::names::{Entry, Namespace, Table};
 use crate::typer::{Checked, Failure, Typer};
+
+/// What is left of a module once the rest has moved to the top level.
+#[derive(Default)]
+struct Local {
+    steps: Vec<(DefId, DefinitionKind)>,
+    open_types: Vec<DeclId>,
+}
 
 impl Typer<'_> {
     /// Elaborates a module, and then `rest` in the scope of its definitions.
@@ -26,16 +33,22 @@ impl Typer<'_> {
             let entry = self.lookup(Namespace::Module, path)?;
             return self.scoped(|typer| rest(typer, entry));
         }
-        let first = self.program.arenas.definitions.len();
+        let (first, start) = (self.program.arenas.definitions.len(), self.start_of_types());
         let (level, due) =
             (self.scope.outer_level.replace(self.attempt.level), mem::take(&mut self.scope.due));
         let (entry, emitted) =
             self.collect(|typer| typer.inside(name, |typer| typer.module(module)));
         (self.scope.outer_level, self.scope.due) = (level, due);
-        let steps = self.localise(first, emitted, module.span);
-        let (entry, steps) = (entry?, steps?);
-        let body = self.scoped(|typer| rest(typer, entry))?;
-        Ok(self.defining(steps, body, span))
+        let first_own = self.emitted.len();
+        let local = self.localise(first, emitted, entry.as_ref().ok(), module.span);
+        let (entry, local) = (entry?, local?);
+        let body = self.scoped(|typer| rest(typer, entry));
+        self.close_types(&local.open_types, start);
+        let body = body?;
+        if !local.open_types.is_empty() {
+            self.check_confined(first_own, start, self.program[body].shape, span)?;
+        }
+        Ok(self.defining(local.steps.into_iter().map(|(_, step)| step).collect(), body, span))
     }
 
     /// Takes the local definitions, among those from `first` on, out of the program's own.
@@ -43,18 +56,30 @@ impl Typer<'_> {
         &mut self,
         first: usize,
         emitted: Vec<DefId>,
+        module: Option<&Entry>,
         span: Span,
-    ) -> Checked<Vec<DefinitionKind>> {
+    ) -> Checked<Local> {
         let runs: FxHashSet<DefId> = emitted.iter().copied().collect();
-        let (mut steps, mut failure) = (Vec::new(), None);
+        let mut exported = FxHashSet::default();
+        module.inspect(|module| self.definitions_in(module, &mut exported));
+        let (mut local, mut failure) = (Local::default(), None);
         for index in first..self.program.arenas.definitions.len() {
             let id = DefId::from_raw(RawIdx::from(index as u32));
-            let does_something = runs.contains(&id) && !self.is_inert(id);
-            if !does_something && !self.needs_locals(id) {
-                continue;
-            }
-            self.defined_vars(id).into_iter().for_each(|var| self.program[var].definition = None);
             let (decls, constructors) = self.defined_types(id);
+            let does_something = runs.contains(&id) && !self.is_inert(id);
+            if !does_something && !self.needs_local_values(id) {
+                let variables = self.foreign_variables(id);
+                if variables.is_empty() || !decls.is_empty() {
+                    for decl in decls.into_iter().filter(|_| !variables.is_empty()) {
+                        self.open_types.insert(decl, variables.clone());
+                        local.open_types.push(decl);
+                    }
+                    continue;
+                }
+            }
+            // The `val`s of a signature that is matched and sealed have done their work.
+            let is_spent = !runs.contains(&id) && !exported.contains(&id) && self.is_hole(id);
+            self.defined_vars(id).into_iter().for_each(|var| self.program[var].definition = None);
             constructors
                 .iter()
                 .for_each(|&constructor| self.program[constructor].definition = None);
@@ -64,22 +89,20 @@ impl Typer<'_> {
                 mem::replace(&mut definition.kind, DefinitionKind::Types(Vec::new())),
                 definition.broken,
             );
-            if !decls.is_empty() || !runs.contains(&id) {
+            if !decls.is_empty() || !(runs.contains(&id) || is_spent) {
                 decls.into_iter().for_each(|decl| self.program[decl].kind = DeclKind::Abstract);
-                failure.get_or_insert(
-                    errors::not_yet(
-                        span,
-                        "local types, signatures and functors that mention local variables",
-                    )
-                    .into(),
-                );
+                let features = "local types and functors that mention local variables";
+                failure.get_or_insert(errors::not_yet(span, features).into());
             } else if is_broken {
                 failure.get_or_insert(Failure::Silent);
+            } else if !is_spent {
+                local.steps.push((id, kind));
             }
-            steps.push(kind);
         }
+        let order: FxHashMap<DefId, usize> = emitted.iter().copied().zip(0..).collect();
+        local.steps.sort_by_key(|(id, _)| order[id]);
         self.place(&emitted);
-        failure.map_or(Ok(steps), Err)
+        failure.map_or(Ok(local), Err)
     }
 
     /// Whether a module has items that did not move to the top level.
@@ -91,12 +114,12 @@ impl Typer<'_> {
         })
     }
 
-    fn needs_locals(&mut self, id: DefId) -> bool {
+    fn needs_local_values(&self, id: DefId) -> bool {
         let program = &self.program;
         let mentions = program.mentions(Node::Definition(id));
-        let (vars, (decls, constructors)) = (self.defined_vars(id), self.defined_types(id));
+        let constructors = self.defined_types(id).1;
         let fields = constructors.iter().flat_map(|&constructor| &program[constructor].fields);
-        let binders: Vec<_> = fields.clone().filter_map(|field| field.binder).collect();
+        let binders: Vec<_> = fields.filter_map(|field| field.binder).collect();
         let made: Vec<_> = (program.descendants(Node::Definition(id)))
             .filter_map(|node| match node {
                 Node::Expr(expr) => match program[expr].kind {
@@ -110,24 +133,8 @@ impl Typer<'_> {
             let is_built_in = program[*id].span == Span::default();
             program[*id].definition.is_none() && !is_built_in && !made.contains(id)
         };
-        if mentions
-            .vars
-            .iter()
-            .any(|var| program[*var].definition.is_none() && !binders.contains(var))
+        mentions.vars.iter().any(|var| program[*var].definition.is_none() && !binders.contains(var))
             || mentions.constructors.iter().any(is_local_exception)
-        {
-            return true;
-        }
-        // A type variable of the enclosing function has no meaning at the top level.
-        let own: Vec<_> = (vars.iter().flat_map(|&var| program[var].generics.clone()))
-            .chain(decls.iter().flat_map(|&decl| self.parameters_of(decl)))
-            .collect();
-        let shapes: Vec<_> = (vars.iter().map(|&var| program[var].shape))
-            .chain(fields.map(|field| field.shape))
-            .chain(decls.iter().filter_map(|decl| self.expansions.get(decl).copied()))
-            .collect();
-        let is_foreign = |typer: &Self, shape| matches!(typer.head(shape), Some(Shape::Var(variable)) if !own.contains(variable));
-        self.variables_in(&shapes).into_iter().any(|shape| is_foreign(self, shape))
     }
 
     /// Whether it can run once for all the times that the expression does.

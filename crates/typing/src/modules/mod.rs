@@ -12,12 +12,14 @@
 mod application;
 mod constraint;
 mod copy;
+mod deferred;
 mod functor;
 mod inclusion;
 mod inherit;
 mod local;
 mod matching;
 mod nesting;
+mod open_types;
 mod progress;
 mod same;
 mod seal;
@@ -35,6 +37,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 pub use application::Applications;
 pub use copy::Renaming;
+pub use deferred::DeferredApplications;
 pub use inherit::Due;
 pub use nesting::Nesting;
 use progress::Matching;
@@ -45,6 +48,7 @@ use crate::typer::{Checked, Failure, Typer};
 use crate::{MAX_MODULE_SIZE, errors};
 
 /// Definitions that are checked but never run, and the module that they make up.
+#[derive(Clone)]
 pub struct Template {
     definitions: Vec<DefId>,
     /// A structure or a functor.
@@ -53,11 +57,13 @@ pub struct Template {
     prefix: SmolStr,
 }
 
-/// A functor, or the type of one, whose body is then a signature.
+/// A functor, or the type of one.
 pub struct Functor {
     /// A generative functor has none.
     parameter: Option<Template>,
     body: Template,
+    /// Its body is a signature.
+    is_declared: bool,
     /// It is in no template, so no copy changes it.
     is_closed: bool,
 }

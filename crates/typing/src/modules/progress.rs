@@ -4,7 +4,7 @@ use refrain_diagnostics::{Span, deep};
 use refrain_ir::{DeclId, DeclKind, DefId, DefinitionKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Functor, Renaming, Template};
+use super::{Renaming, Template};
 use crate::names::Entry;
 use crate::typer::Typer;
 
@@ -27,8 +27,6 @@ pub struct Matching {
     pub settled: Vec<DefId>,
     /// The rows with no definition of their own that have been looked at.
     pub seen: FxHashSet<*const Entry>,
-    /// For each functor in the signature, the definitions that show its result to have its type.
-    pub functors: FxHashMap<*const Functor, Vec<DefId>>,
     /// The module, where a mismatch is reported unless the item at fault is written inside it.
     pub site: Span,
 }
@@ -57,7 +55,6 @@ impl Typer<'_> {
             progress: FxHashMap::default(),
             settled: Vec::new(),
             seen: FxHashSet::default(),
-            functors: FxHashMap::default(),
             site,
         };
         self.also_match(signature, &mut matching);
@@ -115,7 +112,7 @@ impl Typer<'_> {
         needed.into_iter().find_map(|id| self.obstacle(id, matching))
     }
 
-    fn definitions_in(&self, entry: &Entry, found: &mut FxHashSet<DefId>) {
+    pub(super) fn definitions_in(&self, entry: &Entry, found: &mut FxHashSet<DefId>) {
         let templates = match entry {
             Entry::Module(table) => {
                 return table

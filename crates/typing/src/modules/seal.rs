@@ -82,11 +82,12 @@ impl Typer<'_> {
 
     /// The exported functor's body is the module's own, followed by the exports of its result.
     fn export_functor(&mut self, declared: &Rc<Functor>, sealer: &mut Sealer) -> Entry {
-        let inside =
-            match sealer.matching.map(|matching| matching.functors.get(&Rc::as_ptr(declared))) {
-                Some(None) => return Entry::Broken,
-                inside => inside.flatten(),
-            };
+        let given = sealer.matching.map(|it| it.renaming.functors.get(&Rc::as_ptr(declared)));
+        let inside = match given {
+            Some(Some(given)) => &given.functor.body.definitions[..],
+            Some(None) => return Entry::Broken,
+            None => &[],
+        };
         let parameter = declared
             .parameter
             .as_ref()
@@ -94,27 +95,19 @@ impl Typer<'_> {
         if let (Some(parameter), Some(matching)) = (&declared.parameter, sealer.matching) {
             let (own, exported, bridge) =
                 (&matching.renaming, &sealer.exported, &mut sealer.bridge);
-            for &id in &parameter.definitions {
-                bridge.vars.extend(
-                    self.defined_vars(id).into_iter().map(|var| (own.var(var), exported.var(var))),
-                );
-                let (decls, constructors) = self.defined_types(id);
-                bridge
-                    .decls
-                    .extend(decls.into_iter().map(|decl| (own.decl(decl), exported.decl(decl))));
-                bridge.constructors.extend(
-                    constructors
-                        .into_iter()
-                        .map(|id| (own.constructor(id), exported.constructor(id))),
-                );
+            let items = self.items_of(Some(parameter));
+            items.renamed(own).replace_by(items.renamed(exported), bridge);
+            for (functor, exported) in &exported.functors {
+                let own = own.functors.get(functor);
+                bridge.functors.extend(own.map(|it| (Rc::as_ptr(&it.functor), exported.clone())));
             }
         }
         let (module, definitions) = self.collect(|typer| {
-            typer.copy_definitions(inside.map_or(&[], Vec::as_slice), &mut sealer.bridge);
+            typer.copy_definitions(inside, &mut sealer.bridge);
             typer.export(&declared.body, sealer)
         });
         let body =
             Template { definitions, module, prefix: sealer.exported.name(&declared.body.prefix) };
-        Entry::Functor(self.new_functor(parameter, body))
+        Entry::Functor(self.new_functor(parameter, body, false))
     }
 }

@@ -49,7 +49,7 @@ impl Typer<'_> {
             }
             ModuleTypeKind::Signature(items) => Ok(Entry::Module(self.signature_items(items))),
             ModuleTypeKind::Functor(parameter, result) => {
-                self.abstracted(parameter, |typer| typer.declared_module(result))
+                self.abstracted(parameter, true, |typer| typer.declared_module(result))
             }
             ModuleTypeKind::With(inner, constraints) => {
                 let mut signature = self.module_type(inner)?;
@@ -108,7 +108,7 @@ impl Typer<'_> {
                 let first = self.emitted.len();
                 self.item(item);
                 // The implementation and the clients each have a copy, so both must give the same.
-                for id in self.emitted[first..].to_vec() {
+                for &id in &self.emitted[first..] {
                     let definition = &mut self.program[id];
                     definition.is_shared = true;
                     definition
@@ -139,7 +139,7 @@ impl Typer<'_> {
         let Entry::Module(table) = self.declared_module(written)? else {
             return Err(errors::not_a_structure(written.span).into());
         };
-        for id in self.emitted[first..].to_vec() {
+        for &id in &self.emitted[first..] {
             self.program[id]
                 .bindings_mut()
                 .iter_mut()

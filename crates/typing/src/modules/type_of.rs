@@ -38,6 +38,7 @@ impl Typer<'_> {
         );
         let mentioned: BTreeSet<VarId> =
             refinements.flat_map(|node| program.mentions(node).vars).collect();
+        own.retain(|id| !self.deferred.contains_key(id));
         for definition in own {
             match self.program[definition].kind {
                 DefinitionKind::Types(_) | DefinitionKind::Exception(_) => {
@@ -82,7 +83,7 @@ impl Typer<'_> {
         let mut body =
             self.template(|typer| typer.declare_module(&functor.body.module, own, renaming))?;
         body.prefix = functor.body.prefix.clone();
-        Ok(Entry::Functor(self.new_functor(parameter, body)))
+        Ok(Entry::Functor(self.new_functor(parameter, body, true)))
     }
 
     /// In a structure `type t` has no values, but in a signature it may be any type.

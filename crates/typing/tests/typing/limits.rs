@@ -17,6 +17,21 @@ fn types_that_explode_are_refused() {
 }
 
 #[test]
+fn modules_that_explode_are_refused() {
+    let aliases = numbered(17, " ", |i| {
+        format!("module M{} = struct module A = M{i} module B = M{i} end", i + 1)
+    });
+    assert_eq!(typed(&format!("module M0 = struct let v = 1 end {aliases}")).codes(), "R0922");
+}
+
+#[test]
+fn wide_signatures() {
+    let declared = numbered(2_000, " ", |i| format!("val f{i} : int @@ total let g{i} = f{i}"));
+    let defined = numbered(2_000, " ", |i| format!("let f{i} = {i}"));
+    accepted(&format!("module M : sig {declared} end = struct {defined} end"));
+}
+
+#[test]
 fn wide_programs() {
     let count = 5_000;
     accepted(&format!("let xs = [{}]", numbered(count, ";", |i| i.to_string())));

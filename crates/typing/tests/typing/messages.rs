@@ -96,7 +96,7 @@ fn types() {
 #[test]
 fn refusals() {
     insta::assert_snapshot!(reports(&[
-        "module F (G : functor () -> sig end) = struct end",
+        "module F (G : functor () () -> sig end) = struct end",
         "module type S",
         "let f () = prove_ (forall_ (n : int) -> n = n)",
         "let f () = while[@invariant true] false do () done",

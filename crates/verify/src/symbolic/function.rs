@@ -26,7 +26,7 @@ impl<'p> Executor<'p> {
         let mut env = env.clone();
         let expected = expected.filter(|_| self.is_checking());
         if expected.is_none() {
-            self.guess_signature(id, false, &mut env);
+            self.guess_signature(id, &[], &mut env);
         }
         let ty =
             expected.map_or_else(|| self.written_ty(signature, &env), |ty| ty.payload().clone());

@@ -6,7 +6,7 @@
 
 use la_arena::{Arena, Idx};
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{ExprId, Instance, Node, Shape, ShapeId, Type, VarId, Variance};
+use refrain_ir::{ExprId, Instance, Node, Shape, ShapeId, Type, TypeVarId, VarId, Variance};
 use refrain_logic::Term;
 use rustc_hash::FxHashMap;
 
@@ -82,15 +82,20 @@ impl<'p> Executor<'p> {
         if self.may_guess() { self.map_parts(&ty, Self::template) } else { ty }
     }
 
-    /// Guesses the types that a lambda's signature leaves out.
-    pub(super) fn guess_signature(&mut self, lambda: ExprId, is_generic: bool, env: &mut Env<'p>) {
+    /// Guesses the types that a lambda's signature leaves out, unless each use makes them anew.
+    pub(super) fn guess_signature(
+        &mut self,
+        lambda: ExprId,
+        generics: &[TypeVarId],
+        env: &mut Env<'p>,
+    ) {
         let program = self.program;
         let (arrows, result) = program.signature(program.lambda(lambda).expect("it is a lambda"));
         let mut guessed = Vec::new();
         for id in arrows.iter().map(|arrow| arrow.parameter).chain([result]) {
             if let Type::Inferred(shape) = program[id]
                 && self.may_guess()
-                && !(is_generic && program.contents(shape).type_variable)
+                && !generics.iter().any(|&generic| program.has_type_variable(shape, generic))
             {
                 let ty = self.shape_ty(shape, env);
                 let ty = self.template(&ty);
@@ -147,7 +152,7 @@ impl<'p> Executor<'p> {
         if let (Some(shape), Some(expected)) = (shape, expected) {
             self.hints(shape, expected, Variance::Covariant, &mut hints);
         }
-        let choose = |(generic, plain): (&refrain_ir::TypeVarId, Ty<'p>)| {
+        let choose = |(generic, plain): (&TypeVarId, Ty<'p>)| {
             let mut own = hints.iter().enumerate().filter(|(_, (var, ..))| var == generic);
             let forced = own.clone().find(|(_, (_, variance, _))| *variance == Variance::Invariant);
             // No guess can stand for a dependent function, so take one that is at hand.
@@ -170,7 +175,7 @@ impl<'p> Executor<'p> {
         shape: ShapeId,
         ty: &Ty<'p>,
         variance: Variance,
-        found: &mut Vec<(refrain_ir::TypeVarId, Variance, Ty<'p>)>,
+        found: &mut Vec<(TypeVarId, Variance, Ty<'p>)>,
     ) {
         let program = self.program;
         let parts: Vec<_> = match &program[shape] {

@@ -77,11 +77,7 @@ impl<'p> Executor<'p> {
         let mut outer = env.clone();
         for &(var, binding) in members {
             if binding.annotation.is_none() && self.program[var].definition.is_none() {
-                self.guess_signature(
-                    binding.value,
-                    !self.program[var].generics.is_empty(),
-                    &mut outer,
-                );
+                self.guess_signature(binding.value, &self.program[var].generics, &mut outer);
             }
         }
         let inner = self.with_functions(members, group, &outer);
@@ -188,7 +184,8 @@ impl<'p> Executor<'p> {
                 self.uninterpreted(Meaning::Variable(var, sorts), &[identity], ty.sort)
             }
         };
-        self.assumed(Val { term, ty, source: site })
+        let source = if program[self.definition].is_inclusion { program[var].span } else { site };
+        self.assumed(Val { term, ty, source })
     }
 
     fn declared_ty(&mut self, var: VarId, binding: &Binding, scope: &Env<'p>) -> Ty<'p> {
