@@ -6,6 +6,7 @@ mod data;
 mod numbers;
 mod outline;
 mod sort;
+mod substitute;
 mod term;
 mod text;
 

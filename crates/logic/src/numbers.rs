@@ -35,6 +35,13 @@ impl Terms {
         self.not(at_least)
     }
 
+    /// A well-founded order on numbers. `INT` is finite, so it needs no floor.
+    pub fn is_below(&mut self, now: Term, before: Term) -> Term {
+        let (less, zero) = (self.lt(now, before), self.zero(self.sort(now)));
+        let above_floor = if self.sort(now) == Sort::BIG { self.le(zero, now) } else { Term::TRUE };
+        self.and(less, above_floor)
+    }
+
     pub fn le(&mut self, a: Term, b: Term) -> Term {
         debug_assert!(self.sort(a).is_number() && self.sort(a) == self.sort(b));
         match (self.op(a), self.op(b)) {

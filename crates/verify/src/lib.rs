@@ -7,7 +7,9 @@ mod cache;
 mod prove;
 mod refute;
 mod report;
+mod search;
 mod symbolic;
+mod theory;
 mod verifier;
 
 use refrain_diagnostics::Diagnostic;

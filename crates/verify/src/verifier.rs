@@ -183,8 +183,22 @@ impl<'p> Verifier<'p> {
             return (Vec::new(), false);
         }
         let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
-        let failures = prover.failures(|_| true);
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
+
+        let is_runnable = |failure: &&Failure| {
+            !matches!(failure.obligation.goal, Goal::Decreases(_) | Goal::Endless(_) | Goal::SafeFor(..))
+        };
+        let must_not_fail = |operation| self.modes.must_not_fail(operation);
+        let (mut failures, mut refutations) = (prover.failures(|_| true), Vec::new());
+        if !failures.is_empty() {
+            let runnable: Vec<_> = failures.iter().filter(is_runnable).collect();
+            refutations = Refuter::new(self.program, self.sources, &must_not_fail, self, id)
+                .search(&mut prover, &runnable);
+        }
+        // The long search waits until no run has shown that it is in vain.
+        if refutations.is_empty() {
+            failures = prover.without_inductions(failures);
+        }
         if failures.is_empty() {
             let warning = prover.vacuous_function().map(|function| reporter.vacuous(function));
             if warning.is_none() {
@@ -192,14 +206,6 @@ impl<'p> Verifier<'p> {
             }
             return (Vec::from_iter(warning), false);
         }
-
-        let is_runnable = |failure: &&Failure| {
-            !matches!(failure.obligation.goal, Goal::Decreases(_) | Goal::SafeFor(..))
-        };
-        let must_not_fail = |operation| self.modes.must_not_fail(operation);
-        let mut refuter = Refuter::new(self.program, self.sources, &must_not_fail, self, id);
-        let refutations =
-            refuter.search(&mut prover, &failures.iter().filter(is_runnable).collect::<Vec<_>>());
 
         let mut diagnostics: Vec<_> =
             refutations.iter().map(|found| reporter.refuted(found)).collect();
@@ -247,7 +253,7 @@ impl<'p> Verifier<'p> {
         let operations: FxHashSet<ExprId> = conditions.operations.into_iter().collect();
         let mut prover =
             Prover::new(Executor::new(program, self.modes, self, definition, Some(operations)));
-        match prover.failures(|goal| matches!(goal, Goal::Safe(_))).first() {
+        match prover.failures(|goal| matches!(goal, Goal::Safe(_) | Goal::Ends(_))).first() {
             Some(failure) => Err(vec![crate::report::may_raise(program, &failure.obligation)]),
             None => {
                 self.keep(Claim::IsTotal(global), &prover);

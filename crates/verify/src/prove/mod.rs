@@ -1,6 +1,8 @@
 //! Proving a definition's obligations, one query each.
 
+mod ending;
 mod houdini;
+mod induction;
 mod query;
 mod slice;
 
@@ -12,7 +14,7 @@ pub use query::{Budget, Outcome, Query};
 
 use crate::symbolic::{Executor, Gap, Goal, Obligation, Unfolding};
 
-/// Past this many, a definition's other obligations are left alone: it has failed in any case.
+/// Past this many, a definition's other obligations wait: it has most likely failed.
 const MOST_FAILURES: usize = 8;
 
 pub struct Prover<'p> {
@@ -22,6 +24,7 @@ pub struct Prover<'p> {
     solver_is_warm: bool,
     guesses: houdini::Solution<'p>,
     premises: slice::Premises,
+    searches: induction::Searches,
 }
 
 /// An obligation with no proof, and what the attempt showed.
@@ -40,18 +43,23 @@ impl<'p> Prover<'p> {
     pub fn new(mut executor: Executor<'p>) -> Self {
         executor.run();
         let guesses = houdini::Solution::new(&mut executor);
-        let (solver, premises) = Default::default();
-        Prover { executor, solver, solver_is_warm: false, guesses, premises }
+        let (solver, premises, searches) = Default::default();
+        Prover { executor, solver, solver_is_warm: false, guesses, premises, searches }
     }
 
     /// The obligations, of those that are `wanted`, that have no proof.
     pub fn failures(&mut self, wanted: impl Fn(&Goal) -> bool) -> Vec<Failure<'p>> {
-        let obligations = std::mem::take(&mut self.executor.obligations);
-        let obligations = obligations.into_iter().filter(|obligation| wanted(&obligation.goal));
-        obligations.filter_map(|obligation| self.prove(obligation)).take(MOST_FAILURES).collect()
+        let mut obligations = std::mem::take(&mut self.executor.obligations).into_iter();
+        let chosen = obligations.by_ref().filter(|obligation| wanted(&obligation.goal));
+        let failures = chosen.filter_map(|it| self.prove(it)).take(MOST_FAILURES).collect();
+        self.executor.obligations.extend(obligations);
+        failures
     }
 
     fn prove(&mut self, obligation: Obligation<'p>) -> Option<Failure<'p>> {
+        if let Goal::Ends(recursion) = &obligation.goal {
+            return self.prove_end(recursion, &obligation);
+        }
         if self.follows_locally(&obligation) {
             return None;
         }
@@ -62,6 +70,9 @@ impl<'p> Prover<'p> {
             }
             self.settle_guesses();
             return self.prove(obligation);
+        }
+        if self.follows_quickly(&obligation, &mut query) {
+            return None;
         }
         let outcome = self.decide(&mut query, &[], Budget::PROOF);
         (outcome != Outcome::Proved).then(|| self.failure(obligation, &query, outcome))

@@ -59,6 +59,10 @@ pub struct Query {
 }
 
 impl Query {
+    pub fn calls(&self) -> impl Iterator<Item = CallId> {
+        self.calls.keys().copied()
+    }
+
     fn new(path: Term, claim: Term, is_slice: bool) -> Query {
         Query {
             facts: IndexSet::default(),

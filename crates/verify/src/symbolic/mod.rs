@@ -12,8 +12,11 @@ mod expr;
 mod facts;
 mod function;
 mod guess;
+mod measure;
 mod pattern;
 mod primitive;
+mod proposal;
+mod schema;
 mod sequence;
 mod sorts;
 mod subtype;
@@ -29,6 +32,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
 pub use guess::{Candidate, GuessId};
+pub use schema::Schema;
+pub use measure::{Endless, Recursion, Visit};
+pub use proposal::{Proposal, Trend};
 pub use sequence::Sequences;
 pub use ty::{Bound, Env, Ty, TyKind, Val};
 pub use unfold::{CallId, Unfolding};
@@ -82,6 +88,8 @@ pub struct Executor<'p> {
     in_total_code: bool,
     /// The measure on entry of each enclosing function that has one.
     measures: Vec<function::Measure<'p>>,
+    /// The enclosing groups whose end is to be proved.
+    recursions: Vec<Recursion<'p>>,
     /// Where each local exception is declared, since its type may mention what is in scope there.
     exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
     codes: code::Codes,
@@ -116,6 +124,7 @@ impl<'p> Executor<'p> {
             stance: Stance::Checking,
             in_total_code: false,
             measures: Vec::new(),
+            recursions: Vec::new(),
             exception_scopes: FxHashMap::default(),
             codes: code::Codes::default(),
             captured: FxHashMap::default(),

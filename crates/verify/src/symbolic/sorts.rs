@@ -56,6 +56,7 @@ pub struct Sorts {
     sorts: FxHashMap<SortKey, Sort>,
     pub callable_decls: FxHashMap<DeclId, bool>,
     symbols: FxHashMap<(Meaning, Vec<Sort>, Sort), Symbol>,
+    pub meanings: FxHashMap<Symbol, Meaning>,
 }
 
 impl Sorts {
@@ -126,8 +127,18 @@ impl Executor<'_> {
     pub(super) fn uninterpreted(&mut self, meaning: Meaning, args: &[Term], result: Sort) -> Term {
         let terms = &mut self.terms;
         let key = (meaning, args.iter().map(|&arg| terms.sort(arg)).collect(), result);
-        let symbol = *self.sorts.symbols.entry(key).or_insert_with(|| terms.symbol(result));
+        let Sorts { symbols, meanings, .. } = &mut self.sorts;
+        let symbol = *symbols.entry(key).or_insert_with_key(|(meaning, ..)| {
+            let symbol = terms.symbol(result);
+            meanings.insert(symbol, meaning.clone());
+            symbol
+        });
         terms.apply(symbol, args)
+    }
+
+    pub fn is_function(&self, term: Term) -> bool {
+        let sort = self.terms.sort(term);
+        self.sorts.sorts.iter().any(|(key, &it)| it == sort && matches!(key, SortKey::Function(..)))
     }
 
     pub(super) fn unit(&mut self) -> Term {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use la_arena::{Arena, Idx};
 use refrain_diagnostics::Span;
 use refrain_ir::{Binding, ExprId, VarId};
-use refrain_logic::{Sort, Term};
+use refrain_logic::{Op, Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::sorts::Meaning;
@@ -28,11 +28,11 @@ pub type CallId = Idx<Call>;
 
 /// Code that is known, and the arguments that it has been given so far.
 #[derive(Clone)]
-struct Closure<'p> {
-    lambda: ExprId,
-    named: Option<(VarId, &'p Binding)>,
-    group: &'p [Binding],
-    env: Env<'p>,
+pub(super) struct Closure<'p> {
+    pub lambda: ExprId,
+    pub named: Option<(VarId, &'p Binding)>,
+    pub group: &'p [Binding],
+    pub env: Env<'p>,
     given: Vec<Val<'p>>,
 }
 
@@ -69,12 +69,21 @@ pub struct Calls<'p> {
     bodies: FxHashMap<CallId, (Body<'p>, bool)>,
     by_term: FxHashMap<Term, CallId>,
     closures: FxHashMap<Term, Rc<Closure<'p>>>,
+    /// While this is set, no call is unfolded as it is made.
+    pub(super) is_lazy: bool,
     eager_calls: usize,
     nesting: usize,
     depth: usize,
 }
 
-impl Calls<'_> {
+impl<'p> Calls<'p> {
+    /// The oldest closure that this symbol makes.
+    pub(super) fn closure_of(&self, terms: &Terms, code: Symbol) -> Option<Rc<Closure<'p>>> {
+        let made = self.closures.iter().filter(|(term, _)| *terms.op(**term) == Op::Apply(code));
+        let (_, closure) = made.min_by_key(|(term, _)| **term)?;
+        closure.given.is_empty().then(|| closure.clone())
+    }
+
     /// Whether only `f_def` may unfold it.
     pub fn is_opaque(&self, call: CallId) -> bool {
         self.bodies[&call].1
@@ -129,6 +138,7 @@ impl<'p> Executor<'p> {
         }
         let has_contract = !result.is(result.payload());
         let is_cheap = match closure.group {
+            _ if self.calls.is_lazy => false,
             _ if self.program.lambda(lambda.body).is_some() => true,
             [] => self.calls.nesting < EAGER_NESTING && (!has_contract || result.callable),
             _ => self.is_led_by_arguments(&closure),
@@ -275,6 +285,12 @@ impl<'p> Executor<'p> {
         self.calls.depth = outer;
         self.calls.all[id].unfolding = Unfolding::Done { facts, value };
         Some(value)
+    }
+
+    /// The value of a call's body, if it may be unfolded unasked.
+    pub(super) fn body_of(&mut self, call: Term) -> Option<Term> {
+        let id = *self.calls.by_term.get(&call).filter(|&&id| !self.calls.is_opaque(id))?;
+        self.unfold(id, 0)
     }
 
     fn run_closure(&mut self, closure: &Closure<'p>) -> Term {

@@ -87,7 +87,11 @@ impl<'p> Executor<'p> {
         let inner = self.with_functions(members, group, &outer);
         if self.is_checking() {
             let scope = if group.is_empty() { &outer } else { &inner };
-            members.iter().for_each(|&(var, binding)| self.named_function(var, binding, scope));
+            self.recurring(group, |this| {
+                for &(var, binding) in members {
+                    this.named_function(var, binding, group, scope);
+                }
+            });
         }
         inner
     }
@@ -191,7 +195,7 @@ impl<'p> Executor<'p> {
         self.assumed(Val { term, ty, source: site })
     }
 
-    fn declared_ty(&mut self, var: VarId, binding: &Binding, scope: &Env<'p>) -> Ty<'p> {
+    pub(super) fn declared_ty(&mut self, var: VarId, binding: &Binding, scope: &Env<'p>) -> Ty<'p> {
         let program = self.program;
         let signature =
             program.lambda(binding.value).filter(|_| program.bound_var(binding).is_some());
@@ -213,7 +217,8 @@ impl<'p> Executor<'p> {
     }
 
     fn is_being_defined(&self, var: VarId) -> bool {
-        self.measures.iter().any(|measure| measure.function == var)
+        let is_it = |binding| self.program.bound_var(binding) == Some(var);
+        self.measures.iter().any(|own| own.function == var || own.group.iter().any(is_it))
     }
 
     /// Whether evaluating it again gives the same value and does nothing.
@@ -262,7 +267,7 @@ impl<'p> Executor<'p> {
         self.uninterpreted(meaning, &values, sort)
     }
 
-    fn captured_by(&mut self, lambda: ExprId, group: &[Binding]) -> Rc<[VarId]> {
+    pub(super) fn captured_by(&mut self, lambda: ExprId, group: &[Binding]) -> Rc<[VarId]> {
         let program = self.program;
         let find = || {
             let own: Vec<_> =

@@ -1,0 +1,69 @@
+//! Taking an obligation to the search for inductions, and using the theorem that it brings back.
+
+use refrain_logic::Term;
+
+use super::{Budget, Failure, Outcome, Prover, Query};
+use crate::search::{Depth, Knowledge, Search};
+use crate::symbolic::{Fact, Goal, Obligation};
+
+/// The fuel of one glance, and of all the glances and all the thorough searches of a definition.
+const GLANCE_FUEL: u64 = 60_000;
+const FUEL: [u64; 2] = [600_000, 6_000_000];
+
+pub struct Searches {
+    known: Knowledge,
+    fuel: [u64; 2],
+}
+
+impl Default for Searches {
+    fn default() -> Searches {
+        Searches { known: Knowledge::default(), fuel: FUEL }
+    }
+}
+
+impl<'p> Prover<'p> {
+    /// Unfolding to the full depth is slow where an induction is needed, so that gets an early try.
+    pub(super) fn follows_quickly(
+        &mut self,
+        obligation: &Obligation<'p>,
+        query: &mut Query,
+    ) -> bool {
+        let calls = &self.executor.calls.all;
+        query.calls().any(|call| calls[call].is_recursive)
+            && (self.decide(query, &[], Budget::GLANCE) == Outcome::Proved
+                || self.follows_by_induction(obligation, Depth::Glance))
+    }
+
+    /// The failures that a thorough search leaves, with those of the obligations that had to wait.
+    pub fn without_inductions(&mut self, mut failures: Vec<Failure<'p>>) -> Vec<Failure<'p>> {
+        loop {
+            failures.retain(|it| !self.follows_by_induction(&it.obligation, Depth::Thorough));
+            if !failures.is_empty() || self.executor.obligations.is_empty() {
+                return failures;
+            }
+            failures = self.failures(|_| true);
+        }
+    }
+
+    fn follows_by_induction(&mut self, obligation: &Obligation<'p>, depth: Depth) -> bool {
+        if matches!(obligation.goal, Goal::Decreases(_) | Goal::Endless(_)) {
+            return false;
+        }
+        let Prover { executor, solver, searches, .. } = self;
+        let facts = executor.facts_until(obligation.scope.known).into_iter();
+        let facts = facts
+            .filter_map(|(_, fact)| if let Fact::Holds(term) = fact { Some(term) } else { None });
+        let given: Vec<Term> = facts.chain([obligation.scope.path]).collect();
+
+        let store = &mut searches.fuel[depth as usize];
+        let mut fuel = if depth == Depth::Glance { GLANCE_FUEL.min(*store) } else { *store };
+        *store -= fuel;
+        let search = Search::new(executor, solver, &mut searches.known, &mut fuel);
+        let instance = search.prove(given, obligation.claim, depth);
+        *store += fuel;
+        instance.is_some_and(|instance| {
+            let mut query = self.query(obligation);
+            self.decide(&mut query, &[instance], Budget::GLANCE) == Outcome::Proved
+        })
+    }
+}

@@ -1,0 +1,351 @@
+//! Proving one lemma: the choice of an induction, and what to do with each case.
+
+use indexmap::IndexSet;
+use refrain_logic::{Op, Sort, Term};
+use refrain_solver::{Answer, Effort};
+use rustc_hash::FxHashMap;
+
+use super::cases::{Case, Goal};
+use super::hypothesis::Instance;
+use super::rewrite::{Blocker, Rule};
+use super::{Search, Work};
+use crate::theory::{Measure, Proof, Step, Theorem, TheoremId};
+
+/// How many variables are split on the way to one case, after the one of the induction.
+const MOST_SPLITS: usize = 3;
+/// How many conditions are.
+const MOST_CONDITIONS: usize = 10;
+/// How many variables are tried, for an induction or for a split.
+const MOST_CHOICES: usize = 3;
+/// The fuel that a query costs, apart from its size.
+const QUERY_COST: u64 = 1500;
+/// How often a proof that has a gap is given the definitions of the calls in it.
+const MOST_REPAIRS: usize = 2;
+
+pub struct Frame {
+    pub theorem: Theorem,
+    pub measure: Option<Measure>,
+    /// The calls in the statement, outer ones first.
+    pub calls: Vec<Term>,
+    /// How deep the lemmas under this one may go.
+    level: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Allowance {
+    splits: usize,
+    conditions: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Standing {
+    Proved(TheoremId),
+    /// It has no proof at this level, or one is being looked for.
+    Open(usize),
+}
+
+#[derive(Default)]
+pub struct Lemmas(FxHashMap<Term, Standing>);
+
+impl Lemmas {
+    pub fn forget_failures(&mut self) {
+        self.0.retain(|_, standing| matches!(standing, Standing::Proved(_)));
+    }
+}
+
+impl Search<'_, '_> {
+    /// The goal as a theorem in standard variables, and the values that they have in the goal.
+    pub(super) fn state(&mut self, goal: &Goal) -> (Theorem, Vec<Term>) {
+        let own = self.variables(&goal.parts());
+        let mut counts = FxHashMap::default();
+        let standard = |&variable: &Term| {
+            let sort = self.executor.terms.sort(variable);
+            self.standard_variable(sort, *counts.entry(sort).and_modify(|n| *n += 1).or_insert(0))
+        };
+        let variables: Vec<_> = own.iter().map(standard).collect();
+        let terms = &mut self.executor.terms;
+        let statement =
+            goal.given.iter().fold(goal.claim, |rest, &premise| terms.implies(premise, rest));
+        (Theorem { statement: terms.substitute(statement, &own, &variables), variables }, own)
+    }
+
+    pub(super) fn standard_variable(&mut self, sort: Sort, index: usize) -> Term {
+        *self.known.names.entry((sort, index)).or_insert_with(|| self.executor.terms.fresh(sort))
+    }
+
+    /// Settles a goal by proving something that implies it, with lemmas below `level`.
+    pub(super) fn by_lemma(&mut self, goal: &Goal, level: usize) -> Work<bool> {
+        self.attempt(|this| {
+            for conjecture in this.conjectures(goal)? {
+                if this.by_induction(&conjecture, level - 1)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
+    /// Proves the goal as it stands, as a theorem of its own.
+    pub(super) fn by_induction(&mut self, goal: &Goal, level: usize) -> Work<bool> {
+        let (theorem, arguments) = self.state(goal);
+        let id = match self.known.lemmas.0.get(&theorem.statement).copied() {
+            Some(Standing::Proved(id)) => id,
+            Some(Standing::Open(tried)) if tried >= level => return Ok(false),
+            _ => {
+                self.known.lemmas.0.insert(theorem.statement, Standing::Open(level));
+                let outer = std::mem::take(&mut self.steps);
+                let found = self.induct(&theorem, level);
+                self.steps = outer;
+                let Some(id) = found? else { return Ok(false) };
+                self.remember(id, theorem);
+                id
+            }
+        };
+        self.steps.push(Step::Use(id, arguments));
+        Ok(true)
+    }
+
+    fn remember(&mut self, id: TheoremId, Theorem { variables, statement }: Theorem) {
+        self.known.lemmas.0.insert(statement, Standing::Proved(id));
+        let terms = &mut self.executor.terms;
+        let (a, b) = match (terms.op(statement), terms.args(statement)) {
+            (Op::Eq, &[a, b]) => (a, b),
+            (Op::Not, &[atom]) => (atom, Term::FALSE),
+            (&Op::Is(tag), &[data]) if terms.constructors(terms.sort(data))[tag].is_empty() => {
+                (data, terms.construct(terms.sort(data), tag, &[]))
+            }
+            _ => (statement, Term::TRUE),
+        };
+        for (from, to) in [(a, b), (b, a)] {
+            if self.as_call(from).is_some() {
+                self.known.rules.push(Rule { theorem: id, variables: variables.clone(), from, to });
+            }
+        }
+    }
+
+    fn induct(&mut self, theorem: &Theorem, level: usize) -> Work<Option<TheoremId>> {
+        let values = theorem.variables.clone();
+        let goal = Goal { given: Vec::new(), claim: theorem.statement, values };
+        let mut cases = self.simplify(goal)?;
+        let mut calls: Vec<_> = self.calls(&[theorem.statement]).iter().map(|it| it.term).collect();
+        // The statement may hide its calls behind functions that do not recur.
+        let normal = self.normal(&mut Default::default(), theorem.statement)?;
+        calls.extend(self.calls(&[normal]).iter().map(|it| it.term));
+        let calls: Vec<_> = calls.into_iter().rev().collect::<IndexSet<_>>().into_iter().collect();
+        let goals: Vec<_> = cases.iter().map(|(goal, _)| goal.clone()).collect();
+
+        for measure in self.measures(theorem, &mut cases)? {
+            let frame = Frame { theorem: theorem.clone(), measure, calls: calls.clone(), level };
+            let mut proved = None;
+            self.attempt(|this| {
+                for goal in &goals {
+                    if !this.start(&frame, goal)? {
+                        return Ok(false);
+                    }
+                }
+                this.spend(QUERY_COST)?;
+                let mut steps = this.steps.clone();
+                this.resolve_steps(&mut steps);
+                proved = this.admit(theorem, measure, steps);
+                Ok(proved.is_some())
+            })?;
+            if proved.is_some() {
+                return Ok(proved);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The variables that the most calls wait for.
+    fn measures(&mut self, theorem: &Theorem, cases: &mut [Case]) -> Work<Vec<Option<Measure>>> {
+        let mut votes = indexmap::IndexMap::<usize, usize>::new();
+        for case in cases {
+            for blocker in self.blockers(&mut case.1, &case.0.parts())? {
+                let is_direct = self.executor.is_unknown(blocker.subject);
+                for variable in self.variables(&[blocker.subject]) {
+                    let counts =
+                        self.executor.terms.sort(variable).is_number() && !blocker.is_midway;
+                    let holder = case.0.values.iter().position(|&it| self.occurs(variable, it));
+                    if let Some(holder) = holder.filter(|_| is_direct || counts) {
+                        *votes.entry(holder).or_default() += 1;
+                    }
+                }
+            }
+        }
+        votes.sort_by_cached_key(|_, &count| std::cmp::Reverse(count));
+        let mut measures = Vec::new();
+        for (rises, &variable) in [false, true].into_iter().flat_map(|rises| {
+            votes.keys().take(MOST_CHOICES).map(move |variable| (rises, variable))
+        }) {
+            if !rises || self.executor.terms.sort(theorem.variables[variable]) == Sort::INT {
+                measures.push(Some(Measure { variable, rises }));
+            }
+        }
+        Ok(if measures.is_empty() { vec![None] } else { measures })
+    }
+
+    /// Makes the first split of an induction.
+    fn start(&mut self, frame: &Frame, goal: &Goal) -> Work<bool> {
+        let allowance = Allowance { splits: MOST_SPLITS, conditions: MOST_CONDITIONS };
+        let Some(mut case) = self.tidy(goal.clone())? else { return Ok(true) };
+        let major = frame.measure.map(|measure| goal.values[measure.variable]);
+        let subjects =
+            self.blockers(&mut case.1, &case.0.parts())?.into_iter().map(|blocker| blocker.subject);
+        let mut subjects = subjects.filter(|&subject| {
+            major.is_some_and(|major| {
+                self.executor.is_unknown(major)
+                    && (subject == major
+                        || self.executor.terms.sort(major).is_number()
+                            && self.occurs(major, subject))
+            })
+        });
+        match subjects.next() {
+            Some(subject) => self.each_case(frame, &case.0, subject, allowance),
+            None => self.settle(frame, case, allowance),
+        }
+    }
+
+    fn each_case(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        subject: Term,
+        left: Allowance,
+    ) -> Work<bool> {
+        self.attempt(|this| {
+            for goal in this.split(goal, subject) {
+                for case in this.simplify(goal)? {
+                    if !this.settle(frame, case, left)? {
+                        return Ok(false);
+                    }
+                }
+            }
+            Ok(true)
+        })
+    }
+
+    fn settle(&mut self, frame: &Frame, mut case: Case, left: Allowance) -> Work<bool> {
+        let (goal, context) = (&case.0, &mut case.1);
+        let blockers = self.blockers(context, &goal.parts())?;
+        let is_free = |it: &&Blocker| it.is_midway && !self.executor.is_unknown(it.subject);
+        let free = blockers.iter().find(is_free).filter(|_| left.conditions > 0).copied();
+        let instances = self.hypotheses(frame, goal, context)?;
+        if self.follows(goal, &instances)? {
+            return Ok(true);
+        }
+        if let Some(blocker) = free {
+            let left = Allowance { conditions: left.conditions - 1, ..left };
+            return self.each_case(frame, goal, blocker.subject, left);
+        }
+
+        let facts: Vec<_> = instances.iter().map(|instance| instance.fact).collect();
+        let mut variants = self.fertilized(goal, &instances);
+        variants.push(goal.with(&facts));
+        for variant in variants {
+            let settles = self.attempt(|this| {
+                for (goal, _) in this.simplify(variant)? {
+                    if frame.level == 0 || !this.by_lemma(&goal, frame.level)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            })?;
+            if settles {
+                return Ok(true);
+            }
+        }
+
+        let Some(splits) = left.splits.checked_sub(1) else { return Ok(false) };
+        let (midway, others): (Vec<_>, Vec<_>) = blockers.into_iter().partition(|it| it.is_midway);
+        let choices = if midway.is_empty() { MOST_CHOICES.min(splits) } else { 1 };
+        let subjects: IndexSet<_> = midway.iter().chain(&others).map(|it| it.subject).collect();
+        for subject in subjects.into_iter().take(choices) {
+            if self.each_case(frame, goal, subject, Allowance { splits, ..left })? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the solver sees that the hypotheses and contracts settle the goal.
+    fn follows(&mut self, goal: &Goal, instances: &[Instance]) -> Work<bool> {
+        if instances.iter().any(|it| it.fact == goal.claim && it.guard == Term::TRUE) {
+            return Ok(true);
+        }
+        let terms = &mut self.executor.terms;
+        let mut assertions = goal.given.clone();
+        assertions.extend(instances.iter().map(|it| terms.implies(it.guard, it.fact)));
+        assertions.push(terms.not(goal.claim));
+        let contracts = self.contracts(&assertions);
+        assertions.splice(0..0, contracts);
+        let terms = &self.executor.terms;
+        let parts = terms.subterms(&assertions);
+        // Rewriting has done all that can be done with equations alone.
+        let is_beyond_rewriting = |&part: &Term| match terms.op(part) {
+            Op::Le | Op::Arith(_) | Op::And | Op::Or | Op::Ite => true,
+            Op::Eq => terms.sort(terms.args(part)[0]) == Sort::BOOL,
+            _ => false,
+        };
+        if !parts.iter().any(is_beyond_rewriting) {
+            return Ok(false);
+        }
+        self.spend(QUERY_COST + 20 * parts.len() as u64)?;
+        Ok(self.solver.check(&self.executor.terms, &assertions, Effort::Quick) == Answer::Unsat)
+    }
+
+    /// States steps in the lemma's own variables.
+    pub(super) fn resolve_steps(&mut self, steps: &mut Vec<Step>) {
+        let mut resolved = FxHashMap::default();
+        for Step::Use(_, arguments) | Step::Hypothesis(_, arguments) in steps.iter_mut() {
+            arguments.iter_mut().for_each(|it| *it = self.resolve(*it, &mut resolved));
+        }
+        *steps = steps.drain(..).collect::<IndexSet<_>>().into_iter().collect();
+    }
+
+    fn resolve(&mut self, term: Term, resolved: &mut FxHashMap<Term, Term>) -> Term {
+        if let Some(&known) = resolved.get(&term) {
+            return known;
+        }
+        let result = refrain_diagnostics::deep(|| match self.known.origins.get(&term) {
+            Some(&origin) => self.resolve(origin, resolved),
+            None => {
+                let mut args = self.executor.terms.args(term).to_vec();
+                args.iter_mut().for_each(|arg| *arg = self.resolve(*arg, resolved));
+                self.executor.terms.rebuild(term, &args)
+            }
+        });
+        resolved.insert(term, result);
+        result
+    }
+
+    /// Has a proof checked. The search takes each call to be in its domain, which can leave a gap.
+    pub(super) fn admit(
+        &mut self,
+        theorem: &Theorem,
+        measure: Option<Measure>,
+        steps: Vec<Step>,
+    ) -> Option<TheoremId> {
+        let mut proof = Proof { measure, steps };
+        for _ in 0..=MOST_REPAIRS {
+            match self.known.theory.admit(self.executor, self.solver, theorem, &proof) {
+                Ok(id) => return Some(id),
+                Err(answer) => {
+                    self.spend(10 * QUERY_COST).ok()?;
+                    (answer == Answer::Sat).then_some(())?;
+                }
+            }
+            let (theory, terms) = (&self.known.theory, &mut self.executor.terms);
+            let facts = proof.steps.iter().map(|step| theory.fact(terms, theorem, &proof, step));
+            let facts: Vec<_> = facts.chain([theorem.statement]).collect();
+            for call in self.calls(&facts) {
+                for id in [call.function.equation, call.function.contract] {
+                    let step = Step::Use(id, call.arguments.clone());
+                    if !proof.steps.contains(&step) {
+                        proof.steps.push(step);
+                    }
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,147 @@
+//! The search for proofs by induction. Nothing here is trusted: `theory` checks each proof.
+//!
+//! A goal is rewritten with the definitions (`rewrite`), and split where they are stuck (`cases`).
+//! `induct` chooses a variable and uses the hypothesis (`hypothesis`). What is still stuck becomes a
+//! more general lemma (`generalize`), if runs on small values (`evaluate`) do not show it false.
+//! When all that fails, `explore` looks for small equations between the functions involved.
+
+mod cases;
+mod evaluate;
+mod explore;
+mod generalize;
+mod hypothesis;
+mod induct;
+mod order;
+mod rewrite;
+mod shape;
+
+use refrain_logic::{Sort, Term};
+use refrain_solver::Solver;
+use rustc_hash::FxHashMap;
+
+use self::cases::Goal;
+use crate::symbolic::Executor;
+use crate::theory::{Step, Theory};
+
+/// How deep lemmas may lie under lemmas.
+const DEEPEST_LEMMA: usize = 4;
+/// The depth that is tried before, and between, the rounds of exploring.
+const SHALLOW_LEMMA: usize = 2;
+/// A goal with more terms than this is left alone.
+const LARGEST_GOAL: usize = 600;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// For a goal that may well be false, or may need no induction.
+    Glance,
+    Thorough,
+}
+
+struct OutOfFuel;
+
+type Work<T> = Result<T, OutOfFuel>;
+
+/// What the searches for one definition's obligations share.
+#[derive(Default)]
+pub struct Knowledge {
+    theory: Theory,
+    lemmas: induct::Lemmas,
+    rules: Vec<rewrite::Rule>,
+    runs: evaluate::Runs,
+    /// The term that each invented variable stands for.
+    origins: FxHashMap<Term, Term>,
+    /// The variables in which lemmas are stated.
+    names: FxHashMap<(Sort, usize), Term>,
+}
+
+pub struct Search<'a, 'p> {
+    executor: &'a mut Executor<'p>,
+    solver: &'a mut Solver,
+    known: &'a mut Knowledge,
+    fuel: &'a mut u64,
+    /// The steps so far of the proof at hand.
+    steps: Vec<Step>,
+}
+
+impl<'a, 'p> Search<'a, 'p> {
+    pub fn new(
+        executor: &'a mut Executor<'p>,
+        solver: &'a mut Solver,
+        known: &'a mut Knowledge,
+        fuel: &'a mut u64,
+    ) -> Self {
+        Search { executor, solver, known, fuel, steps: Vec::new() }
+    }
+
+    /// An instance of a theorem, by which the claim follows from what is given.
+    pub fn prove(mut self, given: Vec<Term>, claim: Term, depth: Depth) -> Option<Term> {
+        let goal = Goal { given, claim, values: Vec::new() };
+        if self.executor.terms.subterms(&goal.parts()).len() > LARGEST_GOAL {
+            return None;
+        }
+        let (theorem, arguments) = self.state(&goal);
+        if !self.find_steps(&goal, depth).ok()? {
+            return None;
+        }
+        let terms = &mut self.executor.terms;
+        let mut steps = std::mem::take(&mut self.steps);
+        let statement = terms.substitute(theorem.statement, &theorem.variables, &arguments);
+        let theorem = crate::theory::Theorem { variables: Vec::new(), statement };
+        self.resolve_steps(&mut steps);
+        let id = self.admit(&theorem, None, steps)?;
+        Some(self.known.theory.instance(&mut self.executor.terms, id, &[]))
+    }
+
+    fn find_steps(&mut self, goal: &Goal, depth: Depth) -> Work<bool> {
+        let Some((goal, _)) = self.tidy(goal.clone())? else { return Ok(true) };
+        if !self.calls(&goal.parts()).iter().any(|call| call.function.schema.is_recursive) {
+            return Ok(false);
+        }
+        let Some(needed) = self.test(&goal)? else { return Ok(false) };
+        if self.by_induction(&needed, 0)? || self.by_lemma(&goal, 1)? {
+            return Ok(true);
+        }
+        if depth == Depth::Glance {
+            return Ok(false);
+        }
+        let attempt = |this: &mut Self, deepest: usize| {
+            let share = *this.fuel / 4;
+            this.with_fuel(share, |this| {
+                for level in 1..=deepest {
+                    if this.by_induction(&needed, level)? || this.by_lemma(&goal, level)? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            })
+        };
+        Ok(attempt(self, DEEPEST_LEMMA)
+            || self.explore(&goal, &|this| attempt(this, SHALLOW_LEMMA))?
+            || attempt(self, DEEPEST_LEMMA))
+    }
+
+    fn spend(&mut self, amount: u64) -> Work<()> {
+        let left = self.fuel.checked_sub(amount);
+        *self.fuel = left.unwrap_or(0);
+        left.map(|_| ()).ok_or(OutOfFuel)
+    }
+
+    /// Makes an attempt on a share of the fuel.
+    fn with_fuel(&mut self, share: u64, attempt: impl FnOnce(&mut Self) -> Work<bool>) -> bool {
+        let kept = self.fuel.saturating_sub(share);
+        *self.fuel -= kept;
+        let succeeded = self.attempt(attempt).unwrap_or(false);
+        *self.fuel += kept;
+        succeeded
+    }
+
+    /// Forgets the steps of an attempt that fails.
+    fn attempt(&mut self, attempt: impl FnOnce(&mut Self) -> Work<bool>) -> Work<bool> {
+        let before = self.steps.len();
+        let outcome = attempt(self);
+        if !matches!(outcome, Ok(true)) {
+            self.steps.truncate(before);
+        }
+        outcome
+    }
+}
