@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::errors::{self, GhostUse};
 use crate::interface::{Interface, Interfaces, Place};
-use crate::recursion::{self, Problem, Recursion};
+use crate::recursion::Helpers;
 use crate::totality::{Flaw, Risk, Totality};
 use crate::{Cause, Demand, Modes, Reliance, Safety};
 
@@ -38,6 +38,7 @@ pub(crate) struct Checker<'p> {
     pub modes: Modes,
     pub interfaces: Interfaces<'p>,
     pub vars: FxHashMap<VarId, Value>,
+    pub helpers: Helpers,
     pub region: Region,
     /// Of all that the innermost function or ghost block has done or mentioned so far.
     pub effects: Totality,
@@ -59,6 +60,7 @@ impl<'p> Checker<'p> {
             modes: Modes::default(),
             interfaces: Interfaces::new(program),
             vars: FxHashMap::default(),
+            helpers: Helpers::default(),
             region: Region::Real,
             effects: Totality::default(),
             parameters: Vec::new(),
@@ -199,6 +201,7 @@ impl<'p> Checker<'p> {
         self.in_total_function |= binding.modes.total;
         let value = self.expr(binding.value, place.as_ref());
         self.in_total_function = outer;
+        self.helpers.code.extend(self.program.bound_var(binding).map(|var| (var, binding.value)));
         for &component in &binding.measure {
             self.erased(component, Cause::Predicate, None);
         }
@@ -231,12 +234,12 @@ impl<'p> Checker<'p> {
         let mut finished = Vec::new();
         for (binding, &var) in bindings.iter().zip(&group) {
             let value = self.bound_value(binding);
-            let ending = self.termination(binding, var, &group);
-            self.effects = self.modes.ledger.join(self.effects, ending);
-            let totality = self.modes.ledger.join(value.totality, ending);
-            finished.push(Value { totality, ghost: self.vars[&var].ghost, ..value });
+            finished.push(Value { ghost: self.vars[&var].ghost, ..value });
         }
+        let ending = self.termination(bindings);
+        self.note(ending);
         for ((binding, &var), mut value) in bindings.iter().zip(&group).zip(finished) {
+            value.totality = self.modes.ledger.join(value.totality, ending);
             // Recursive calls were checked with the written modes, so an inferred one must agree.
             let written = Place { inside: self.vars[&var].inside.clone(), ..Place::default() };
             if !self.returns_unit(binding.value) {
@@ -263,24 +266,6 @@ impl<'p> Checker<'p> {
     pub fn returns_unit(&self, lambda: ExprId) -> bool {
         let (_, body) = self.program.spine(lambda);
         matches!(self.program[self.program[body].shape], Shape::Scalar(Scalar::Unit))
-    }
-
-    fn termination(&mut self, binding: &Binding, var: VarId, group: &[VarId]) -> Totality {
-        match recursion::classify(self.program, var, binding.value, group) {
-            Recursion::None => {}
-            Recursion::Structural(parameter) => {
-                _ = self.modes.descents.insert(binding.value, parameter)
-            }
-            Recursion::Unsettled(span, problem) if binding.measure.is_empty() => {
-                return self.modes.ledger.flaw(Flaw::Recursion(span, problem));
-            }
-            // The verifier compares the measure at each call, but only a direct call has one.
-            Recursion::Unsettled(_, Problem::NotSmaller) => {}
-            Recursion::Unsettled(span, problem) => {
-                self.errors.push(errors::unmeasured(self.program, var, span, problem));
-            }
-        }
-        Totality::default()
     }
 
     pub fn note(&mut self, totality: Totality) {

@@ -2,9 +2,8 @@
 
 use la_arena::Idx;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_ir::{Definition, Program, VarId};
+use refrain_ir::{Binding, Definition, Program, VarId};
 
-use crate::recursion::Problem;
 use crate::totality::{Flaw, Ledger, ParameterUse};
 use crate::{Cause, Demand};
 
@@ -94,7 +93,7 @@ pub(crate) fn flawed(
     demand: Demand,
 ) -> Diagnostic {
     let mut links = Vec::new();
-    let problem = loop {
+    let repeats = loop {
         match ledger.flaws[flaw] {
             Flaw::Use(span, var, inner) => {
                 links.push(Link::Uses(span, var));
@@ -102,11 +101,11 @@ pub(crate) fn flawed(
             }
             Flaw::Effect(span, what) => {
                 links.push(Link::Does(span, what.to_owned()));
-                break None;
+                break false;
             }
-            Flaw::Recursion(span, problem) => {
-                links.push(Link::Does(span, recursion_words(problem).to_owned()));
-                break Some(problem);
+            Flaw::Repetition(span) => {
+                links.push(Link::Does(span, "calls itself with the same arguments".to_owned()));
+                break true;
             }
         }
     };
@@ -114,44 +113,18 @@ pub(crate) fn flawed(
     let is_own = !links
         .iter()
         .any(|link| matches!(link, Link::Uses(_, var) if program[*var].definition.is_some()));
-    if problem.is_some() && is_own {
+    if repeats && is_own {
         error.code = RECURSION;
         error.message = error.message.replace("is not total", "is not shown to end");
     }
-    match problem {
-        Some(problem) => error.help(recursion_help(problem)),
-        None => error,
-    }
+    if repeats { error.help("give each recursive call a smaller argument") } else { error }
 }
 
-fn recursion_words(problem: Problem) -> &'static str {
-    match problem {
-        Problem::Escapes => "uses its own name other than in a call with all its arguments",
-        Problem::Mutual => "is mutually recursive",
-        Problem::NotSmaller => "recurs without taking one fixed parameter apart",
-    }
-}
-
-fn recursion_help(problem: Problem) -> &'static str {
-    match problem {
-        Problem::Escapes => "call the function directly, with all its arguments",
-        Problem::Mutual => "mutual recursion is never total yet; merge the functions into one",
-        Problem::NotSmaller => {
-            "name a measure that each call makes smaller, as in `[@@decreases n]`"
-        }
-    }
-}
-
-pub(crate) fn unmeasured(
-    program: &Program,
-    function: VarId,
-    span: Span,
-    problem: Problem,
-) -> Diagnostic {
-    let message = format!("the measure of {} cannot be checked", name(program, function));
-    Diagnostic::error(RECURSION, span, message)
-        .label(span, format!("this {}", recursion_words(problem)))
-        .help(recursion_help(problem))
+pub(crate) fn unmeasured(program: &Program, function: &Binding, span: Span) -> Diagnostic {
+    let name = name(program, program.bound_var(function).expect("a function has a name"));
+    Diagnostic::error(RECURSION, span, format!("the measure of {name} cannot be checked"))
+        .label(span, "this is not a call with all its arguments")
+        .help("call the function directly, or leave the measure to be inferred")
 }
 
 pub(crate) fn partial_parameter(

@@ -11,6 +11,8 @@ mod interface;
 mod pattern;
 mod recursion;
 mod runnable;
+pub mod size_change;
+mod termination;
 mod totality;
 
 use refrain_diagnostics::{Diagnostic, Span};
@@ -19,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 pub use comparison::has_logical_meaning;
 pub use errors::{Link, not_total};
+pub use recursion::RecursiveCall;
 pub use totality::Conditions;
 use totality::{Ledger, Totality};
 
@@ -65,6 +68,7 @@ pub struct Modes {
     calls: FxHashMap<ExprId, Totality>,
     globals: FxHashMap<VarId, Totality>,
     descents: FxHashMap<ExprId, usize>,
+    recursions: FxHashMap<ExprId, Vec<RecursiveCall>>,
     ledger: Ledger,
 }
 
@@ -84,7 +88,7 @@ impl Modes {
         self.reliances.get(&definition).map_or(&[], Vec::as_slice)
     }
 
-    /// For a primitive, a library call, a `match`, a `let` or `assert false`.
+    /// For a primitive, a library call, a `match`, a `let`, `assert false` or a recursion.
     pub fn safety(&self, operation: ExprId) -> Option<Safety> {
         self.safety.get(&operation).copied()
     }
@@ -101,6 +105,11 @@ impl Modes {
     /// What it takes for a top-level value to be total; `None` if nothing can make it so.
     pub fn conditions(&self, global: VarId) -> Option<Conditions> {
         self.ledger.conditions(*self.globals.get(&global)?, false)
+    }
+
+    /// The calls of the group that starts with this lambda, if only a proof can show that it ends.
+    pub fn recursion(&self, lambda: ExprId) -> Option<&[RecursiveCall]> {
+        self.recursions.get(&lambda).map(Vec::as_slice)
     }
 
     /// The position, in its spine, of the parameter that a recursive lambda takes apart.

@@ -28,15 +28,15 @@ pub(crate) struct ParameterUse {
 pub(crate) enum Flaw {
     /// The words complete "… because it".
     Effect(Span, &'static str),
-    /// A recursive call that is not shown to end.
-    Recursion(Span, crate::recursion::Problem),
+    /// Every recursive call has the same arguments as its caller, and this is the first.
+    Repetition(Span),
     /// A use of a variable that has a flaw.
     Use(Span, VarId, Idx<Flaw>),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Risk {
-    /// An operation that raises unless its obligation holds.
+    /// An operation that raises, or a recursion that may not end, unless its obligation holds.
     Operation(ExprId),
     /// A use of a top-level value that has risks of its own.
     Global(Span, VarId),

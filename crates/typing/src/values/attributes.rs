@@ -15,18 +15,6 @@ impl Typer<'_> {
         attributes.first().map_or(Ok(()), |first| Err(errors::attribute_not_yet(first).into()))
     }
 
-    pub fn check_measure_is_alone(&self, binding: &ast::Binding, group_size: usize) -> Checked<()> {
-        let is_measure =
-            |attribute: &&Attribute| matches!(attribute.kind, AttributeKind::Decreases(_));
-        match binding.attributes.iter().find(is_measure) {
-            Some(measure) if group_size > 1 && !self.attempt.salvaging => {
-                Err(errors::not_yet(measure.span, "measures on mutually recursive functions")
-                    .into())
-            }
-            _ => Ok(()),
-        }
-    }
-
     pub fn read_attributes(
         &mut self,
         attributes: &[Attribute],

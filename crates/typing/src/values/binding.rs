@@ -275,7 +275,6 @@ impl Typer<'_> {
         let mut bindings = Vec::new();
         for ((binding, &var), signature) in written.iter().zip(&vars).zip(&signatures) {
             let pattern = self.variable_pattern(var);
-            self.check_measure_is_alone(binding, written.len())?;
             bindings.push(self.binding(binding, pattern, signature, Some(seal))?);
         }
         Ok((

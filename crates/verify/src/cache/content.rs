@@ -172,6 +172,8 @@ impl Writer<'_> {
                     _ => {}
                 }
                 self.put(self.memory.modes.descent(id));
+                let calls = self.memory.modes.recursion(id).unwrap_or_default();
+                self.put(calls.iter().map(|call| &call.graph).collect::<Vec<_>>());
             }
         }
         deep(|| self.parts(node, children))

@@ -1,5 +1,6 @@
 //! The wording of the verifier's diagnostics.
 
+mod endless;
 mod refuted;
 mod unproved;
 

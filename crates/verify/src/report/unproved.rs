@@ -23,6 +23,7 @@ const LONGEST_VALUE: u32 = 60;
 pub fn may_raise(program: &Program, obligation: &Obligation) -> Link {
     let what = match obligation.goal {
         Goal::Safe(operation) | Goal::SafeFor(operation, _) => danger(program, operation),
+        Goal::Endless(_) => "makes a recursive call that is not shown to be smaller",
         _ => "may raise",
     };
     Link::Does(obligation.site, what.to_owned())
@@ -83,6 +84,8 @@ impl Reporter<'_> {
                 Diagnostic::error(UNREACHABLE, site, format!("{subject} is not proved"))
                     .label(site, "this is not shown to be unreachable")
             }
+            Goal::Endless(endless) => self.endless(endless, site),
+            Goal::Ends(_) => unreachable!("it fails as `Endless`"),
             Goal::Decreases(measure) => {
                 Diagnostic::error(MEASURE, site, format!("{subject} is not shown to end"))
                     .label(site, "this call is not shown to be smaller")
@@ -110,6 +113,9 @@ impl Reporter<'_> {
             if in_view(span) { error.label(span, label) } else { error }
         };
         match failure.gap {
+            _ if let Goal::Endless(endless) = &failure.obligation.goal => {
+                error.help(super::endless::advice(endless))
+            }
             _ if failure.outcome == Outcome::Unknown => error.help(
                 "the solver ran out of its budget; bound the numbers, or lead up to the goal with `prove_` steps",
             ),

@@ -44,7 +44,7 @@ impl<'p> Executor<'p> {
         };
         let arguments = self.arguments(&value.ty, operands, args, env);
         if let Some((instance, types)) = &named {
-            self.descend(instance, types, &arguments, env, site);
+            self.descend(callee, instance, types, &arguments, env, site);
             self.stay_in_domain(id, callee, instance, types, &arguments);
         }
 

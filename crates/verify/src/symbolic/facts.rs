@@ -103,6 +103,10 @@ pub enum Goal<'p> {
     Unreachable,
     /// A recursive call makes the measure smaller.
     Decreases(Span),
+    /// Some measure ends a recursion. The claim is `false`, since only `prove_end` can show this.
+    Ends(std::rc::Rc<super::Recursion<'p>>),
+    /// What that becomes if none is found.
+    Endless(std::rc::Rc<super::Endless<'p>>),
 }
 
 #[derive(Clone)]

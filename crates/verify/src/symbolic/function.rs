@@ -1,18 +1,21 @@
-//! Checking the body of a function, and that its recursion ends.
+//! Checking the body of a function.
 
-use refrain_diagnostics::Span;
 use refrain_ir::{Binding, ExprId, Instance, Scalar, Shape, Type, TypeId, VarId};
-use refrain_logic::{Sort, Term};
+use refrain_logic::Term;
 use rpds::List;
 
-use super::{Env, Executor, Goal, Input, Ty, Val};
+use super::{Bound, Env, Executor, Input, Ty, Val};
 
 /// A named function whose body is being checked.
+#[derive(Clone)]
 pub struct Measure<'p> {
     pub function: VarId,
     binding: &'p Binding,
-    /// The components of its `[@@decreases]`, once all its parameters are in scope.
-    on_entry: Vec<Term>,
+    /// Its recursive group, or nothing.
+    pub group: &'p [Binding],
+    /// These, and the components of its `[@@decreases]`, are set once all are in scope.
+    pub parameters: Vec<Val<'p>>,
+    pub on_entry: Vec<Term>,
 }
 
 impl<'p> Executor<'p> {
@@ -38,13 +41,20 @@ impl<'p> Executor<'p> {
         value
     }
 
-    pub(super) fn named_function(&mut self, var: VarId, binding: &'p Binding, env: &Env<'p>) {
+    pub(super) fn named_function(
+        &mut self,
+        var: VarId,
+        binding: &'p Binding,
+        group: &'p [Binding],
+        env: &Env<'p>,
+    ) {
         let program = self.program;
         let site = self.span(binding.value);
         let types: Vec<_> =
             program[var].generics.iter().map(|&generic| self.type_variable(generic, env)).collect();
         let env = &env.with_types(program[var].generics.iter().copied().zip(types));
-        self.measures.push(Measure { function: var, binding, on_entry: Vec::new() });
+        let (parameters, on_entry) = (Vec::new(), Vec::new());
+        self.measures.push(Measure { function: var, binding, group, parameters, on_entry });
         let checked = self.isolated(|this| {
             let input = Some(Input { function: var, arguments: List::new() });
             if program[var].definition.is_some() {
@@ -149,16 +159,18 @@ impl<'p> Executor<'p> {
             self.entry = Some((function, self.scope.clone()));
         }
         let on_entry = self.totally(|this| this.measure(binding, env));
-        self.measures.last_mut().expect("it was just seen").on_entry = on_entry;
+        let value = |var| match &env.vars[&var] {
+            Bound::Value(value) => value.clone(),
+            _ => unreachable!("a parameter is a value"),
+        };
+        let own = self.measures.last_mut().expect("it was just seen");
+        own.parameters = program.spine(binding.value).0.into_iter().map(value).collect();
+        own.on_entry = on_entry;
         if let Some(raises) = binding.raises_when.filter(|_| self.on_trial.is_some()) {
             let raises = self.trusting(|this| this.expr(raises, env, None).term);
             let returns = self.terms.not(raises);
             self.learn(returns);
         }
-    }
-
-    fn measure(&mut self, binding: &Binding, env: &Env<'p>) -> Vec<Term> {
-        binding.measure.iter().map(|&component| self.expr(component, env, None).term).collect()
     }
 
     /// `env`, with a function's generics and parameters as they are in one call of it.
@@ -175,47 +187,5 @@ impl<'p> Executor<'p> {
         );
         let (parameters, _) = self.program.spine(binding.value);
         parameters.into_iter().zip(args).fold(env, |env, (var, arg)| env.with(var, arg.clone()))
-    }
-
-    /// Obliges a recursive call to be smaller. This comes before anything is learnt of its result.
-    pub(super) fn descend(
-        &mut self,
-        callee: &Instance,
-        types: &[Ty<'p>],
-        args: &[Val<'p>],
-        env: &Env<'p>,
-        site: Span,
-    ) {
-        let own = self.measures.iter().rfind(|measure| measure.function == callee.var);
-        let Some(Measure { binding, on_entry, .. }) = own.filter(|_| self.is_checking()) else {
-            return;
-        };
-        let (binding, on_entry) = (*binding, on_entry.clone());
-        let Some(written) =
-            binding.measure.iter().map(|&component| self.span(component)).reduce(Span::to)
-        else {
-            return;
-        };
-        let env = self.call_env(callee, binding, types, args, env);
-        let now = self.trusting(|this| this.measure(binding, &env));
-        let smaller = now.into_iter().zip(on_entry).rfold(Term::FALSE, |later, (now, before)| {
-            let (less, same) = (self.is_below(now, before), self.terms.eq(now, before));
-            let then = self.terms.and(same, later);
-            self.terms.or(less, then)
-        });
-        self.oblige(smaller, Goal::Decreases(written), site);
-    }
-
-    /// A well-founded order. `int` is finite, so it needs no floor.
-    fn is_below(&mut self, now: Term, before: Term) -> Term {
-        match self.terms.sort(now) {
-            Sort::INT => self.terms.lt(now, before),
-            Sort::BIG => {
-                let zero = self.terms.big(0.into());
-                let (less, above_floor) = (self.terms.lt(now, before), self.terms.le(zero, now));
-                self.terms.and(less, above_floor)
-            }
-            _ => Term::FALSE,
-        }
     }
 }

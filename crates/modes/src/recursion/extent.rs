@@ -1,0 +1,228 @@
+//! Following sizes through patterns, constructors, and functions that give back no more than they get.
+
+use refrain_diagnostics::deep;
+use refrain_ir::{
+    ConstructorId, ExprId, ExprKind, IarrayOp, PatternId, PatternKind, Primitive, Program, Shape,
+    ShapeId, VarId,
+};
+use rustc_hash::FxHashMap;
+
+use super::bound::{ELEMENT, Extent, Position, Positions};
+
+/// A function's result is no larger than one of its arguments.
+#[derive(Clone)]
+struct Limit {
+    parameter: usize,
+    /// For a tuple, of which components that holds. Anything else is its own one component.
+    components: Vec<bool>,
+}
+
+/// What is known of the functions that recursive ones call.
+#[derive(Default)]
+pub(crate) struct Helpers {
+    pub code: FxHashMap<VarId, ExprId>,
+    limits: FxHashMap<VarId, Option<Limit>>,
+    /// The induction hypothesis. Only its own function sees it, since it may yet fail.
+    assumed: Option<(VarId, Limit)>,
+}
+
+/// The sizes of the values in the body of one function.
+pub(super) struct Extents<'a> {
+    pub program: &'a Program,
+    helpers: &'a mut Helpers,
+    pub positions: Positions,
+    pub vars: FxHashMap<VarId, Extent>,
+}
+
+impl<'a> Extents<'a> {
+    pub fn new(program: &'a Program, helpers: &'a mut Helpers, parameters: &[VarId]) -> Self {
+        let mut positions = Positions::default();
+        let whole = |(index, &var)| (var, Extent::at(positions.parameter(index)));
+        let vars = parameters.iter().enumerate().map(whole).collect();
+        Extents { program, helpers, positions, vars }
+    }
+
+    pub fn of(&mut self, id: ExprId) -> Extent {
+        let program = self.program;
+        deep(|| match &program[id].kind {
+            _ if is_scalar(program, program[id].shape) => Extent::zero(),
+            ExprKind::Var(used) => self.vars.get(&used.var).cloned().unwrap_or_default(),
+            ExprKind::Annotated { value, .. } | ExprKind::Ghost(value) => self.of(*value),
+            ExprKind::If { then, otherwise, .. } => {
+                let (then, otherwise) = (self.of(*then), self.of(*otherwise));
+                self.positions.either(&then, &otherwise)
+            }
+            ExprKind::Let { binding, body } => {
+                let value = self.of(binding.value);
+                self.matching(binding.pattern, &value, |this| this.of(*body))
+            }
+            ExprKind::Tuple(fields) | ExprKind::Construct { args: fields, .. } => {
+                let fields = fields.iter().map(|&field| self.of(field)).collect();
+                self.positions.built(fields)
+            }
+            ExprKind::Field { record, constructor, index } => {
+                let record = self.of(*record);
+                self.field(&record, *constructor, *index)
+            }
+            ExprKind::Primitive { op: Primitive::Iarray(IarrayOp::Get), args, .. } => {
+                let elements = self.of(args[0]);
+                self.positions.field(&elements, ELEMENT)
+            }
+            ExprKind::Apply { callee, args } => self.result(*callee, args).unwrap_or_default(),
+            _ => Extent::default(),
+        })
+    }
+
+    fn field(&mut self, whole: &Extent, constructor: ConstructorId, index: usize) -> Extent {
+        match self.program[constructor].fields[index].mutable {
+            true => Extent::default(),
+            false => self.positions.field(whole, index),
+        }
+    }
+
+    /// Runs `inside` where a pattern has matched a value.
+    pub fn matching<T>(
+        &mut self,
+        pattern: PatternId,
+        value: &Extent,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.positions.opened.len();
+        self.bind(pattern, value);
+        let result = inside(self);
+        self.positions.opened.truncate(outer);
+        result
+    }
+
+    pub fn bind(&mut self, pattern: PatternId, value: &Extent) {
+        let program = self.program;
+        let (parts, kind) = match &program[pattern].kind {
+            PatternKind::Any | PatternKind::Constant(_) | PatternKind::CharRange(..) => return,
+            PatternKind::Bind { var, inner } => {
+                self.vars.insert(*var, value.clone());
+                return inner.iter().for_each(|&inner| deep(|| self.bind(inner, value)));
+            }
+            PatternKind::Annotated { inner, .. } => return deep(|| self.bind(*inner, value)),
+            PatternKind::Or(left, right) => {
+                let vars = program.bound_vars(*left);
+                let [left, right] = [*left, *right].map(|side| {
+                    let found =
+                        |this: &mut Self| vars.iter().map(|v| this.vars[v].clone()).collect();
+                    deep(|| self.matching::<Vec<_>>(side, value, found))
+                });
+                let sides = left.iter().zip(&right).map(|(a, b)| self.positions.either(a, b));
+                return self.vars.extend(vars.iter().copied().zip(sides));
+            }
+            kind @ (PatternKind::Tuple(parts)
+            | PatternKind::Iarray(parts)
+            | PatternKind::Array(parts)
+            | PatternKind::Construct { fields: parts, .. }) => (parts, kind),
+        };
+        self.positions.opened.extend(value.position.filter(|_| !parts.is_empty()));
+        for (index, &part) in parts.iter().enumerate() {
+            let field = match kind {
+                PatternKind::Construct { constructor, .. } => {
+                    self.field(value, *constructor, index)
+                }
+                PatternKind::Tuple(_) => self.positions.field(value, index),
+                PatternKind::Iarray(_) => self.positions.field(value, ELEMENT),
+                _ => Extent::default(),
+            };
+            deep(|| self.bind(part, &field));
+        }
+    }
+
+    fn result(&mut self, callee: ExprId, args: &[ExprId]) -> Option<Extent> {
+        let program = self.program;
+        let ExprKind::Var(used) = &program[callee].kind else { return None };
+        let code = *self.helpers.code.get(&used.var)?;
+        (program.spine(code).0.len() == args.len()).then_some(())?;
+        let Limit { parameter, components } = self.helpers.limit(program, used.var, code)?;
+        let given = self.of(args[parameter]).below(0);
+        let component = |&holds: &bool| if holds { given.clone() } else { Extent::default() };
+        let mut components: Vec<_> = components.iter().map(component).collect();
+        if components.len() == 1 {
+            components.pop()
+        } else {
+            Some(self.positions.built(components))
+        }
+    }
+
+    /// Clears each of `components` that some result of `body` may have larger than `whole`.
+    fn keep_bounded(&mut self, body: ExprId, whole: Position, components: &mut [bool]) {
+        let program = self.program;
+        deep(|| match &program[body].kind {
+            ExprKind::Let { binding, body } => {
+                let value = self.of(binding.value);
+                let rest = |this: &mut Self| this.keep_bounded(*body, whole, components);
+                self.matching(binding.pattern, &value, rest)
+            }
+            ExprKind::If { then, otherwise, .. } => {
+                self.keep_bounded(*then, whole, components);
+                self.keep_bounded(*otherwise, whole, components)
+            }
+            ExprKind::Match { scrutinee, cases, handlers, .. } if handlers.is_empty() => {
+                let value = self.of(*scrutinee);
+                for case in cases {
+                    let rest = |this: &mut Self| this.keep_bounded(case.body, whole, components);
+                    self.matching(case.pattern, &value, rest)
+                }
+            }
+            _ => {
+                let (result, is_tuple) = (self.of(body), components.len() > 1);
+                for (index, holds) in components.iter_mut().enumerate() {
+                    let part = if is_tuple {
+                        self.positions.field(&result, index)
+                    } else {
+                        result.clone()
+                    };
+                    *holds &= self.positions.change(whole, &part).is_some();
+                }
+            }
+        })
+    }
+}
+
+impl Helpers {
+    /// Shown by induction on the calls of a run that returns, so the function need not end.
+    fn limit(&mut self, program: &Program, function: VarId, code: ExprId) -> Option<Limit> {
+        if let Some((_, limit)) = self.assumed.as_ref().filter(|(own, _)| *own == function) {
+            return Some(limit.clone());
+        }
+        if let Some(known) = self.limits.get(&function) {
+            return known.clone();
+        }
+        self.limits.insert(function, None);
+        let outer = self.assumed.take();
+        let (parameters, body) = program.spine(code);
+        let width = match &program[program[body].shape] {
+            Shape::Tuple(parts) => parts.len(),
+            _ => 1,
+        };
+        let is_data = |&index: &usize| {
+            matches!(program[program[parameters[index]].shape], Shape::Named(..) | Shape::Tuple(_))
+        };
+        let found = (0..parameters.len()).filter(is_data).find_map(|parameter| {
+            let mut limit = Limit { parameter, components: vec![true; width] };
+            while limit.components.contains(&true) {
+                self.assumed = Some((function, limit.clone()));
+                let mut extents = Extents::new(program, self, &parameters);
+                let whole = extents.positions.parameter(parameter);
+                let mut kept = limit.components.clone();
+                extents.keep_bounded(body, whole, &mut kept);
+                if kept == limit.components {
+                    return Some(limit);
+                }
+                limit.components = kept;
+            }
+            None
+        });
+        self.assumed = outer;
+        self.limits.insert(function, found.clone());
+        found
+    }
+}
+
+pub(super) fn is_scalar(program: &Program, shape: ShapeId) -> bool {
+    matches!(program[shape], Shape::Scalar(_))
+}
