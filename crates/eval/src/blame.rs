@@ -37,6 +37,10 @@ pub enum ViolationKind {
     /// A field or a cell was given a value that does not have its type.
     Field,
     Prove,
+    /// A loop invariant is false on entry, or else after an iteration.
+    Invariant {
+        on_entry: bool,
+    },
     Unreachable,
     /// An operation that must not fail raised this exception.
     Raised(Sample),
@@ -80,6 +84,9 @@ pub enum Fault {
     Annotation,
     Field,
     Prove,
+    Invariant {
+        on_entry: bool,
+    },
     Unreachable,
     Raised,
 }

@@ -245,6 +245,7 @@ impl Run<'_> {
             Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
             Fault::Field => (ViolationKind::Field, Some(value)),
             Fault::Prove => (ViolationKind::Prove, None),
+            Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
             Fault::Unreachable => (ViolationKind::Unreachable, None),
             Fault::Raised => (ViolationKind::Raised(value), None),
         };

@@ -125,6 +125,7 @@ pub enum ExprKind {
     While {
         condition: ExprId,
         body: ExprId,
+        spec: Box<LoopSpec>,
     },
     /// `first` runs before `last`.
     For {
@@ -133,6 +134,7 @@ pub enum ExprKind {
         last: ExprId,
         upward: bool,
         body: ExprId,
+        spec: Box<LoopSpec>,
     },
     /// `(value : ty @ modes)` or `(value :> ty)`.
     Annotated {
@@ -163,6 +165,29 @@ pub enum ExprKind {
     Hidden(Hidden),
     /// Code with an error that is already reported.
     Error,
+}
+
+impl ExprKind {
+    pub fn loop_spec(&self) -> Option<&LoopSpec> {
+        match self {
+            ExprKind::While { spec, .. } | ExprKind::For { spec, .. } => Some(spec),
+            _ => None,
+        }
+    }
+}
+
+/// The attributes of a loop. Those of a `for` see its index.
+#[derive(Clone, Debug, Default)]
+pub struct LoopSpec {
+    pub invariants: Vec<ExprId>,
+    /// The components of `[@decreases]`.
+    pub measure: Vec<ExprId>,
+}
+
+impl LoopSpec {
+    pub fn parts(&self) -> impl Iterator<Item = &ExprId> {
+        self.invariants.iter().chain(&self.measure)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -217,6 +242,8 @@ pub struct Binding {
     pub exhaustive: bool,
     /// `[@opaque]`.
     pub opaque: bool,
+    /// `[@@terminates]`.
+    pub terminates: bool,
     /// The components of `[@@decreases]`, over the parameters in the function's spine.
     pub measure: Vec<ExprId>,
     /// For a library function that rejects some arguments: it raises only when this holds of the

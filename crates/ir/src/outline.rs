@@ -67,6 +67,7 @@ impl Outline {
             Token::Note("annotated", binding.annotation.iter().len()),
             Token::Note("exhaustive", binding.exhaustive.into()),
             Token::Note("opaque", binding.opaque.into()),
+            Token::Note("terminates", binding.terminates.into()),
             Token::Note("measure", binding.measure.len()),
             Token::Note("raises", binding.raises_when.iter().len()),
         ]);
@@ -122,7 +123,7 @@ impl Outline {
             ExprKind::SetField { constructor, index, .. } => {
                 self.with("set field", field(constructor, index))
             }
-            ExprKind::While { .. } => self.form("while"),
+            ExprKind::While { spec, .. } => self.counted("while", spec.measure.len()),
             ExprKind::For { index, upward, .. } => {
                 self.with("for", [Token::Var(*index), Token::Number((*upward).into())])
             }

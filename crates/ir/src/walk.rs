@@ -222,8 +222,8 @@ fn expr_children(kind: &ExprKind, found: &mut Children) {
         If { condition, then, otherwise } => found.exprs([condition, then, otherwise]),
         Connective { left, right, .. }
         | Same { left, right }
-        | SetField { record: left, value: right, .. }
-        | While { condition: left, body: right } => found.exprs([left, right]),
+        | SetField { record: left, value: right, .. } => found.exprs([left, right]),
+        While { condition, body, spec } => found.exprs(spec.parts().chain([condition, body])),
         Match { scrutinee, cases, handlers, .. } => {
             found.exprs([scrutinee]);
             found.cases(cases);
@@ -233,7 +233,7 @@ fn expr_children(kind: &ExprKind, found: &mut Children) {
             found.exprs([body]);
             found.cases(handlers);
         }
-        For { first, last, body, .. } => found.exprs([first, last, body]),
+        For { first, last, body, spec, .. } => found.exprs(spec.parts().chain([first, last, body])),
         Annotated { value, ty, .. } => {
             found.exprs([value]);
             found.types(ty);

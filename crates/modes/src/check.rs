@@ -8,6 +8,7 @@ use refrain_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::claim::Claims;
 use crate::errors::{self, GhostUse};
 use crate::interface::{Interface, Interfaces, Place};
 use crate::recursion::Helpers;
@@ -39,6 +40,7 @@ pub(crate) struct Checker<'p> {
     pub interfaces: Interfaces<'p>,
     pub vars: FxHashMap<VarId, Value>,
     pub helpers: Helpers,
+    pub claims: Claims,
     pub region: Region,
     /// Of all that the innermost function or ghost block has done or mentioned so far.
     pub effects: Totality,
@@ -46,6 +48,8 @@ pub(crate) struct Checker<'p> {
     pub parameters: Vec<bool>,
     pub in_total_function: bool,
     pub in_copy: bool,
+    /// The definition at hand, until its tracked variables are found.
+    pub unscanned: Option<DefId>,
     pub errors: Vec<Diagnostic>,
     reliances: Vec<Reliance>,
     /// Demands on recursive functions whose bodies are still being checked.
@@ -61,11 +65,13 @@ impl<'p> Checker<'p> {
             interfaces: Interfaces::new(program),
             vars: FxHashMap::default(),
             helpers: Helpers::default(),
+            claims: Claims::default(),
             region: Region::Real,
             effects: Totality::default(),
             parameters: Vec::new(),
             in_total_function: false,
             in_copy: false,
+            unscanned: None,
             errors: Vec::new(),
             reliances: Vec::new(),
             deferred: Vec::new(),
@@ -77,6 +83,7 @@ impl<'p> Checker<'p> {
         let program = self.program;
         let definition = &program[id];
         (self.effects, self.in_copy) = (Totality::default(), definition.original.is_some());
+        self.unscanned = Some(id);
         match &definition.kind {
             _ if definition.broken => {
                 definition.bindings().iter().for_each(|b| self.broken_binding(b))
@@ -189,6 +196,7 @@ impl<'p> Checker<'p> {
             self.risky(site);
         }
         self.pattern(binding.pattern, value);
+        self.claim(std::slice::from_ref(binding));
     }
 
     fn bound_value(&mut self, binding: &Binding) -> Value {
@@ -197,10 +205,11 @@ impl<'p> Checker<'p> {
         {
             place.total |= binding.modes.total;
         }
-        let outer = self.in_total_function;
+        let outer = (self.in_total_function, self.claims.is_inside);
         self.in_total_function |= binding.modes.total;
+        self.claims.is_inside |= binding.terminates;
         let value = self.expr(binding.value, place.as_ref());
-        self.in_total_function = outer;
+        (self.in_total_function, self.claims.is_inside) = outer;
         self.helpers.code.extend(self.program.bound_var(binding).map(|var| (var, binding.value)));
         for &component in &binding.measure {
             self.erased(component, Cause::Predicate, None);
@@ -260,6 +269,7 @@ impl<'p> Checker<'p> {
         for reliance in ready {
             self.require(self.modes.ledger.recursive[&reliance.function], reliance.demand);
         }
+        self.claim(bindings);
     }
 
     /// Erased code leaves `()` behind, so a ghost `()` that is taken for a real one does no harm.

@@ -23,8 +23,11 @@ impl Checker<'_> {
         let program = self.program;
         let span = program[id].span;
         let found = match &program[id].kind {
+            _ if self.modes.cells.access(program, id).is_some() => self.cell_access(id),
             ExprKind::Let { binding, body } => {
-                self.binding(binding, Some(id));
+                if !self.declare_cell(id, binding.value) {
+                    self.binding(binding, Some(id));
+                }
                 return self.expr(*body, expected);
             }
             ExprKind::LetRec { bindings, body } => {
@@ -127,19 +130,7 @@ impl Checker<'_> {
                 self.expr(*value, Some(&places[*index]));
                 Value::default()
             }
-            ExprKind::While { condition, body } => {
-                self.effect(span, "has a loop");
-                self.operand(*condition, GhostUse::Condition);
-                self.expr(*body, None);
-                Value::default()
-            }
-            ExprKind::For { index, first, last, body, .. } => {
-                self.effect(span, "has a loop");
-                self.operands(&[*first, *last]);
-                self.vars.insert(*index, Value::default());
-                self.expr(*body, None);
-                Value::default()
-            }
+            ExprKind::While { .. } | ExprKind::For { .. } => self.loop_expr(id),
             ExprKind::Annotated { value, ty, modes } => {
                 let place = ty.map(|ty| Place { ghost: true, ..self.annotation(ty) });
                 let found = self.expr(*value, place.as_ref());

@@ -3,11 +3,14 @@
 //! This stage needs no solver. Where totality rests on a proof (a divisor, a missing case) it
 //! records a [`Demand`], or a [`Conditions`] value, which the verifier settles when it must.
 
+mod cells;
 mod check;
+mod claim;
 mod comparison;
 mod errors;
 mod expr;
 mod interface;
+mod loops;
 mod pattern;
 mod recursion;
 mod runnable;
@@ -19,6 +22,7 @@ use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{DefId, ExprId, Program, VarId};
 use rustc_hash::FxHashMap;
 
+pub use cells::{Access, Cell, Cells};
 pub use comparison::has_logical_meaning;
 pub use errors::{Link, not_total};
 pub use recursion::RecursiveCall;
@@ -40,6 +44,8 @@ pub enum Cause {
     Ghost,
     /// The value goes where a type asks for a total one.
     Expected,
+    /// It is used under `[@@terminates]`, and does not make that claim itself.
+    Terminates,
 }
 
 /// A use, where totality is demanded, of a function that is total only if a proof says so.
@@ -62,6 +68,7 @@ pub enum Safety {
 /// What the later stages need to know of modes.
 #[derive(Default)]
 pub struct Modes {
+    pub cells: Cells,
     diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
     reliances: FxHashMap<DefId, Vec<Reliance>>,
     safety: FxHashMap<ExprId, Safety>,

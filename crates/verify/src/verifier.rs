@@ -145,6 +145,7 @@ impl<'p> Verifier<'p> {
         let program = self.program;
         program.bindings_at(node).iter().any(|binding| !binding.measure.is_empty())
             || matches!(node, Node::Expr(id) if self.modes.safety(id).is_some()
+                || program[id].kind.loop_spec().is_some_and(|spec| spec.parts().next().is_some())
                 || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))
     }
 
@@ -186,7 +187,10 @@ impl<'p> Verifier<'p> {
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
 
         let is_runnable = |failure: &&Failure| {
-            !matches!(failure.obligation.goal, Goal::Decreases(_) | Goal::Endless(_) | Goal::SafeFor(..))
+            !matches!(
+                failure.obligation.goal,
+                Goal::Decreases(_) | Goal::Turn(_) | Goal::Endless(_) | Goal::SafeFor(..)
+            )
         };
         let must_not_fail = |operation| self.modes.must_not_fail(operation);
         let (mut failures, mut refutations) = (prover.failures(|_| true), Vec::new());

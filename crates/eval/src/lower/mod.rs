@@ -2,6 +2,7 @@
 
 mod bindings;
 mod checkers;
+mod loops;
 mod operations;
 
 use refrain_diagnostics::{Sources, Span, deep};
@@ -204,12 +205,9 @@ impl<'a> Lowering<'a> {
             ExprKind::SetField { record, constructor, index, value } => {
                 self.set_field(*record, *constructor, *index, *value)
             }
-            ExprKind::While { condition, body } => {
-                Node::While(self.expr(*condition), self.expr(*body)).into()
-            }
-            ExprKind::For { index, first, last, upward, body } => {
-                let [first, last, body] = [first, last, body].map(|&part| self.expr(part));
-                Node::For { index: Name::Var(*index), first, last, upward: *upward, body }.into()
+            ExprKind::While { condition, body, spec } => self.while_loop(*condition, *body, spec),
+            ExprKind::For { index, first, last, upward, body, spec } => {
+                self.for_loop(*index, [*first, *last, *body], *upward, spec)
             }
             ExprKind::Annotated { value, ty, .. } => self.annotated(*value, *ty),
             ExprKind::Same { left, right } => {

@@ -27,11 +27,8 @@ pub fn attribute_not_yet(attribute: &Attribute) -> Diagnostic {
     not_yet(
         attribute.span,
         match attribute.kind {
-            AttributeKind::Terminates => "`[@@terminates]` claims",
             AttributeKind::Raises(_) => "`[@@raises]` claims",
             AttributeKind::Cost(_) => "`[@@cost]` claims",
-            AttributeKind::Invariant(_) => "loop invariants (`[@invariant]`)",
-            AttributeKind::Decreases(_) => "loop measures (`[@decreases]`)",
             _ => "attributes in this place",
         },
     )

@@ -232,8 +232,11 @@ impl Copier<'_, '_> {
             If { condition, then, otherwise } => self.exprs([condition, then, otherwise]),
             Connective { left, right, .. }
             | Same { left, right }
-            | SetField { record: left, value: right, .. }
-            | While { condition: left, body: right } => self.exprs([left, right]),
+            | SetField { record: left, value: right, .. } => self.exprs([left, right]),
+            While { condition, body, spec } => {
+                self.exprs([condition, body]);
+                self.exprs(spec.invariants.iter_mut().chain(&mut spec.measure));
+            }
             Match { scrutinee, cases, handlers, .. } => {
                 self.expr(scrutinee);
                 cases.iter_mut().chain(handlers).for_each(|case| self.case(case));
@@ -242,9 +245,9 @@ impl Copier<'_, '_> {
                 self.expr(body);
                 handlers.iter_mut().for_each(|case| self.case(case));
             }
-            For { index, first, last, body, .. } => {
+            For { index, first, last, body, spec, .. } => {
                 self.binder(index);
-                self.exprs([first, last, body]);
+                self.exprs([first, last, body].into_iter().chain(&mut spec.invariants));
             }
             Annotated { value, ty, .. } => {
                 self.expr(value);

@@ -24,6 +24,7 @@ impl Typer<'_> {
             match &attribute.kind {
                 AttributeKind::Def { .. } => binding.modes.total = true,
                 AttributeKind::Opaque => binding.opaque = true,
+                AttributeKind::Terminates => binding.terminates = true,
                 _ if self.attempt.salvaging => {}
                 AttributeKind::Auto => self.diagnostics.push(errors::idle_auto(attribute.span)),
                 AttributeKind::Decreases(measure) => {
@@ -42,12 +43,22 @@ impl Typer<'_> {
         if self.program.lambda(binding.value).is_none() {
             return Err(errors::needs_function(measure.span, "[@@decreases]").into());
         }
+        self.measure_components(measure, |typer, written| {
+            typer.over_parameters(binding, |typer| typer.infer(written))
+        })
+    }
+
+    pub fn measure_components(
+        &mut self,
+        measure: &ast::Expr,
+        infer: impl Fn(&mut Self, &ast::Expr) -> Checked<ExprId>,
+    ) -> Checked<Vec<ExprId>> {
         let components = match &measure.kind {
             ast::ExprKind::Tuple(components) => components,
             _ => std::slice::from_ref(measure),
         };
         let component = |written| {
-            let component = self.over_parameters(binding, |typer| typer.infer(written))?;
+            let component = infer(self, written)?;
             let shape = self.program[component].shape;
             match self.head(shape) {
                 Some(Shape::Scalar(Scalar::Int | Scalar::Bigint)) => Ok(component),

@@ -238,35 +238,6 @@ impl Typer<'_> {
         Ok(self.expr(ExprKind::Sequence(steps), expected, span))
     }
 
-    fn while_loop(
-        &mut self,
-        attributes: &[ast::Attribute],
-        condition: &ast::Expr,
-        body: &ast::Expr,
-        span: Span,
-    ) -> Checked<ExprId> {
-        self.refuse_attributes(attributes)?;
-        let (condition, body) = (self.check_scalar(condition, Scalar::Bool)?, self.infer(body)?);
-        Ok(self.statement(ExprKind::While { condition, body }, span))
-    }
-
-    fn for_loop(&mut self, for_loop: &ast::ForLoop, span: Span) -> Checked<ExprId> {
-        self.refuse_attributes(&for_loop.attributes)?;
-        let first = self.check_scalar(&for_loop.from, Scalar::Int)?;
-        let last = self.check_scalar(&for_loop.to, Scalar::Int)?;
-        let index = self.made_up_var(self.scalar(Scalar::Int), for_loop.index.span);
-        match &for_loop.index.kind {
-            ast::PatternKind::Wildcard => {}
-            ast::PatternKind::Variable(name) => {
-                self.program[index].name = name.text.clone();
-                self.scope.bind(Namespace::Value, &name.text, Entry::Var(index));
-            }
-            _ => return Err(errors::loop_index(for_loop.index.span).into()),
-        }
-        let (body, upward) = (self.infer(&for_loop.body)?, !for_loop.downward);
-        Ok(self.statement(ExprKind::For { index, first, last, upward, body }, span))
-    }
-
     fn annotated(
         &mut self,
         value: &ast::Expr,

@@ -11,6 +11,7 @@ mod external;
 mod format;
 mod function;
 mod lemma;
+mod loops;
 mod packed;
 mod pattern;
 mod record;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use refrain_logic::Term;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::MANY_PREMISES;
 use super::{Budget, Outcome, Prover};
@@ -24,6 +24,8 @@ pub struct Solution<'p> {
     kept: FxHashMap<GuessId, Vec<usize>>,
     /// Until `settle_guesses` starts, no candidate is a fact.
     is_in_use: bool,
+    /// The guesses that start with bounds.
+    bounded: FxHashSet<GuessId>,
     facts: FxHashMap<(FactId, usize), Option<FactId>>,
     premises_read: usize,
 }
@@ -52,7 +54,10 @@ impl<'p> Solution<'p> {
                 kept.insert(guess, in_scope.copied().take(MOST_CANDIDATES).collect());
             }
         }
+        let bounded = executor.guesses.all.iter().filter(|(_, guess)| !guess.bounds.is_empty());
+        let bounded = bounded.map(|(id, _)| id).collect();
         Solution {
+            bounded,
             candidates,
             kept,
             is_in_use: false,
@@ -62,7 +67,7 @@ impl<'p> Solution<'p> {
     }
 
     pub fn is_open(&self, guess: GuessId) -> bool {
-        !self.is_in_use && !self.kept(guess).is_empty()
+        !self.is_in_use && (!self.kept(guess).is_empty() || self.bounded.contains(&guess))
     }
 
     fn kept(&self, guess: GuessId) -> Vec<usize> {
@@ -78,6 +83,10 @@ impl<'p> Solution<'p> {
         value: Term,
         path: Term,
     ) -> Vec<Option<FactId>> {
+        if self.is_in_use && self.bounded.contains(&guess) {
+            let bounds = executor.guesses.all[guess].bounds.clone();
+            return vec![executor.bound_facts(value, &bounds, path)];
+        }
         let kept = if self.is_in_use { self.kept(guess) } else { Vec::new() };
         let facts = |index| {
             let candidate = &self.candidates[index];
@@ -133,6 +142,7 @@ impl<'p> Prover<'p> {
         let mut has_dropped = true;
         while std::mem::take(&mut has_dropped) {
             for (number, flow) in flows.iter().enumerate() {
+                has_dropped |= self.settle_bounds(flow, BUDGET);
                 for index in self.guesses.kept(flow.guess) {
                     let candidate = self.guesses.candidates[index].clone();
                     let needed = obligations

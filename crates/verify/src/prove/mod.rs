@@ -1,6 +1,7 @@
 //! Proving a definition's obligations, one query each.
 
 mod ending;
+mod bounds;
 mod houdini;
 mod induction;
 mod query;

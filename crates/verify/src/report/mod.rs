@@ -1,6 +1,7 @@
 //! The wording of the verifier's diagnostics.
 
 mod endless;
+mod loops;
 mod refuted;
 mod unproved;
 

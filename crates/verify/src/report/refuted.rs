@@ -65,6 +65,7 @@ impl Reporter<'_> {
                 (INVARIANT, "breaks the invariant of its data".to_owned(), of_value("stores"))
             }
             ViolationKind::Prove => (ASSERTION, "asserts something false".to_owned(), None),
+            ViolationKind::Invariant { on_entry } => super::loops::broken_invariant(*on_entry),
             ViolationKind::Unreachable => (
                 ASSERTION,
                 "reaches code that is marked unreachable".to_owned(),
@@ -127,11 +128,8 @@ impl Reporter<'_> {
                 && (values.len() > 1 || violation.value.as_ref() != Some(value))
         };
         let values = values.iter().filter(|(_, value)| is_news(value));
-        let values: Vec<_> = values
-            .map(|(var, value)| {
-                format!("{} = {}", program[*var].name, clipped(show(program, value)))
-            })
-            .collect();
+        let values: Vec<_> =
+            values.map(|(var, value)| self.valuation(*conjunct, *var, value)).collect();
         let with =
             if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
         error.label(program[*conjunct].span, format!("this is false{with}"))

@@ -32,6 +32,7 @@ pub fn may_raise(program: &Program, obligation: &Obligation) -> Link {
 fn danger(program: &Program, operation: ExprId) -> &'static str {
     match &program[operation].kind {
         ExprKind::Match { .. } | ExprKind::Let { .. } => "may meet a value that no pattern matches",
+        ExprKind::While { .. } => "may loop forever",
         ExprKind::Apply { .. } => "may call a function with an argument that it rejects",
         ExprKind::Primitive { op, .. } => match op {
             Primitive::Int(IntOp::Div | IntOp::Rem) => "may divide by zero",
@@ -69,6 +70,8 @@ impl Reporter<'_> {
                     .label(program[*conjunct].span, "this is not shown to hold")
                     .note(format!("Goal: {}", self.instance(*conjunct, env)))
             }
+            Goal::Invariant { on_entry } => self.unproved_invariant(site, *on_entry),
+            Goal::Turn(measure) => self.endless_loop(site, *measure),
             Goal::Safe(operation) => {
                 Diagnostic::error(SAFETY, site, format!("{subject} is not proved safe"))
                     .label(site, format!("this must be total, but {}", danger(program, *operation)))
@@ -112,6 +115,7 @@ impl Reporter<'_> {
         let at = |error: Diagnostic, span, label: &str| {
             if in_view(span) { error.label(span, label) } else { error }
         };
+        let loop_advice = self.loop_advice(&failure.obligation.goal);
         match failure.gap {
             _ if let Goal::Endless(endless) = &failure.obligation.goal => {
                 error.help(super::endless::advice(endless))
@@ -119,6 +123,21 @@ impl Reporter<'_> {
             _ if failure.outcome == Outcome::Unknown => error.help(
                 "the solver ran out of its budget; bound the numbers, or lead up to the goal with `prove_` steps",
             ),
+            None | Some(Gap::Loop(..)) if loop_advice.is_some() => {
+                loop_advice.into_iter().fold(error, Diagnostic::help)
+            }
+            Some(Gap::Loop(span, var)) => self.weak_invariant(error, span, var),
+            Some(Gap::Raised(span, var)) => {
+                let var = self.name(Some(var));
+                at(error, span, &format!("this assigns {var}, and may raise at any point"))
+                    .help(format!("a handler knows only the type of {var}; write a refined type for it"))
+            }
+            Some(Gap::ImperativeCall(span, callee)) => {
+                let callee = self.name(Some(callee));
+                at(error, span, "this result is known only by its type").help(format!(
+                    "{callee} has a loop or a mutable variable, so it is not unfolded; say more in its result type"
+                ))
+            }
             Some(Gap::PartialCall(span, callee)) => {
                 let is_parameter = callee.is_some_and(|var| program[var].declared.is_none());
 let (callee, or) = (self.name(callee), if is_parameter { ", or mark it `@ total`" } else { "" });
@@ -171,6 +190,7 @@ Some(Gap::OpaqueCall(span, callee)) => {
             Note::Predicate(conjunct, env) => self.instance(*conjunct, env),
             Note::Condition(span, true) => self.quote(*span),
             Note::Condition(span, false) => format!("not {}", operand(self.quote(*span))),
+            Note::Invariant(span) => format!("{}, between iterations", self.quote(*span)),
             Note::Equation(var, value) => {
                 format!("{} is {}", self.program[*var].name, self.quote(*value))
             }

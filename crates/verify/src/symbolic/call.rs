@@ -47,11 +47,13 @@ impl<'p> Executor<'p> {
             self.descend(callee, instance, types, &arguments, env, site);
             self.stay_in_domain(id, callee, instance, types, &arguments);
         }
+        self.call_helper(callee, &arguments, site);
 
         let is_total = self.is_total_call(id);
         for argument in &arguments {
             value = self.apply_once(&value, argument, is_total, reveal, site);
         }
+        self.return_from_helper(callee, &arguments, value.term);
         let name = named.map(|(instance, _)| instance.var);
         if !is_total {
             self.gaps.insert(value.term, Gap::PartialCall(site, name));

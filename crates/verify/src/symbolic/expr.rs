@@ -1,14 +1,14 @@
 //! Expressions. An expected type is pushed to the leaves, so that obligations sit on them.
 
 use refrain_diagnostics::deep;
-use refrain_ir::{Case, Connective, ExprId, ExprKind, Scalar};
+use refrain_ir::{Case, Connective, ExprId, ExprKind};
 use refrain_logic::{Sort, Term};
 
-use super::{Env, Executor, Goal, Note, Stance, Ty, TyKind, Val};
+use super::{Env, Executor, Gap, Goal, Note, Stance, Ty, TyKind, Val};
 
 impl<'p> Executor<'p> {
     pub(super) fn expr(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
-        let value = deep(|| self.control(id, env, expected));
+        let value = deep(|| self.bounded(id, env, |this| this.control(id, env, expected)));
         match self.program[id].kind {
             ExprKind::Var(_) => value,
             _ => Val { source: self.span(id), ..value },
@@ -24,10 +24,14 @@ impl<'p> Executor<'p> {
         };
         match &program[id].kind {
             ExprKind::Let { binding, body } => {
+                if let Some(cell) = self.modes.cells.declared_by(id) {
+                    return self.with_cell(cell, *body, env, expected);
+                }
                 let env = self.binding(binding, env, Some(id));
                 self.expr(*body, &env, expected)
             }
             ExprKind::LetRec { bindings, body } => {
+                self.guess_helpers(id, bindings, env);
                 let env = self.recursive_bindings(bindings, env);
                 self.expr(*body, &env, expected)
             }
@@ -53,21 +57,23 @@ impl<'p> Executor<'p> {
             ExprKind::If { condition, then, otherwise } => {
                 let ty = joined(self);
                 let test = self.expr(*condition, env, None).term;
-                let mut arms = Vec::new();
+                let (mut arms, mut exits) = (Vec::new(), Vec::new());
                 for (branch, outcome) in [(*then, true), (*otherwise, false)] {
                     let taken = if outcome { test } else { self.terms.not(test) };
                     if taken != Term::FALSE {
                         self.under(taken, |this| {
                             this.note(|| Note::Condition(program[*condition].span, outcome));
-                            arms.push((taken, this.expr(branch, env, Some(&ty)).term));
+                            let run = |this: &mut Self| this.expr(branch, env, Some(&ty)).term;
+                            arms.push((taken, this.alternative(&mut exits, taken, run)));
                         });
                     }
                 }
+                self.join(exits);
                 Val { term: self.first_of(arms, ty.sort), ty, source }
             }
             ExprKind::Match { scrutinee, cases, handlers, .. } => {
                 let ty = joined(self);
-                let term = self.catching(handlers, env, &ty, |this| {
+                let term = self.catching(*scrutinee, handlers, env, &ty, |this| {
                     let value = this.expr(*scrutinee, env, None);
                     let (arms, untaken) = this.cases(cases, &value, env, &ty);
                     let taken = this.terms.not(untaken);
@@ -78,12 +84,13 @@ impl<'p> Executor<'p> {
             }
             ExprKind::Try { body, handlers } => {
                 let ty = joined(self);
-                let term =
-                    self.catching(handlers, env, &ty, |this| this.expr(*body, env, Some(&ty)).term);
+                let run = |this: &mut Self| this.expr(*body, env, Some(&ty)).term;
+                let term = self.catching(*body, handlers, env, &ty, run);
                 Val { term, ty, source }
             }
             _ => {
-                let value = self.leaf(id, env, expected);
+                let value =
+                    self.cell_access(id, env).unwrap_or_else(|| self.leaf(id, env, expected));
                 match expected {
                     Some(ty) => self.check(value, ty, source),
                     None => value,
@@ -186,25 +193,12 @@ impl<'p> Executor<'p> {
                 self.operand(given, *value, &ty, env);
                 self.unit()
             }
-            // What is mutable is read afresh each time, so one turn of a loop stands for all.
-            ExprKind::While { condition, body } => {
-                let test = self.expr(*condition, env, None).term;
-                self.isolated(|this| this.under(test, |this| this.expr(*body, env, None)));
-                let ended = self.terms.not(test);
-                self.learn(ended);
+            ExprKind::While { condition, body, spec } => {
+                self.while_loop(id, [*condition, *body], spec, env);
                 self.unit()
             }
-            ExprKind::For { index, first, last, upward, body } => {
-                let [first, last] = [first, last].map(|&bound| self.expr(bound, env, None).term);
-                let (low, high) = if *upward { (first, last) } else { (last, first) };
-                self.isolated(|this| {
-                    let int = this.scalar(Scalar::Int);
-                    let value = this.arbitrary(int, program[*index].span);
-                    let (above, below) =
-                        (this.terms.le(low, value.term), this.terms.le(value.term, high));
-                    let in_range = this.terms.and(above, below);
-                    this.under(in_range, |this| this.expr(*body, &env.with(*index, value), None));
-                });
+            ExprKind::For { index, first, last, upward, body, spec } => {
+                self.for_loop(id, *index, [*first, *last, *body], *upward, spec, env);
                 self.unit()
             }
             ExprKind::Prove(predicate) => {
@@ -267,9 +261,11 @@ impl<'p> Executor<'p> {
         }
     }
 
-    /// What `body` learns holds only if it returns, so a handler knows none of it.
+    /// What `body` learns holds only if it returns, so a handler knows none of it, nor which of
+    /// the writes of the `raising` code were made.
     fn catching(
         &mut self,
+        raising: ExprId,
         handlers: &[Case],
         env: &Env<'p>,
         ty: &Ty<'p>,
@@ -280,6 +276,8 @@ impl<'p> Executor<'p> {
         let result = self.under(returned, body);
         let raised = self.terms.not(returned);
         let handled = self.under(raised, |this| {
+            let site = this.span(raising);
+            this.forget(&this.assigned_in(&[raising]), |var| Gap::Raised(site, var));
             let pattern = &this.program[first.pattern];
             let exn = this.shape_ty(pattern.shape, env);
             let exception = this.arbitrary(exn, pattern.span);
@@ -329,7 +327,7 @@ impl<'p> Executor<'p> {
         while let Some(id) = pending.pop() {
             match &program[id].kind {
                 ExprKind::Lambda(_) => has_lambda = true,
-ExprKind::Ghost(inner) => pending.push(*inner),
+                ExprKind::Ghost(inner) => pending.push(*inner),
                 ExprKind::Var(_) | ExprKind::Constant(_) => {}
                 ExprKind::Tuple(parts) => pending.extend(parts),
                 ExprKind::Construct { constructor, args }

@@ -6,6 +6,7 @@ use refrain_logic::Term;
 use refrain_modes::{Reliance, Safety};
 use rpds::List;
 
+use super::cells::Store;
 use super::{CallId, Env, Executor, GuessId, Val};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,11 +40,13 @@ pub struct Scope<'p> {
     /// The facts on this path as the user wrote them, latest first. Only for reports.
     pub notes: List<Note<'p>>,
     pub inputs: Inputs<'p>,
+    pub store: Store<'p>,
 }
 
 impl Default for Scope<'_> {
     fn default() -> Self {
-        Scope { known: None, path: Term::TRUE, notes: List::new(), inputs: Inputs::default() }
+        let (notes, inputs, store) = Default::default();
+        Scope { known: None, path: Term::TRUE, notes, inputs, store }
     }
 }
 
@@ -66,6 +69,7 @@ pub struct Input<'p> {
 pub enum Note<'p> {
     Predicate(ExprId, Env<'p>),
     Condition(Span, bool),
+    Invariant(Span),
     Equation(VarId, Span),
     Matches { value: Span, pattern: Span },
 }
@@ -75,6 +79,12 @@ pub enum Note<'p> {
 pub enum Gap {
     PartialCall(Span, Option<VarId>),
     OpaqueCall(Span, VarId),
+    /// The function has a loop or a tracked variable.
+    ImperativeCall(Span, VarId),
+    /// This loop assigns the tracked variable.
+    Loop(Span, VarId),
+    /// This code assigns it, and has raised.
+    Raised(Span, VarId),
     MutableRead(Span),
     Comparison(Span),
     /// The words complete "this …".
@@ -85,6 +95,9 @@ impl Gap {
     pub fn span(self) -> Span {
         let (Gap::PartialCall(span, _)
         | Gap::OpaqueCall(span, _)
+        | Gap::ImperativeCall(span, _)
+        | Gap::Loop(span, _)
+        | Gap::Raised(span, _)
         | Gap::MutableRead(span)
         | Gap::Comparison(span)
         | Gap::Effect(span, _)) = self;
@@ -96,6 +109,12 @@ impl Gap {
 pub enum Goal<'p> {
     /// A conjunct of a refinement, or of a `prove_`.
     Predicate(ExprId, Env<'p>),
+    /// A conjunct of a loop invariant, on entry or else after an iteration.
+    Invariant {
+        on_entry: bool,
+    },
+    /// An iteration lowers the loop's measure, which may be written.
+    Turn(Option<Span>),
     /// The operation does not raise.
     Safe(ExprId),
     /// The operation does not raise, or else a local function is not total.
@@ -180,12 +199,15 @@ impl<'p> Executor<'p> {
         }
     }
 
-    /// Runs a branch. Its facts stay, under its condition.
+    /// Runs a branch. Its facts and its writes stay, under its condition.
     pub(super) fn under<T>(&mut self, condition: Term, run: impl FnOnce(&mut Self) -> T) -> T {
         let (path, notes) = (self.scope.path, self.scope.notes.clone());
         self.scope.path = self.terms.and(path, condition);
+        let before = self.scope.store.clone();
         let result = run(self);
         (self.scope.path, self.scope.notes) = (path, notes);
+        let after = std::mem::replace(&mut self.scope.store, before);
+        self.prefer(condition, &after);
         result
     }
 

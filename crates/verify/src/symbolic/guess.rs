@@ -11,7 +11,7 @@ use refrain_logic::Term;
 use rustc_hash::FxHashMap;
 
 use super::ty::Bound;
-use super::{Env, Executor, FactId, Goal, Obligation, Scope, Stance, Ty, TyKind, Val};
+use super::{Env, Executor, FactId, Goal, Inequality, Obligation, Scope, Stance, Ty, TyKind, Val};
 
 pub type GuessId = Idx<Guess>;
 
@@ -20,6 +20,8 @@ pub struct Guess {
     born: Term,
     /// Whether any value is assumed to satisfy it.
     pub is_used: bool,
+    /// If its values are tuples of numbers: what is still thought to hold between them.
+    pub bounds: Vec<Inequality>,
 }
 
 /// A value that has to satisfy a guess.
@@ -27,8 +29,8 @@ pub struct Guess {
 pub struct Flow<'p> {
     pub guess: GuessId,
     pub scope: Scope<'p>,
-    value: Term,
-    site: Span,
+    pub value: Term,
+    pub site: Span,
 }
 
 /// One conjunct of a refinement, with no other type's refinements in its scope.
@@ -61,7 +63,7 @@ impl Candidate<'_> {
 }
 
 impl<'p> Executor<'p> {
-    fn may_guess(&self) -> bool {
+    pub(super) fn may_guess(&self) -> bool {
         self.is_checking() && !self.guesses.closed
     }
 
@@ -72,8 +74,18 @@ impl<'p> Executor<'p> {
         if base.callable {
             return base;
         }
-        let guess = self.guesses.all.alloc(Guess { born: self.terms.newest(), is_used: false });
+        let guess = self.new_guess(Vec::new());
         self.make(TyKind::Guessed(base, guess))
+    }
+
+    pub(super) fn new_guess(&mut self, bounds: Vec<Inequality>) -> GuessId {
+        self.guesses.all.alloc(Guess { born: self.terms.newest(), is_used: false, bounds })
+    }
+
+    /// A type for a tracked variable, which is all that a handler knows of it.
+    pub(super) fn guessed_ty(&mut self, shape: ShapeId, env: &Env<'p>) -> Ty<'p> {
+        let ty = self.shape_ty(shape, env);
+        if self.may_guess() { self.template(&ty) } else { ty }
     }
 
     /// A type for a value that is built or joined. At the top it needs no guess: facts say more.

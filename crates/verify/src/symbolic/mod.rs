@@ -4,7 +4,9 @@
 //! Two rules keep it sound. A type is an obligation first and a fact second. And every fact is
 //! stored under the path on which its code ran, where only later obligations can see it.
 
+mod bounds;
 mod call;
+mod cells;
 mod code;
 mod data;
 mod definition;
@@ -13,8 +15,10 @@ mod facts;
 mod function;
 mod guess;
 mod measure;
+mod loops;
 mod pattern;
 mod primitive;
+mod progress;
 mod proposal;
 mod schema;
 mod sequence;
@@ -30,8 +34,9 @@ use refrain_logic::{Term, Terms};
 use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use bounds::Inequality;
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
-pub use guess::{Candidate, GuessId};
+pub use guess::{Candidate, Flow, GuessId};
 pub use schema::Schema;
 pub use measure::{Endless, Recursion, Visit};
 pub use proposal::{Proposal, Trend};
@@ -92,6 +97,7 @@ pub struct Executor<'p> {
     recursions: Vec<Recursion<'p>>,
     /// Where each local exception is declared, since its type may mention what is in scope there.
     exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
+    helpers: bounds::Helpers,
     codes: code::Codes,
     captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
 }
@@ -126,6 +132,7 @@ impl<'p> Executor<'p> {
             measures: Vec::new(),
             recursions: Vec::new(),
             exception_scopes: FxHashMap::default(),
+            helpers: bounds::Helpers::default(),
             codes: code::Codes::default(),
             captured: FxHashMap::default(),
         }

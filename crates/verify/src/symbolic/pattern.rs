@@ -126,7 +126,7 @@ impl<'p> Executor<'p> {
         ty: &Ty<'p>,
     ) -> (Vec<Arm>, Term) {
         let program = self.program;
-        let (mut arms, mut untaken) = (Vec::new(), Term::TRUE);
+        let (mut arms, mut exits, mut untaken) = (Vec::new(), Vec::new(), Term::TRUE);
         for case in cases {
             if untaken == Term::FALSE {
                 break;
@@ -148,10 +148,10 @@ impl<'p> Executor<'p> {
                     };
                     let taken = this.terms.and(matches, guard);
                     if taken != Term::FALSE {
-                        arms.push((
-                            taken,
-                            this.under(guard, |this| this.expr(case.body, &env, Some(ty)).term),
-                        ));
+                        let run = |this: &mut Self| this.expr(case.body, &env, Some(ty)).term;
+                        let term =
+                            this.under(guard, |this| this.alternative(&mut exits, taken, run));
+                        arms.push((taken, term));
                     }
                     taken
                 })
@@ -159,6 +159,7 @@ impl<'p> Executor<'p> {
             let skipped = self.terms.not(taken);
             untaken = self.terms.and(untaken, skipped);
         }
+        self.join(exits);
         (arms, untaken)
     }
 

@@ -136,6 +136,11 @@ impl<'p> Executor<'p> {
         if let Some((var, _)) = closure.named.filter(|(_, binding)| binding.opaque && !reveal) {
             self.gaps.insert(term, Gap::OpaqueCall(site, var));
         }
+        if let Some((var, _)) =
+            closure.named.filter(|_| self.modes.cells.is_imperative(closure.lambda))
+        {
+            self.gaps.insert(term, Gap::ImperativeCall(site, var));
+        }
         let has_contract = !result.is(result.payload());
         let is_cheap = match closure.group {
             _ if self.calls.is_lazy => false,
@@ -217,7 +222,9 @@ impl<'p> Executor<'p> {
         is_cheap: bool,
         reveal: bool,
     ) -> Term {
-        let is_opaque = named.is_some_and(|(_, binding)| binding.opaque);
+        let is_imperative =
+            matches!(&body, Body::Function(code) if self.modes.cells.is_imperative(code.lambda));
+        let is_opaque = is_imperative || named.is_some_and(|(_, binding)| binding.opaque);
         let call = self.calls.by_term.get(&term).copied().unwrap_or_else(|| {
             let function = named.map(|(var, _)| var);
             let definition = function.and_then(|var| self.program[var].definition);

@@ -1,0 +1,79 @@
+//! Settling guessed bounds. They are many and cheap, so one query tries them all, and its model
+//! weakens all that it breaks.
+
+use refrain_logic::Term;
+use refrain_solver::Value;
+
+use super::{Budget, Outcome, Prover};
+use crate::symbolic::{Flow, Goal, Inequality, Obligation};
+
+/// How many times the solver may give up on one flow, before its other bounds are dropped untried.
+const MOST_UNKNOWNS: usize = 6;
+
+impl<'p> Prover<'p> {
+    /// Weakens the bounds of a flow's guess until it proves them. Tells whether any changed.
+    pub(super) fn settle_bounds(&mut self, flow: &Flow<'p>, budget: Budget) -> bool {
+        let mut has_changed = false;
+        loop {
+            let bounds = self.executor.guesses.all[flow.guess].bounds.clone();
+            let kept = match self.try_bounds(flow, &bounds, budget) {
+                Outcome::Proved => return has_changed,
+                Outcome::Model => self.true_in_model(flow, &bounds),
+                Outcome::Unknown => bounds.clone(),
+            };
+            let kept =
+                if kept == bounds { self.proved_singly(flow, &bounds, budget) } else { kept };
+            if kept == bounds {
+                return has_changed;
+            }
+            self.executor.guesses.all[flow.guess].bounds = kept;
+            has_changed = true;
+        }
+    }
+
+    fn try_bounds(&mut self, flow: &Flow<'p>, bounds: &[Inequality], budget: Budget) -> Outcome {
+        let claim = bounds.iter().fold(Term::TRUE, |all, &bound| {
+            let holds = self.executor.satisfies(flow.value, bound);
+            self.executor.terms.and(all, holds)
+        });
+        if claim == Term::TRUE {
+            return Outcome::Proved;
+        }
+        let (scope, site) = (flow.scope.clone(), flow.site);
+        let mut query = self.query(&Obligation { scope, claim, goal: Goal::Unreachable, site });
+        self.decide(&mut query, &[], budget)
+    }
+
+    fn true_in_model(&mut self, flow: &Flow<'p>, bounds: &[Inequality]) -> Vec<Inequality> {
+        self.strongest(bounds, |this, bound| {
+            let holds = this.executor.satisfies(flow.value, bound);
+            this.solver.value(&this.executor.terms, holds) != Some(Value::Bool(false))
+        })
+    }
+
+    fn proved_singly(
+        &mut self,
+        flow: &Flow<'p>,
+        bounds: &[Inequality],
+        budget: Budget,
+    ) -> Vec<Inequality> {
+        let mut unknowns = 0;
+        self.strongest(bounds, |this, bound| {
+            let outcome =
+                (unknowns < MOST_UNKNOWNS).then(|| this.try_bounds(flow, &[bound], budget));
+            unknowns += usize::from(outcome == Some(Outcome::Unknown));
+            outcome == Some(Outcome::Proved)
+        })
+    }
+
+    /// The strongest form of each bound that passes a test.
+    fn strongest(
+        &mut self,
+        bounds: &[Inequality],
+        mut passes: impl FnMut(&mut Self, Inequality) -> bool,
+    ) -> Vec<Inequality> {
+        let forms =
+            |&bound| std::iter::successors(Some(bound), |last: &Inequality| last.weakened());
+        bounds.iter().filter_map(|bound| forms(bound).find(|&form| passes(self, form))).collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! Loops. A loop forgets the variables that it assigns, so one iteration stands for all. What is
+//! known at its head is proved on entry and after that iteration.
+
+use refrain_diagnostics::Span;
+use refrain_ir::{ExprId, LoopSpec, Scalar, VarId};
+use refrain_logic::{Arith, Term};
+
+use super::{Env, Executor, Gap, Goal, GuessId, Note, Val};
+
+/// A loop that has been entered.
+struct Head<'p> {
+    spec: &'p LoopSpec,
+    site: Span,
+    /// The tracked variables that it assigns.
+    assigned: Vec<VarId>,
+    /// The bounds that are inferred for those that are numbers.
+    guess: Option<GuessId>,
+    counter: Option<Counter>,
+}
+
+/// The index of a `for` loop.
+#[derive(Clone, Copy)]
+struct Counter {
+    var: VarId,
+    first: Term,
+    upward: bool,
+}
+
+impl<'p> Executor<'p> {
+    pub(super) fn while_loop(
+        &mut self,
+        id: ExprId,
+        [condition, body]: [ExprId; 2],
+        spec: &'p LoopSpec,
+        env: &Env<'p>,
+    ) {
+        let head = self.enter_loop(id, &[condition, body], spec, None, env);
+        self.assume_head(&head, None, env);
+        let progress = self.measure_loop(id, condition, spec, &head.assigned, env);
+        let (test, span) = (self.expr(condition, env, None).term, self.span(condition));
+        self.iteration(test, |this| {
+            this.note(|| Note::Condition(span, true));
+            this.expr(body, env, None);
+            this.prove_head(&head, None, env, false);
+            progress.into_iter().for_each(|progress| this.make_progress(progress, env));
+        });
+        let ended = self.terms.not(test);
+        self.learn(ended);
+        self.note(|| Note::Condition(span, false));
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        id: ExprId,
+        index: VarId,
+        [first, last, body]: [ExprId; 3],
+        upward: bool,
+        spec: &'p LoopSpec,
+        env: &Env<'p>,
+    ) {
+        let [first, last] = [first, last].map(|bound| self.expr(bound, env, None).term);
+        let (low, high) = if upward { (first, last) } else { (last, first) };
+        let (before, step) =
+            (self.scope.store.clone(), self.terms.int(if upward { 1 } else { -1 }));
+        let counter = Counter { var: index, first, upward };
+        let head = self.enter_loop(id, &[body], spec, Some(counter), env);
+
+        let current = self.fresh(self.terms.sort(first));
+        let (above, below) = (self.terms.le(low, current), self.terms.le(current, high));
+        let in_range = self.terms.and(above, below);
+        self.iteration(in_range, |this| {
+            this.assume_head(&head, Some(current), env);
+            let inside = this.with_index(&head, Some(current), env);
+            this.expr(body, &inside, None);
+            let next = this.terms.arith(Arith::Add, current, step);
+            this.prove_head(&head, Some(next), env, false);
+        });
+
+        let is_empty = self.terms.lt(high, low);
+        let beyond = self.terms.arith(Arith::Add, last, step);
+        let end = self.terms.ite(is_empty, first, beyond);
+        self.assume_head(&head, Some(end), env);
+        for var in &head.assigned {
+            let unchanged = self.terms.eq(self.scope.store[var].term, before[var].term);
+            let fact = self.terms.implies(is_empty, unchanged);
+            self.learn(fact);
+        }
+    }
+
+    /// Proves the invariants on entry, and moves on to the start of any iteration.
+    fn enter_loop(
+        &mut self,
+        id: ExprId,
+        repeated: &[ExprId],
+        spec: &'p LoopSpec,
+        counter: Option<Counter>,
+        env: &Env<'p>,
+    ) -> Head<'p> {
+        let (site, assigned) = (self.span(id), self.assigned_in(repeated));
+        let mut head = Head { spec, site, assigned, guess: None, counter };
+        let first = counter.map(|counter| counter.first);
+        let on_entry = self.numbers(&head.assigned);
+        if !on_entry.is_empty() && self.may_guess() {
+            let landmarks = self.landmarks(id, &on_entry, &head.assigned, env);
+            let state = self.loop_state(&head, first);
+            head.guess = self.guess_bounds(&state, on_entry.len(), &landmarks);
+        }
+        self.prove_head(&head, first, env, true);
+        self.forget(&head.assigned, |var| Gap::Loop(site, var));
+        head
+    }
+
+    /// Only its obligations matter, since it leaves no fact and no write behind.
+    fn iteration(&mut self, condition: Term, run: impl FnOnce(&mut Self)) {
+        if self.is_checking() && condition != Term::FALSE {
+            self.isolated(|this| this.under(condition, run));
+        }
+    }
+
+    fn prove_head(&mut self, head: &Head<'p>, index: Option<Term>, env: &Env<'p>, on_entry: bool) {
+        let env = self.with_index(head, index, env);
+        for conjunct in self.invariant_conjuncts(head) {
+            let claim = self.totally(|this| this.expr(conjunct, &env, None).term);
+            self.oblige(claim, Goal::Invariant { on_entry }, self.span(conjunct));
+        }
+        if let Some(guess) = head.guess {
+            let state = self.loop_state(head, index);
+            self.keep_bounds(guess, &state, head.site);
+        }
+    }
+
+    fn assume_head(&mut self, head: &Head<'p>, index: Option<Term>, env: &Env<'p>) {
+        if let Some(guess) = head.guess {
+            let state = self.loop_state(head, index);
+            self.assume_bounds(guess, &state);
+        }
+        let env = self.with_index(head, index, env);
+        for conjunct in self.invariant_conjuncts(head) {
+            let holds = self.trusting(|this| this.expr(conjunct, &env, None).term);
+            self.learn(holds);
+            let span = self.span(conjunct);
+            self.note(|| Note::Invariant(span));
+        }
+    }
+
+    fn invariant_conjuncts(&self, head: &Head<'p>) -> Vec<ExprId> {
+        head.spec.invariants.iter().flat_map(|&claim| self.program.conjuncts(claim)).collect()
+    }
+
+    fn with_index(&mut self, head: &Head<'p>, index: Option<Term>, env: &Env<'p>) -> Env<'p> {
+        let Some((Counter { var, .. }, term)) = head.counter.zip(index) else { return env.clone() };
+        let (ty, source) = (self.scalar(Scalar::Int), self.program[var].span);
+        env.with(var, Val { term, ty, source })
+    }
+
+    fn numbers(&self, vars: &[VarId]) -> Vec<Term> {
+        let values = vars.iter().map(|var| self.scope.store[var].term);
+        values.filter(|&term| self.terms.sort(term).is_number()).collect()
+    }
+
+    /// The numbers that change: the variables, the index, and how many iterations are done.
+    fn loop_state(&mut self, head: &Head<'p>, index: Option<Term>) -> Vec<Term> {
+        let mut state = self.numbers(&head.assigned);
+        if let Some((Counter { first, upward, .. }, index)) = head.counter.zip(index) {
+            let (from, to) = if upward { (first, index) } else { (index, first) };
+            state.push(index);
+            if !(upward && self.terms.as_int(first) == Some(0)) {
+                state.push(self.terms.arith(Arith::Sub, to, from));
+            }
+        }
+        state
+    }
+}
