@@ -53,6 +53,8 @@ pub struct Replayer<'a> {
     type_checkers: FxHashMap<VarId, Option<Value>>,
     /// Applies a table.
     lookup: Value,
+    /// Tried by each quantifier that has no range.
+    pub witnesses: Vec<refrain_ir::Constant>,
 }
 
 /// What every call of one definition needs.
@@ -83,6 +85,7 @@ impl<'a> Replayer<'a> {
             field_checkers,
             type_checkers,
             lookup,
+            witnesses: Vec::new(),
         }
     }
 
@@ -91,7 +94,9 @@ impl<'a> Replayer<'a> {
         self.plan(call.definition);
         self.prepare_inputs(call);
 
-        let runtime = Runtime::replaying(self.program, self.sources, &self.lowering.blames, steps);
+        let blames = &self.lowering.blames;
+        let mut runtime = Runtime::replaying(self.program, self.sources, blames, steps);
+        runtime.monitor.witnesses = self.witnesses.iter().map(Value::from_constant).collect();
         let plan = &self.plans[&call.definition];
         let mut run = Run { replayer: self, plan, machine: Machine::new(&self.image, runtime) };
         if plan.dependencies.iter().any(|start| run.machine.start(start).is_err()) {

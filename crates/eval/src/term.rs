@@ -111,6 +111,14 @@ pub enum MonitorOp {
     Lookup,
     /// Takes the value of a local function, and stops if the replay waits for it.
     Probe(VarId),
+    /// Takes a tuple of a quantifier's local variables, and gives a list of values for this binder.
+    AtHand(ExprId, VarId),
+    /// `true`, where that is only what a few values suggest.
+    Doubt,
+    /// How many doubts the run rests on.
+    Doubts,
+    /// Takes a blame, the doubts before a conjunct, and its value. Gives whether to go on.
+    Settle,
 }
 
 impl Term {

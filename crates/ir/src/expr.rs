@@ -147,6 +147,8 @@ pub enum ExprKind {
         left: ExprId,
         right: ExprId,
     },
+    /// `forall_` or `exists_`.
+    Quantified(crate::Quantified),
     /// `ghost_ e`.
     Ghost(ExprId),
     /// `prove_ p`.
@@ -242,6 +244,8 @@ pub struct Binding {
     pub exhaustive: bool,
     /// `[@opaque]`.
     pub opaque: bool,
+    /// `[@@auto]`.
+    pub auto: bool,
     /// `[@@terminates]`.
     pub terminates: bool,
     /// The components of `[@@decreases]`, over the parameters in the function's spine.

@@ -5,9 +5,11 @@
 
 mod builtins;
 mod expr;
+mod lemma;
 mod outline;
 mod primitive;
 mod program;
+mod quantifier;
 mod query;
 mod types;
 mod walk;
@@ -17,6 +19,7 @@ pub use expr::*;
 pub use outline::Token;
 pub use primitive::*;
 pub use program::*;
+pub use quantifier::{Quantified, Range};
 pub use query::Contents;
 pub use types::*;
 pub use walk::{Mentions, Node};

@@ -67,6 +67,7 @@ impl Outline {
             Token::Note("annotated", binding.annotation.iter().len()),
             Token::Note("exhaustive", binding.exhaustive.into()),
             Token::Note("opaque", binding.opaque.into()),
+            Token::Note("auto", binding.auto.into()),
             Token::Note("terminates", binding.terminates.into()),
             Token::Note("measure", binding.measure.len()),
             Token::Note("raises", binding.raises_when.iter().len()),
@@ -132,6 +133,10 @@ impl Outline {
                 self.modes(*modes);
             }
             ExprKind::Same { .. } => self.form("==="),
+            ExprKind::Quantified(it) => self.with(
+                if it.universal { "forall_" } else { "exists_" },
+                it.binders.iter().map(|&(var, _)| Token::Var(var)),
+            ),
             ExprKind::Ghost(_) => self.form("ghost_"),
             ExprKind::Prove(_) => self.form("prove_"),
             ExprKind::Assert(_) => self.form("assert"),

@@ -1,14 +1,16 @@
 //! A whole program: the arenas, and the top-level definitions in the order that they run.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use la_arena::{Arena, Idx};
 use refrain_diagnostics::Span;
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::{
     Binding, Builtins, Constructor, ConstructorId, Decl, DeclId, Expr, Pattern, Shape, Type,
-    TypeVar, Var,
+    TypeVar, Var, VarId,
 };
 
 pub type DefId = Idx<Definition>;
@@ -108,6 +110,8 @@ pub struct Program {
     /// The definitions that run, each file's after those of the files that it uses. The body of a
     /// functor and a signature are only checked.
     pub run_order: Vec<DefId>,
+    /// See [`Program::lemmas_in_scope`].
+    pub lemma_scopes: FxHashMap<DefId, Arc<[VarId]>>,
 }
 
 impl Default for Program {
@@ -115,7 +119,7 @@ impl Default for Program {
     fn default() -> Program {
         let mut arenas = Arenas::default();
         let builtins = Builtins::declare(&mut arenas);
-        Program { arenas, builtins, run_order: Vec::new() }
+        Program { arenas, builtins, run_order: Vec::new(), lemma_scopes: FxHashMap::default() }
     }
 }
 

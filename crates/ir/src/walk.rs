@@ -65,6 +65,7 @@ impl Program {
                 Node::Expr(id) => match &self[id].kind {
                     ExprKind::Var(instance) => _ = mentions.vars.insert(instance.var),
                     ExprKind::For { index, .. } => _ = bound.insert(*index),
+                    ExprKind::Quantified(it) => bound.extend(it.binders.iter().map(|(var, _)| var)),
                     ExprKind::Construct { constructor, .. }
                     | ExprKind::Field { constructor, .. }
                     | ExprKind::SetField { constructor, .. }
@@ -105,6 +106,16 @@ impl Program {
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    /// A definition, and all that it uses, directly or not.
+    pub fn all_dependencies(&self, definition: DefId) -> impl Iterator<Item = DefId> + '_ {
+        let (mut pending, mut seen) = (vec![definition], FxHashSet::from_iter([definition]));
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self.dependencies(next).into_iter().filter(|&id| seen.insert(id)));
+            Some(next)
+        })
     }
 
     /// The bindings that a definition or a `let` makes.
@@ -237,6 +248,10 @@ fn expr_children(kind: &ExprKind, found: &mut Children) {
         Annotated { value, ty, .. } => {
             found.exprs([value]);
             found.types(ty);
+        }
+        Quantified(quantified) => {
+            found.types(quantified.binders.iter().map(|(_, ty)| ty));
+            found.exprs([&quantified.body]);
         }
         Assume { value, ty } => {
             found.exprs([value]);

@@ -52,8 +52,8 @@ pub(crate) struct Checker<'p> {
     pub unscanned: Option<DefId>,
     pub errors: Vec<Diagnostic>,
     reliances: Vec<Reliance>,
-    /// Demands on recursive functions whose bodies are still being checked.
-    deferred: Vec<Reliance>,
+    /// Demands on recursive functions and tracked variables whose code is still being checked.
+    pub deferred: Vec<Reliance>,
     required: FxHashSet<la_arena::Idx<Risk>>,
 }
 
@@ -99,6 +99,12 @@ impl<'p> Checker<'p> {
                 }
             }
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
+        }
+        if !definition.broken {
+            definition.bindings().iter().filter(|it| it.auto).for_each(|it| self.automatic(it));
+            if self.modes.has_quantifier {
+                self.limit_instances(id);
+            }
         }
         if definition.is_shared && self.effects.flaw.is_some() && self.errors.is_empty() {
             self.errors.push(errors::shared_effect(definition));
@@ -185,6 +191,9 @@ impl<'p> Checker<'p> {
 
     /// `site` is the `let` expression, if the binding is local.
     pub fn binding(&mut self, binding: &Binding, site: Option<ExprId>) {
+        if binding.auto && site.is_some() {
+            self.errors.push(errors::not_a_lemma(self.program[binding.pattern].span));
+        }
         let mut value = self.bound_value(binding);
         if binding.modes.total {
             value.totality = self.declare_total(binding, value.totality);
@@ -247,8 +256,11 @@ impl<'p> Checker<'p> {
         }
         let ending = self.termination(bindings);
         self.note(ending);
+        // Any member may call the one that uses a parameter from outside.
+        let used = finished.iter().filter_map(|value| value.totality.parameter);
+        let shared = Totality { parameter: used.min_by_key(|used| used.level), ..ending };
         for ((binding, &var), mut value) in bindings.iter().zip(&group).zip(finished) {
-            value.totality = self.modes.ledger.join(value.totality, ending);
+            value.totality = self.modes.ledger.join(value.totality, shared);
             // Recursive calls were checked with the written modes, so an inferred one must agree.
             let written = Place { inside: self.vars[&var].inside.clone(), ..Place::default() };
             if !self.returns_unit(binding.value) {
@@ -322,7 +334,8 @@ impl<'p> Checker<'p> {
                     pending.push((inner, Safety::Relied(reliance(span, var))))
                 }
                 Risk::Recursive(span, var) => match self.modes.ledger.recursive.get(&var) {
-                    Some(&whole) => self.require(whole, demand),
+                    // Its parameters are counted where the finished group is used.
+                    Some(&whole) => self.require(Totality { parameter: None, ..whole }, demand),
                     None => self.deferred.push(reliance(span, var)),
                 },
                 Risk::Both(a, b) => {

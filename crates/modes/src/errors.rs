@@ -4,6 +4,7 @@ use la_arena::Idx;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ir::{Binding, Definition, Program, VarId};
 
+use crate::claim::Doubt;
 use crate::totality::{Flaw, Ledger, ParameterUse};
 use crate::{Cause, Demand};
 
@@ -13,8 +14,18 @@ const LOGICAL_EQUALITY: Code = Code(Kind::Mode, 3);
 const MODE_MISMATCH: Code = Code(Kind::Mode, 4);
 const UNRUNNABLE: Code = Code(Kind::Mode, 5);
 const FUNCTION_INSTANCE: Code = Code(Kind::Mode, 6);
+const REAL_QUANTIFIER: Code = Code(Kind::Mode, 30);
+const BINDER_TYPE: Code = Code(Kind::Mode, 31);
+const RANGED_INSTANCE: Code = Code(Kind::Mode, 32);
+const RANGED_EXPORT: Code = Code(Kind::Mode, 33);
+const NOT_A_LEMMA: Code = Code(Kind::Mode, 34);
+const UNMATCHED_PARAMETER: Code = Code(Kind::Mode, 35);
+const RANGED_PARAMETER: Code = Code(Kind::Unsupported, 56);
 const SHARED_EFFECT: Code = Code(Kind::Mode, 20);
 const RECURSION: Code = Code(Kind::Termination, 1);
+const DOUBTFUL_CLAIM: Code = Code(Kind::Termination, 10);
+
+const UNDER_CLAIM: &str = "it is used under `[@@terminates]`, and does not have that attribute";
 
 /// The most links of a chain that are shown.
 const LONGEST_CHAIN: usize = 6;
@@ -48,12 +59,14 @@ pub fn not_total(program: &Program, demand: Demand, links: &[Link]) -> Diagnosti
             let why = match cause {
                 Cause::Predicate => "it is used in a predicate",
                 Cause::Ghost => "it is used in ghost code",
+                Cause::Terminates => UNDER_CLAIM,
                 Cause::Expected | Cause::Declared(_) => "a total function is expected here",
             };
             (name(program, *var), why, rest)
         }
         (Cause::Predicate, _) => ("this code".to_owned(), "it is a predicate", links),
         (Cause::Ghost, _) => ("this code".to_owned(), "it is ghost code, which never runs", links),
+        (Cause::Terminates, _) => ("this code".to_owned(), UNDER_CLAIM, links),
         (Cause::Expected, _) => {
             ("this function".to_owned(), "its type says so, or a predicate mentions it", links)
         }
@@ -125,6 +138,39 @@ pub(crate) fn unmeasured(program: &Program, function: &Binding, span: Span) -> D
     Diagnostic::error(RECURSION, span, format!("the measure of {name} cannot be checked"))
         .label(span, "this is not a call with all its arguments")
         .help("call the function directly, or leave the measure to be inferred")
+}
+
+pub(crate) fn doubtful(program: &Program, claimant: &Binding, doubt: Doubt) -> Diagnostic {
+    let (span, what, help) = match doubt {
+        Doubt::Unproved(code) => {
+            (program[code].span, "may go on for ever".to_owned(), "name a measure")
+        }
+        Doubt::Repetition(span) => (
+            span,
+            "call has the same arguments as its caller".to_owned(),
+            "give each recursive call a smaller argument",
+        ),
+        Doubt::Uses(span, var) => (
+            span,
+            format!("uses {}, which is not total and does not claim to end", name(program, var)),
+            "use only functions that are total or have `[@@terminates]`",
+        ),
+        Doubt::StoredFunction(span) => (
+            span,
+            "takes a function out of data that is mutable or not inductive".to_owned(),
+            "such a function may call itself through that data; pass it as an argument instead",
+        ),
+        Doubt::FunctionInstance(span) => (
+            span,
+            "is generic and has effects, and is used at a type that may hold a function".to_owned(),
+            "it could store the function and make it call itself; use it only on plain data",
+        ),
+    };
+    let name = program.bound_var(claimant).map_or("this".to_owned(), |var| name(program, var));
+    Diagnostic::error(DOUBTFUL_CLAIM, span, format!("{name} is not shown to end"))
+        .label(span, format!("this {what}"))
+        .label(program[claimant.pattern].span, "it has `[@@terminates]`")
+        .help(help)
 }
 
 pub(crate) fn partial_parameter(
@@ -228,7 +274,14 @@ pub(crate) fn shared_effect(definition: &Definition) -> Diagnostic {
     .help("make it a `val` in the signature, or give the functor a last parameter `()`")
 }
 
-pub(crate) fn ghost_test(span: Span, read: Span) -> Diagnostic {
+/// `cause` is the first error of the predicate, were it real code.
+pub(crate) fn unrunnable(span: Span, cause: Diagnostic) -> Diagnostic {
+    let read = cause.span;
+    if cause.code == REAL_QUANTIFIER {
+        return Diagnostic::error(UNRUNNABLE, span, "`assume_` cannot run this quantifier")
+            .label(span, "this runs the predicate")
+            .label(read, "its guard must bound each variable, as in `lo <= i && i < hi ==> …`");
+    }
     Diagnostic::error(
         UNRUNNABLE,
         span,
@@ -241,4 +294,46 @@ pub(crate) fn ghost_test(span: Span, read: Span) -> Diagnostic {
 pub(crate) fn untestable(span: Span) -> Diagnostic {
     Diagnostic::error(UNRUNNABLE, span, "`assume_` cannot test this type")
         .label(span, "no test shows a refinement inside a function, mutable data or a ghost field")
+}
+
+pub(crate) fn real_quantifier(span: Span) -> Diagnostic {
+    Diagnostic::error(REAL_QUANTIFIER, span, "a quantifier cannot stand in code that runs")
+        .help("use it in a predicate, or inside `ghost_ (…)`")
+}
+
+pub(crate) fn binder_type(program: &Program, var: VarId) -> Diagnostic {
+    let message = format!("a quantifier cannot range over the type of {}", name(program, var));
+    Diagnostic::error(BINDER_TYPE, program[var].span, message)
+        .note("The type must be logical, and hold no function and no mutable part.")
+}
+
+pub(crate) fn ranged_instance(program: &Program, var: VarId, span: Span) -> Diagnostic {
+    let message = format!("{} cannot be used at this type", name(program, var));
+    Diagnostic::error(RANGED_INSTANCE, span, message)
+        .label(span, "it has a quantifier over one of its type variables")
+        .note("That variable must stand for a logical type with no function, no mutable part, no `char`, and no type that a signature or a functor's parameter leaves open.")
+}
+
+pub(crate) fn ranged_export(program: &Program, var: VarId, span: Span) -> Diagnostic {
+    let message =
+        format!("the signature hides that {} ranges over a type variable", name(program, var));
+    Diagnostic::error(RANGED_EXPORT, span, message)
+        .help("put its `let` in the signature, or give its `val` a type with no variable")
+}
+
+pub(crate) fn ranged_parameter(span: Span) -> Diagnostic {
+    let message = "quantifiers over a parameter of a type declaration are not supported";
+    Diagnostic::error(RANGED_PARAMETER, span, message)
+        .help("write the refinement on the functions that use the type")
+}
+
+pub(crate) fn not_a_lemma(span: Span) -> Diagnostic {
+    Diagnostic::error(NOT_A_LEMMA, span, "`[@@auto]` needs a lemma")
+        .help("it must be a top-level function whose result is written `{u : unit | …}`")
+}
+
+pub(crate) fn unmatched_parameter(span: Span) -> Diagnostic {
+    Diagnostic::error(UNMATCHED_PARAMETER, span, "`[@@auto]` could never choose this argument")
+        .label(span, "no call in the lemma's statement is given this parameter")
+        .help("drop the attribute, and call the lemma where it is needed")
 }

@@ -25,9 +25,10 @@ impl Checker<'_> {
         let found = match &program[id].kind {
             _ if self.modes.cells.access(program, id).is_some() => self.cell_access(id),
             ExprKind::Let { binding, body } => {
-                if !self.declare_cell(id, binding.value) {
-                    self.binding(binding, Some(id));
+                if let Some(value) = self.cell_scope(id, expected) {
+                    return value;
                 }
+                self.binding(binding, Some(id));
                 return self.expr(*body, expected);
             }
             ExprKind::LetRec { bindings, body } => {
@@ -93,6 +94,7 @@ impl Checker<'_> {
                 self.operands(&[*left, *right]);
                 Value::default()
             }
+            ExprKind::Quantified(quantified) => self.quantified(quantified, span),
             ExprKind::Tuple(parts) => self.tuple(parts, expected),
             ExprKind::Construct { constructor, args } => {
                 if program[*constructor].fields.iter().any(|field| field.mutable) {

@@ -11,7 +11,9 @@ mod errors;
 mod expr;
 mod interface;
 mod loops;
+mod lemma;
 mod pattern;
+mod quantifier;
 mod recursion;
 mod runnable;
 pub mod size_change;
@@ -76,16 +78,34 @@ pub struct Modes {
     globals: FxHashMap<VarId, Totality>,
     descents: FxHashMap<ExprId, usize>,
     recursions: FxHashMap<ExprId, Vec<RecursiveCall>>,
+    has_quantifier: bool,
+    ranged: rustc_hash::FxHashSet<refrain_ir::TypeVarId>,
+    lemmas: FxHashMap<VarId, Vec<VarId>>,
     ledger: Ledger,
 }
 
 pub fn check(program: &Program) -> Modes {
     let mut checker = check::Checker::new(program);
+    checker.modes.has_quantifier = program.has_quantifier();
     program.definitions().for_each(|(id, _)| checker.definition(id));
     checker.modes
 }
 
 impl Modes {
+    pub fn has_quantifier(&self) -> bool {
+        self.has_quantifier
+    }
+
+    /// Whether a quantifier ranges over it, so that its instances must have no refinement.
+    pub fn is_ranged_over(&self, variable: refrain_ir::TypeVarId) -> bool {
+        self.ranged.contains(&variable)
+    }
+
+    /// The `[@@auto]` lemmas that mention a top-level value, in scope or not.
+    pub fn lemmas_about(&self, subject: VarId) -> &[VarId] {
+        self.lemmas.get(&subject).map_or(&[], Vec::as_slice)
+    }
+
     pub fn diagnostics(&self, definition: DefId) -> &[Diagnostic] {
         self.diagnostics.get(&definition).map_or(&[], Vec::as_slice)
     }
@@ -111,7 +131,7 @@ impl Modes {
 
     /// What it takes for a top-level value to be total; `None` if nothing can make it so.
     pub fn conditions(&self, global: VarId) -> Option<Conditions> {
-        self.ledger.conditions(*self.globals.get(&global)?, false)
+        self.ledger.conditions(*self.globals.get(&global)?, true)
     }
 
     /// The calls of the group that starts with this lambda, if only a proof can show that it ends.

@@ -12,19 +12,19 @@ impl Checker<'_> {
         let outer = (self.region, self.effects, std::mem::take(&mut self.errors));
         self.region = Region::Test;
         let refined_inside = self.run_predicates(ty, false);
-        let first = self.errors.first().map(|error| error.span);
+        let first = self.errors.first().cloned();
         (self.region, self.effects, self.errors) = outer;
 
         let contents = self.program.contents(shape);
-        if let Some(read) = first {
-            self.errors.push(errors::ghost_test(span, read));
+        if let Some(error) = first {
+            self.errors.push(errors::unrunnable(span, error));
         } else if refined_inside && (contents.function || contents.mutable || contents.ghost) {
             self.errors.push(errors::untestable(span));
         }
     }
 
     /// Tells whether some refinement is `nested` in another type.
-    fn run_predicates(&mut self, ty: TypeId, nested: bool) -> bool {
+    pub fn run_predicates(&mut self, ty: TypeId, nested: bool) -> bool {
         let program = self.program;
         let mut all = |parts: &[TypeId]| {
             parts

@@ -40,7 +40,9 @@ pub fn plain_binding(pattern: PatternId, value: ExprId) -> Binding {
         value,
         exhaustive: true,
         opaque: false,
+        auto: false,
         measure: Vec::new(),
+        terminates: false,
         raises_when: None,
     }
 }

@@ -86,7 +86,9 @@ impl Typer<'_> {
 
     /// Adds a definition to the module at hand, and makes it the home of all that it binds.
     pub fn emit(&mut self, definition: Definition) -> DefId {
+        let lemmas = definition.original.is_none().then(|| self.lemmas_for(&definition));
         let id = self.program.arenas.definitions.alloc(definition);
+        self.program.lemma_scopes.extend(lemmas.filter(|it| !it.is_empty()).map(|it| (id, it)));
         self.emitted.push(id);
         let (decls, constructors) = self.defined_types(id);
         self.defined_vars(id).into_iter().for_each(|var| self.program[var].definition = Some(id));

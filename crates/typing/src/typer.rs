@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 
 use crate::infer::{Level, Slot, Slots};
 use crate::modules::{Applications, Units};
-use crate::names::{Entry, Scope, Seal, Table};
+use crate::names::{Entry, LibraryNeeds, Scope, Seal, Table};
 use crate::types::kinds::{Demand, PendingKind};
 use crate::types::logical::Parameter;
 use crate::types::modes::PendingMode;
@@ -58,6 +58,9 @@ pub struct Typer<'a> {
     /// The parameters through which a recursive type would stop being a finite tree.
     pub unguarded: FxHashSet<Parameter>,
     pub kinds: FxHashMap<TypeVarId, Demand>,
+    /// Whether any lemma so far is `[@@auto]`.
+    pub has_auto: bool,
+    pub library_needs: LibraryNeeds,
     pub scope: Scope,
     pub attempt: Attempt,
 }
@@ -117,6 +120,8 @@ impl<'a> Typer<'a> {
             members: FxHashMap::default(),
             unguarded: FxHashSet::default(),
             kinds: FxHashMap::default(),
+            has_auto: false,
+            library_needs: LibraryNeeds::default(),
             scope: Scope::default(),
             attempt: Attempt::default(),
         };

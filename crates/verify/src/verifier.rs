@@ -83,7 +83,7 @@ impl<'p> Verifier<'p> {
 
     fn settle(&self, id: DefId) -> Settled {
         let (program, definition) = (self.program, &self.program[id]);
-        let used: Vec<_> = program
+        let mut used: Vec<_> = program
             .dependencies(id)
             .into_iter()
             .chain(definition.original)
@@ -105,7 +105,9 @@ impl<'p> Verifier<'p> {
                 diagnostics = self.failed_reliances(id);
             }
             if diagnostics.is_empty() && (is_refined || has(&|node| self.has_obligation(node))) {
-                (diagnostics, is_held_up) = self.verify(id);
+                let mut lemmas = Vec::new();
+                (diagnostics, is_held_up) = self.verify(id, &mut lemmas);
+                used.extend(lemmas.into_iter().map(|lemma| self.settled(lemma)));
             }
         }
         let name = definition.names.first().map(|(name, _)| name.to_string());
@@ -179,7 +181,8 @@ impl<'p> Verifier<'p> {
     }
 
     /// The diagnostics, and whether some obligation failed only for another definition's error.
-    fn verify(&self, id: DefId) -> (Vec<Diagnostic>, bool) {
+    /// A proof adds to `lemmas` the automatic ones that pass their status on.
+    fn verify(&self, id: DefId, lemmas: &mut Vec<DefId>) -> (Vec<Diagnostic>, bool) {
         if self.recalls(Claim::Holds(id)) {
             return (Vec::new(), false);
         }
@@ -204,6 +207,7 @@ impl<'p> Verifier<'p> {
             failures = prover.without_inductions(failures);
         }
         if failures.is_empty() {
+            lemmas.extend(&prover.executor.lemmas.relied_on);
             let warning = prover.vacuous_function().map(|function| reporter.vacuous(function));
             if warning.is_none() {
                 self.keep(Claim::Holds(id), &prover);
@@ -283,6 +287,10 @@ impl Earlier for Verifier<'_> {
 
     fn holds(&self, definition: DefId) -> bool {
         matches!(self.verdict(definition).status, Status::Proved | Status::Tested | Status::Trusted)
+    }
+
+    fn status(&self, definition: DefId) -> Status {
+        self.verdict(definition).status
     }
 
     fn is_total(&self, global: VarId) -> bool {

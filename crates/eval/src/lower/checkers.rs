@@ -81,6 +81,14 @@ impl Lowering<'_> {
         self.at(span, checked)
     }
 
+    /// Whether the value of a variable has a type.
+    pub(super) fn has_type(&mut self, var: VarId, ty: TypeId) -> Term {
+        let Some(check) = self.check(ty, WHOLE) else { return Term::constant(true) };
+        let blame = self.blame(Fault::Assumption, self.program[var].span);
+        Term::sequence([check.on(blame, Name::Var(var).into())], Term::constant(true))
+            .or_catch(self.temporary(), Term::constant(false))
+    }
+
     /// The checker of a top-level variable's type, unless its own code holds that check already.
     pub fn declared_type(&mut self, var: VarId) -> Option<Term> {
         let (program, declared) = (self.program, self.program[var].declared?);
@@ -116,7 +124,8 @@ impl Lowering<'_> {
             let locals = Node::Make(Kind::Tuple, locals.collect()).into();
             let args = [blame.into(), value.into(), locals];
             let failure = Term::monitor(MonitorOp::Fail(Some(conjunct)), args);
-            self.truth(conjunct).choose(Term::unit(), failure)
+            let truth = self.truth(conjunct);
+            self.beyond_doubt(truth, blame).choose(Term::unit(), failure)
         };
         Term::sequence(program.conjuncts(predicate).into_iter().map(test), value.into())
     }

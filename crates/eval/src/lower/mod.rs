@@ -4,6 +4,7 @@ mod bindings;
 mod checkers;
 mod loops;
 mod operations;
+mod quantifier;
 
 use refrain_diagnostics::{Sources, Span, deep};
 use refrain_ir::{
@@ -34,6 +35,7 @@ pub struct Lowering<'a> {
     refined_aliases: FxHashMap<DeclId, bool>,
     known_checkers: FxHashSet<(DeclId, Depth)>,
     missing_checkers: Vec<(DeclId, Depth)>,
+    has_quantifier: Option<bool>,
 }
 
 /// If a value is about to be checked: the fault of the branch that turns out to give it.
@@ -54,6 +56,7 @@ impl<'a> Lowering<'a> {
             refined_aliases: FxHashMap::default(),
             known_checkers: FxHashSet::default(),
             missing_checkers: Vec::new(),
+            has_quantifier: None,
         }
     }
 
@@ -213,6 +216,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Same { left, right } => {
                 Term::operate(Operation::Same, self.exprs(&[*left, *right]))
             }
+            ExprKind::Quantified(quantified) => self.quantified(id, quantified),
             ExprKind::Prove(claim) if self.is_monitored() => {
                 let [blame, nothing] = self.fresh();
                 let names = vec![(blame, self.blame(Fault::Prove, span)), (nothing, Term::unit())];

@@ -1,5 +1,6 @@
 //! What the operations mean, and the state that they need besides the machine's stack.
 
+mod at_hand;
 mod compare;
 mod format;
 mod hash;

@@ -26,6 +26,10 @@ pub struct Monitor {
     /// The local function to stop at.
     pub probe: Option<VarId>,
     new_wrap: Option<(&'static str, i64)>,
+    /// While there is a doubt, the run may have gone wrong, so no failure counts.
+    doubts: i64,
+    /// Numbers at which some quantifier is likely to fail.
+    pub witnesses: Vec<Value>,
     pub wraps: Vec<Wrap>,
     /// The exception of the last `assume_` that failed, and why it did.
     pub assumption: Option<(Value, Failure)>,
@@ -59,6 +63,14 @@ impl Monitor {
 impl Runtime<'_> {
     pub(super) fn monitoring(&mut self, op: MonitorOp, [a, b, c, _]: Args) -> Step {
         match op {
+            MonitorOp::AtHand(quantifier, binder) => self.at_hand(quantifier, binder, a),
+            MonitorOp::Doubt => {
+                self.monitor.doubts += 1;
+                Ok(true.into())
+            }
+            MonitorOp::Doubts => Ok(Value::Int(self.monitor.doubts)),
+            MonitorOp::Settle => self.settle(a, b.int()?, c),
+            MonitorOp::Fail(_) if self.monitor.doubts > 0 => Err(Stop::Stuck),
             MonitorOp::Fail(conjunct) => Err(self.fail(a, b, conjunct, c)?),
             MonitorOp::Note => {
                 self.monitor.noted = a.clone();
@@ -91,6 +103,18 @@ impl Runtime<'_> {
                 Some(_) => Err(Stop::Probed(a.clone())),
                 None => Ok(Value::Unit),
             },
+        }
+    }
+
+    /// A conjunct that is in doubt breaks no obligation, and vouches for no input.
+    fn settle(&mut self, blame: &Value, before: i64, truth: &Value) -> Step {
+        if std::mem::replace(&mut self.monitor.doubts, before) == before {
+            return Ok(truth.clone());
+        }
+        match self.blames.get(blame)?.fault {
+            Fault::Input => Ok(false.into()),
+            Fault::Assumption => Err(Stop::Stuck),
+            _ => Ok(true.into()),
         }
     }
 

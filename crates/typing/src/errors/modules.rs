@@ -138,8 +138,3 @@ pub fn no_implementation(interface: Span, name: &str) -> Diagnostic {
     )
     .help("write its .ml file, or pass `--interfaces` to take the interface on trust")
 }
-
-pub fn idle_auto(attribute: Span) -> Diagnostic {
-    Diagnostic::warning(Code(Kind::Unsupported, 56), attribute, "`[@@auto]` has no effect yet")
-        .help("the lemma is checked as usual; call it where it is needed")
-}

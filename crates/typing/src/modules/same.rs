@@ -146,7 +146,7 @@ impl Typer<'_> {
     }
 
     /// Whether two recursive or plain functions have the same code.
-    pub(super) fn same_code(&self, [a, b]: [(VarId, ExprId); 2]) -> bool {
+    pub(super) fn same_code(&mut self, [a, b]: [(VarId, ExprId); 2]) -> bool {
         let [a, b] = [a, b].map(|(own, value)| {
             let mut text = Text::default();
             text.bind(Some(own));
@@ -214,8 +214,8 @@ impl Typer<'_> {
         })
     }
 
-    /// Annotations are left out: they change no value.
-    fn write_code(&self, root: ExprId, text: &mut Text) {
+    /// Annotations are left out: they change no value, unless a quantifier ranges over them.
+    fn write_code(&mut self, root: ExprId, text: &mut Text) {
         let mut pending = vec![Node::Expr(root)];
         while let Some(node) = pending.pop() {
             for token in self.program.outline(node) {
@@ -232,9 +232,39 @@ impl Typer<'_> {
                     other => other,
                 });
             }
+            self.ranged_types(node).into_iter().for_each(|ty| self.write_type(ty, text));
             let children = self.program.children(node).into_iter().rev();
             pending.extend(children.filter(|child| !matches!(child, Node::Type(_))));
         }
+    }
+
+    /// The types of a quantifier's binders, or of an instance of code that has a quantifier.
+    fn ranged_types(&mut self, node: Node) -> Vec<TypeId> {
+        let Node::Expr(id) = node else { return Vec::new() };
+        match self.program[id].kind.clone() {
+            refrain_ir::ExprKind::Quantified(it) => it.binders.iter().map(|&(_, ty)| ty).collect(),
+            refrain_ir::ExprKind::Var(it) if !it.shapes.is_empty() && self.may_quantify(it.var) => {
+                it.shapes.into_iter().map(|shape| self.plain(shape).ty).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn may_quantify(&self, var: VarId) -> bool {
+        let program = &self.program;
+        let Some(home) = program[var].definition else { return program.has_quantifier() };
+        let (mut pending, mut seen) = (vec![home], rustc_hash::FxHashSet::default());
+        let is_quantifier = |node| {
+            matches!(node, Node::Expr(id)
+                if matches!(program[id].kind, refrain_ir::ExprKind::Quantified(_)))
+        };
+        while let Some(id) = pending.pop() {
+            if program.descendants(Node::Definition(id)).any(is_quantifier) {
+                return true;
+            }
+            pending.extend(program.dependencies(id).into_iter().filter(|&it| seen.insert(it)));
+        }
+        false
     }
 
     /// The variable itself, if this one only names it at the type of a `val`.

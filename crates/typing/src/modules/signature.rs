@@ -162,6 +162,8 @@ impl Typer<'_> {
         let says_partial = declaration.modalities.iter().any(|word| word.text == "partial");
         let declare = |typer: &mut Self| {
             let mut annotation = None;
+            let mut auto = false;
+            let mut terminates = false;
             let is_salvaging = typer.attempt.salvaging;
             for attribute in declaration.attributes.iter().filter(|_| !is_salvaging) {
                 match attribute.kind {
@@ -169,10 +171,9 @@ impl Typer<'_> {
                         let missing = || errors::no_equation(attribute.span, name);
                         annotation = Some(with_equation(declaration, later).ok_or_else(missing)?);
                     }
+                    AttributeKind::Terminates => terminates = true,
                     AttributeKind::Def { transparent: false } | AttributeKind::Unboxed => {}
-                    AttributeKind::Auto => {
-                        typer.diagnostics.push(errors::idle_auto(attribute.span))
-                    }
+                    AttributeKind::Auto => (auto, typer.has_auto) = (true, true),
                     _ => return Err(errors::attribute_not_yet(attribute).into()),
                 }
             }
@@ -181,7 +182,9 @@ impl Typer<'_> {
             let shape = typer.program[var].shape;
             let mut modes = typer.modes(&declaration.modalities, shape)?;
             modes.total |= typer.modes(defaults, shape)?.total && !says_partial;
-            Ok(DefinitionKind::Value(typer.hidden_binding(var, modes, Hidden::Declared, item.span)))
+            modes.total |= auto;
+            let binding = typer.hidden_binding(var, modes, Hidden::Declared, item.span);
+            Ok(DefinitionKind::Value(Binding { terminates, auto, ..binding }))
         };
         let (kind, broken) = self.check_or_salvage(item.span, item.broken, |_| Some(name), declare);
         let kind = kind.unwrap_or_else(|| self.unknown_binding(&[name], item.span).kind);

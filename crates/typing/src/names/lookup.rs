@@ -74,6 +74,9 @@ impl Typer<'_> {
                 None => self.file_module(name)?,
                 Some(_) => self.library_module(&name.text).map(Entry::Module),
             };
+            if let Some(Entry::Module(file)) = &found {
+                self.scope.lemmas.name_file(file);
+            }
         }
         match found {
             None => Err(self.unbound(module, namespace, name)),

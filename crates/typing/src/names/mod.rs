@@ -1,8 +1,10 @@
 //! What names stand for, and the scopes that hold them.
 
 mod builtins;
+mod lemmas;
 mod lookup;
 
+use std::cell::OnceCell;
 use std::iter::successors;
 use std::rc::Rc;
 
@@ -13,6 +15,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::infer::Level;
 use crate::modules::{Due, Functor, Template};
+pub use lemmas::LibraryNeeds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -95,6 +98,8 @@ pub struct Table {
     latest: FxHashMap<Key, usize>,
     /// It includes a module with an error, so a name that it lacks may be that one's.
     pub is_incomplete: bool,
+    /// The `[@@auto]` lemmas of a finished module, and of those inside it.
+    lemmas: OnceCell<Vec<VarId>>,
 }
 
 struct Row {
@@ -170,6 +175,7 @@ pub struct Scope {
     pub outer_level: Option<Level>,
     /// What a signature asks of the definitions whose names are at these places.
     pub due: FxHashMap<Span, Due>,
+    pub lemmas: lemmas::InScope,
 }
 
 #[derive(Clone, Copy)]
@@ -219,6 +225,7 @@ impl Scope {
         while self.bound.rows.len() > mark.bound {
             self.bound.pop();
         }
+        self.lemmas.truncate(mark.bound);
         self.opened.truncate(mark.opened);
         self.broken_opens = mark.broken_opens;
     }

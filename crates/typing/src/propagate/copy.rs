@@ -253,6 +253,13 @@ impl Copier<'_, '_> {
                 self.expr(value);
                 ty.iter_mut().for_each(|ty| self.ty(ty));
             }
+            Quantified(quantified) => {
+                for (var, ty) in &mut quantified.binders {
+                    self.ty(ty);
+                    self.binder(var);
+                }
+                self.expr(&mut quantified.body);
+            }
             Assume { value, ty } => {
                 self.expr(value);
                 self.ty(ty);

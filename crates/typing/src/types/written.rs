@@ -74,6 +74,7 @@ impl Typer<'_> {
     }
 
     pub fn predicate(&mut self, predicate: &ast::Expr) -> Checked<ExprId> {
+        self.library_needs.has_predicate |= !self.scope.in_library;
         let outer = mem::replace(&mut self.attempt.in_predicate, true);
         let checked = self.check(predicate, self.scalar(Scalar::Bool));
         self.attempt.in_predicate = outer;

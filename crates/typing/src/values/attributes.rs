@@ -26,7 +26,9 @@ impl Typer<'_> {
                 AttributeKind::Opaque => binding.opaque = true,
                 AttributeKind::Terminates => binding.terminates = true,
                 _ if self.attempt.salvaging => {}
-                AttributeKind::Auto => self.diagnostics.push(errors::idle_auto(attribute.span)),
+                AttributeKind::Auto => {
+                    (binding.auto, binding.modes.total, self.has_auto) = (true, true, true)
+                }
                 AttributeKind::Decreases(measure) => {
                     binding.measure = self.measure(measure, binding)?
                 }

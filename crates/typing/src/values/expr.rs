@@ -111,7 +111,7 @@ impl Typer<'_> {
             Ast::Coerce { value, from, to } => self.coercion(value, from.as_deref(), to, span),
             Ast::LogicalEqual(left, right) => self.logical_equality(left, right, span),
             Ast::Implies(left, right) => self.implication(left, right, span),
-            Ast::Quantified(..) => Err(errors::not_yet(span, "quantifiers").into()),
+            Ast::Quantified(which, names, body) => self.quantified(*which, names, body, span),
             Ast::Keyword(keyword, operand) => self.keyword(*keyword, operand, expected, span),
             Ast::Unreachable => Ok(self.expr(ExprKind::Unreachable, expected, span)),
         }?;

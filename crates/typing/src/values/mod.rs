@@ -14,6 +14,7 @@ mod lemma;
 mod loops;
 mod packed;
 mod pattern;
+mod quantifier;
 mod record;
 
 pub use binding::{Bound, Group, check_distinct, rounds};

@@ -139,6 +139,16 @@ impl Writer<'_> {
             }
             this.conditions(conditions)
         })?;
+        // The library is part of the checker, so of its lemmas only the number can differ.
+        let lemmas =
+            program.lemmas_in_scope(self.own).iter().filter_map(|&it| program[it].definition);
+        self.each(lemmas, |this, lemma| {
+            if !program[lemma].library {
+                let is_proved = this.earlier.status(lemma) == crate::Status::Proved;
+                this.put((this.memory.visible(lemma, this.earlier)?, is_proved));
+            }
+            Some(())
+        })?;
         match kind {
             DefinitionKind::Value(_) | DefinitionKind::Recursive(_) => {}
             DefinitionKind::Types(decls) => self.each(decls.iter().copied(), Self::decl)?,
@@ -239,6 +249,7 @@ impl Writer<'_> {
     }
 
     fn type_var(&mut self, id: TypeVarId) -> Option<()> {
+        self.put(self.memory.modes.is_ranged_over(id));
         self.once(Id::TypeVar(id), |_| Some(()))
     }
 

@@ -81,7 +81,8 @@ impl<'p> Memory<'p> {
                 Some(id) != own && self.modes.conditions(var).is_none() && self.hides_bodies(id)
             })
         };
-        if !functions.any(is_left_out) {
+        // A key does not tell which lemmas were used, and these give the definition their status.
+        if !functions.any(is_left_out) && proof.lemmas.relied_on.is_empty() {
             self.key(claim, earlier).into_iter().for_each(|key| self.cache.insert(key));
         }
     }

@@ -4,6 +4,8 @@ mod ending;
 mod bounds;
 mod houdini;
 mod induction;
+mod instances;
+mod matching;
 mod query;
 mod slice;
 
@@ -25,6 +27,7 @@ pub struct Prover<'p> {
     solver_is_warm: bool,
     guesses: houdini::Solution<'p>,
     premises: slice::Premises,
+    patterns: instances::Patterns,
     searches: induction::Searches,
 }
 
@@ -45,7 +48,7 @@ impl<'p> Prover<'p> {
         executor.run();
         let guesses = houdini::Solution::new(&mut executor);
         let (solver, premises, searches) = Default::default();
-        Prover { executor, solver, solver_is_warm: false, guesses, premises, searches }
+        Prover { executor, solver, solver_is_warm: false, guesses, patterns: Default::default(), premises, searches }
     }
 
     /// The obligations, of those that are `wanted`, that have no proof.

@@ -54,6 +54,7 @@ pub struct Query {
     unfolded: usize,
     /// The built sequences and indices whose elements are among the facts.
     elements: FxHashSet<(Term, Term)>,
+    pub(super) instances: super::instances::Instances,
     /// It could know more if the guesses were settled.
     pub awaits_guesses: bool,
 }
@@ -72,6 +73,7 @@ impl Query {
             calls: IndexMap::default(),
             unfolded: 0,
             elements: FxHashSet::default(),
+            instances: Default::default(),
             awaits_guesses: false,
         }
     }
@@ -125,6 +127,13 @@ impl<'p> Prover<'p> {
                 if open {
                     self.open(query, call);
                 }
+            }
+            Fact::Quantifies(id) => {
+                let it = &self.executor.quantifiers[id];
+                query.instances.quantifiers.entry((it.everywhere, it.path)).or_insert(id);
+            }
+            Fact::InHand { value, ty, path } => {
+                query.instances.in_hand.entry(value).or_default().push((ty, path))
             }
             Fact::Guessed { guess, value, path } => {
                 query.awaits_guesses |= self.guesses.is_open(guess);
@@ -200,7 +209,10 @@ impl<'p> Prover<'p> {
         calls.truncate(budget.calls.saturating_sub(query.unfolded));
         let elements =
             if has_model { self.unstated_elements(query, assertions) } else { Vec::new() };
+        let is_stuck = calls.is_empty() && elements.is_empty();
+        let instances = self.instantiate(query, assertions, is_stuck, budget);
 
+        let known = query.facts.len();
         query.unfolded += calls.len();
         for &call in &calls {
             let deeper = usize::from(self.executor.calls.all[call].is_recursive);
@@ -212,7 +224,17 @@ impl<'p> Prover<'p> {
             let facts = self.executor.element_facts(built, index, sort);
             self.include(query, facts);
         }
-        !calls.is_empty() || !elements.is_empty()
+        let unfolded = Vec::from_iter(query.facts.iter().skip(known).copied());
+        if !instances.is_empty() {
+            self.date(&mut query.instances, &unfolded, 0);
+        }
+        for &(facts, generation) in &instances {
+            let known = query.facts.len();
+            self.include(query, facts);
+            let new = Vec::from_iter(query.facts.iter().skip(known).copied());
+            self.date(&mut query.instances, &new, generation);
+        }
+        !is_stuck || !instances.is_empty()
     }
 
     /// The calls that are not unfolded in the query; with a model, only those that it reaches.

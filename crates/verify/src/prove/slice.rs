@@ -193,6 +193,8 @@ fn last_condition(terms: &Terms, path: Term) -> (Option<Term>, Term) {
 fn mentioned(executor: &Executor, id: FactId) -> Vec<Term> {
     match executor.fact(id).0 {
         Fact::Holds(term) | Fact::Guessed { value: term, .. } => vec![term],
+        Fact::InHand { value, .. } => vec![value],
+        Fact::Quantifies(id) => vec![executor.quantifiers[id].everywhere],
         Fact::Reaches { call, .. } => match executor.calls.all[call].unfolding {
             Unfolding::Done { value, .. } => vec![executor.calls.all[call].term, value],
             _ => vec![executor.calls.all[call].term],

@@ -40,6 +40,7 @@ impl Refuter<'_> {
         if failure.outcome == Outcome::Model
             && prover.decide(&mut query, &[], Budget::PROOF) == Outcome::Model
         {
+            self.replayer.witnesses = prover.witnesses(&query);
             let inputs = Reader::new(prover).inputs(&values, &least);
             if let Run::Broke(fault) = self.run(target, &inputs, MODEL_STEPS) {
                 faults.push(fault);
@@ -97,6 +98,7 @@ impl Refuter<'_> {
         for leaf in leaves {
             search.minimise(leaf)?;
         }
+        self.replayer.witnesses = search.prover.witnesses(&search.query);
         let inputs = Reader::new(search.prover).inputs(values, skeleton);
         Some(self.run(target, &inputs, MODEL_STEPS))
     }

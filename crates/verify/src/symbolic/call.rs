@@ -92,6 +92,7 @@ impl<'p> Executor<'p> {
         reveal: bool,
         source: Span,
     ) -> Val<'p> {
+        self.hold(argument);
         let ty = self.result_ty(&function.ty, argument);
         let unit = self.unit();
         let term = match is_total {

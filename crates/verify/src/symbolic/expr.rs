@@ -181,6 +181,7 @@ impl<'p> Executor<'p> {
 
             ExprKind::Constant(constant) => self.constant(constant),
             ExprKind::Connective { op, left, right } => self.connective(*op, *left, *right, env),
+            ExprKind::Quantified(code) => self.quantified(id, code, env),
             ExprKind::Same { left, right } => {
                 let right = self.expr(*right, env, None).term;
                 let left = self.expr(*left, env, None).term;

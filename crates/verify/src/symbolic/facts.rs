@@ -22,6 +22,14 @@ pub enum Fact {
         path: Term,
         open: bool,
     },
+    /// A quantifier is evaluated, so its witness and its instances may be asked for.
+    Quantifies(super::QuantifierId),
+    /// On this path the code holds a value, which therefore has its type.
+    InHand {
+        value: Term,
+        ty: super::membership::HeldType,
+        path: Term,
+    },
     /// On this path the value has whichever refinements the guess keeps.
     Guessed {
         guess: GuessId,

@@ -160,6 +160,9 @@ impl<'p> Executor<'p> {
             self.hints(shape, expected, Variance::Covariant, &mut hints);
         }
         let choose = |(generic, plain): (&refrain_ir::TypeVarId, Ty<'p>)| {
+            if self.modes.is_ranged_over(*generic) {
+                return plain;
+            }
             let mut own = hints.iter().enumerate().filter(|(_, (var, ..))| var == generic);
             let forced = own.clone().find(|(_, (_, variance, _))| *variance == Variance::Invariant);
             // No guess can stand for a dependent function, so take one that is at hand.

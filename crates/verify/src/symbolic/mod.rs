@@ -16,8 +16,11 @@ mod function;
 mod guess;
 mod measure;
 mod loops;
+mod lemma;
+mod membership;
 mod pattern;
 mod primitive;
+mod quantifier;
 mod progress;
 mod proposal;
 mod schema;
@@ -37,6 +40,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use bounds::Inequality;
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
 pub use guess::{Candidate, Flow, GuessId};
+pub use lemma::LawId;
+pub use membership::InHand;
+pub use quantifier::{QuantifierId, Template};
 pub use schema::Schema;
 pub use measure::{Endless, Recursion, Visit};
 pub use proposal::{Proposal, Trend};
@@ -50,6 +56,7 @@ pub trait Earlier {
     fn has_failed(&self, definition: DefId) -> bool;
     /// Whether neither it nor anything that it uses has an error.
     fn holds(&self, definition: DefId) -> bool;
+    fn status(&self, definition: DefId) -> crate::Status;
     fn is_total(&self, global: VarId) -> bool;
 }
 
@@ -79,6 +86,9 @@ pub struct Executor<'p> {
     pub calls: unfold::Calls<'p>,
     pub guesses: guess::Guesses<'p>,
     pub sequences: Sequences,
+    pub quantifiers: quantifier::Quantifiers<'p>,
+    pub lemmas: lemma::Lemmas<'p>,
+    membership: membership::Membership<'p>,
     /// Each application of a function that is not known by its code.
     pub applications: Vec<call::Application>,
     /// The values of which less is known than a user may think.
@@ -123,6 +133,9 @@ impl<'p> Executor<'p> {
             calls: unfold::Calls::default(),
             guesses: guess::Guesses::default(),
             sequences: Sequences::default(),
+            quantifiers: Default::default(),
+            lemmas: Default::default(),
+            membership: Default::default(),
             applications: Vec::new(),
             gaps: FxHashMap::default(),
             entry: None,

@@ -16,6 +16,7 @@ impl<'p> Executor<'p> {
 
     /// Makes facts of the refinements at the top of the type of a value in hand.
     pub(super) fn assumed(&mut self, value: Val<'p>) -> Val<'p> {
+        self.hold(&value);
         let layers: Vec<_> = value.ty.layers().collect();
         for layer in layers.into_iter().rev() {
             match &layer.kind {

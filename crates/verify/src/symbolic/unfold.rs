@@ -84,6 +84,11 @@ impl<'p> Calls<'p> {
         closure.given.is_empty().then(|| closure.clone())
     }
 
+    /// The code of a function, if it is known.
+    pub(super) fn code_of(&self, function: Term) -> Option<ExprId> {
+        self.closures.get(&function).map(|closure| closure.lambda)
+    }
+
     /// Whether only `f_def` may unfold it.
     pub fn is_opaque(&self, call: CallId) -> bool {
         self.bodies[&call].1
@@ -298,6 +303,14 @@ impl<'p> Executor<'p> {
     pub(super) fn body_of(&mut self, call: Term) -> Option<Term> {
         let id = *self.calls.by_term.get(&call).filter(|&&id| !self.calls.is_opaque(id))?;
         self.unfold(id, 0)
+    }
+
+    /// Runs code whose calls count as having taken `depth` unfoldings to uncover.
+    pub fn at_depth<T>(&mut self, depth: usize, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.calls.depth, depth);
+        let result = run(self);
+        self.calls.depth = outer;
+        result
     }
 
     fn run_closure(&mut self, closure: &Closure<'p>) -> Term {

@@ -141,6 +141,7 @@ impl<'p> Executor<'p> {
         site: Span,
     ) -> Val<'p> {
         let program = self.program;
+        self.note_use(var, &types);
         let sorts: Vec<_> = types.iter().map(|ty| ty.sort).collect();
         let at_types =
             |env: &Env<'p>| env.with_types(program[var].generics.iter().copied().zip(types));
@@ -257,12 +258,13 @@ impl<'p> Executor<'p> {
             Bound::Delayed(expr, env) => self.trusting(|this| this.expr(*expr, env, None).term),
         };
         let values: Vec<_> = captured.iter().map(value).collect();
-        let meaning = match is_named {
-            true => Meaning::Function(
+        let code = self.codes.representative(self.program, self.modes, lambda, is_named);
+        let meaning = match code {
+            None => Meaning::Function(
                 lambda,
                 env.types.iter().map(|(&var, ty)| (var, ty.sort)).collect(),
             ),
-            false => Meaning::Lambda(self.codes.representative(self.program, lambda)),
+            Some(code) => Meaning::Lambda(code),
         };
         self.uninterpreted(meaning, &values, sort)
     }

@@ -1,0 +1,109 @@
+//! Which `[@@auto]` lemmas are in force: those that the code at hand could call by name, or could
+//! before the name was shadowed. So using one assumes nothing that a written call would not.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use refrain_diagnostics::deep;
+use refrain_ir::{Definition, Node, VarId};
+
+use super::{Entry, Table};
+use crate::typer::Typer;
+
+/// The library's module of laws, and the functions that it is about.
+const LIST_LAWS: &str = "List_spec";
+const LIST_FUNCTIONS: [&str; 2] = ["List.", "@"];
+
+/// The lemmas of one file's scope. Rows are read when a definition needs them, and only once.
+#[derive(Default)]
+pub struct InScope {
+    /// Each lemma among the rows that were read, with its row.
+    bound: Vec<(usize, VarId)>,
+    rows_read: usize,
+    /// The other files that this one has named.
+    files: Vec<Rc<Table>>,
+    latest: Arc<[VarId]>,
+}
+
+impl InScope {
+    pub(super) fn truncate(&mut self, rows: usize) {
+        self.rows_read = self.rows_read.min(rows);
+        while self.bound.pop_if(|(row, _)| *row >= rows).is_some() {}
+    }
+
+    pub fn name_file(&mut self, module: &Rc<Table>) {
+        if !self.files.iter().any(|known| Rc::ptr_eq(known, module)) {
+            self.files.push(module.clone());
+        }
+    }
+}
+
+/// What the user's files have shown so far. The laws are read only for one that may need them.
+#[derive(Default)]
+pub struct LibraryNeeds {
+    pub has_predicate: bool,
+    uses_lists: bool,
+}
+
+impl Typer<'_> {
+    /// The lemmas in force for a definition that is about to be added.
+    pub fn lemmas_for(&mut self, definition: &Definition) -> Arc<[VarId]> {
+        if !self.scope.in_library {
+            self.bring_library_laws(definition);
+        }
+        if !self.has_auto {
+            return Arc::default();
+        }
+        for row in self.scope.lemmas.rows_read..self.scope.bound.rows.len() {
+            let found = self.lemmas_of(&self.scope.bound.rows[row].entry);
+            self.scope.lemmas.bound.extend(found.into_iter().map(|lemma| (row, lemma)));
+        }
+        self.scope.lemmas.rows_read = self.scope.bound.rows.len();
+
+        let InScope { bound, files, .. } = &self.scope.lemmas;
+        let modules = self.scope.open_modules().iter().map(|(_, module)| module).chain(files);
+        let mut all: Vec<_> = modules.flat_map(|module| self.lemmas_in(module)).copied().collect();
+        all.extend(bound.iter().map(|&(_, lemma)| lemma));
+        all.sort();
+        all.dedup();
+        if *self.scope.lemmas.latest != all {
+            self.scope.lemmas.latest = all.into();
+        }
+        self.scope.lemmas.latest.clone()
+    }
+
+    fn bring_library_laws(&mut self, definition: &Definition) {
+        let program = &self.program;
+        let roots = definition.bindings().iter().flat_map(|binding| {
+            binding.annotation.map(Node::Type).into_iter().chain([Node::Expr(binding.value)])
+        });
+        let is_list_function = |var: VarId| {
+            program[var].definition.is_some_and(|id| program[id].library)
+                && LIST_FUNCTIONS.iter().any(|start| program[var].name.starts_with(start))
+        };
+        let needs = &mut self.library_needs;
+        needs.uses_lists = needs.uses_lists
+            || roots.flat_map(|root| program.mentions(root).vars).any(is_list_function);
+        if needs.uses_lists
+            && needs.has_predicate
+            && let Some(laws) = self.library_module(&LIST_LAWS.into())
+        {
+            self.scope.lemmas.name_file(&laws);
+        }
+    }
+
+    fn lemmas_of(&self, entry: &Entry) -> Vec<VarId> {
+        match entry {
+            &Entry::Var(var) if self.program.top_level_binding(var).is_some_and(|it| it.auto) => {
+                vec![var]
+            }
+            Entry::Module(module) => deep(|| self.lemmas_in(module)).to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn lemmas_in<'t>(&self, module: &'t Table) -> &'t [VarId] {
+        let find = || module.visible().flat_map(|(_, _, entry)| self.lemmas_of(entry)).collect();
+        module.lemmas.get_or_init(find)
+    }
+}
