@@ -3,12 +3,19 @@
 use refrain_logic::Term;
 
 use super::{Budget, Failure, Outcome, Prover, Query};
-use crate::search::{Depth, Knowledge, Search};
+use crate::search::{Knowledge, Search};
 use crate::symbolic::{Fact, Goal, Obligation};
 
 /// The fuel of one glance, and of all the glances and all the thorough searches of a definition.
-const GLANCE_FUEL: u64 = 60_000;
-const FUEL: [u64; 2] = [600_000, 6_000_000];
+const GLANCE_FUEL: u64 = 600_000;
+const FUEL: [u64; 2] = [1_800_000, 5_000_000];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    /// For a goal that may yet be refuted, or be proved by unfolding alone.
+    Glance,
+    Thorough,
+}
 
 pub struct Searches {
     known: Knowledge,
@@ -59,7 +66,7 @@ impl<'p> Prover<'p> {
         let mut fuel = if depth == Depth::Glance { GLANCE_FUEL.min(*store) } else { *store };
         *store -= fuel;
         let search = Search::new(executor, solver, &mut searches.known, &mut fuel);
-        let instance = search.prove(given, obligation.claim, depth);
+        let instance = search.prove(given, obligation.claim);
         *store += fuel;
         instance.is_some_and(|instance| {
             let mut query = self.query(obligation);

@@ -5,6 +5,7 @@ use refrain_logic::{Arith, Sort, SortKind, Term};
 use rustc_hash::FxHashMap;
 
 use super::cases::Goal;
+use super::shape::matches;
 use super::{Search, Work};
 
 const LARGEST_TERM: usize = 7;
@@ -14,8 +15,9 @@ const MOST_TERMS_OF_A_SIZE: usize = 2500;
 const MOST_FUNCTIONS: usize = 8;
 /// How many runs tell terms apart.
 const ROWS: usize = 20;
-/// The fuel for the proof of one equation.
-const EQUATION_FUEL: u64 = 60_000;
+/// The passes over the equations: how deep the lemmas of each go, and the fuel of each.
+const EQUATION_FUEL: [(usize, u64); 3] = [(0, 8_000), (1, 25_000), (0, 8_000)];
+const MOST_HARD_EQUATIONS: usize = 3;
 
 /// A way to make a term from others: `term`, with them in place of `holes`.
 struct Template {
@@ -47,10 +49,10 @@ impl Search<'_, '_> {
             }
             // The general ones go first, since they make their instances trivial.
             equations.sort_by_cached_key(|&it| std::cmp::Reverse(self.variables(&[it]).len()));
-            for equation in equations.into_iter().chain(std::mem::take(&mut open)) {
-                if !self.establish(equation)? {
-                    open.push(equation);
-                }
+            open.extend(equations);
+            for (level, fuel) in EQUATION_FUEL {
+                self.known.lemmas.forget_failures();
+open = self.establish(open, level, fuel)?;
             }
             if size >= FIRST_RETRY && self.known.rules.len() > rules {
                 rules = self.known.rules.len();
@@ -59,7 +61,6 @@ impl Search<'_, '_> {
                     return Ok(true);
                 }
             }
-            self.known.lemmas.forget_failures();
         }
         Ok(false)
     }
@@ -90,13 +91,18 @@ impl Search<'_, '_> {
         let sorts: Vec<_> = sorts.into_iter().map(|sort| (sort, is_taken(sort))).collect();
         let mut basics = Vec::new();
         for (sort, is_taken) in sorts {
-            for index in 0..if is_taken && sort != Sort::BOOL { 3 } else { 1 } {
+            let first = self.standard_variable(sort, 0);
+            let is_varied = is_taken && sort != Sort::BOOL && !self.executor.is_function(first);
+            for index in 0..if is_varied { 3 } else { 1 } {
                 basics.push(Template {
                     term: self.standard_variable(sort, index),
                     holes: Vec::new(),
                 });
             }
-            basics.extend(self.operations(sort));
+            let is_made = templates.iter().any(|it| self.executor.terms.sort(it.term) == sort);
+            if is_made || !sort.is_number() {
+                basics.extend(self.operations(sort));
+            }
         }
         basics.append(&mut templates);
         basics
@@ -179,17 +185,36 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
-    /// Makes a rule of an equation. Tells whether there is nothing more to be done with it.
-    fn establish(&mut self, equation: Term) -> Work<bool> {
-        let steps = self.steps.len();
-        let claim = self.normal(&mut Default::default(), equation)?;
-        let goal = Goal { given: Vec::new(), claim, values: Vec::new() };
-        let is_done = self.calls(&[claim]).is_empty()
-            || self.test(&goal)?.is_none()
-            || self.with_fuel(EQUATION_FUEL, |this| {
-                Ok(this.by_induction(&goal, 0)? || this.by_induction(&goal, 1)?)
-            });
+    /// Makes rules of the equations that it can prove, and gives those that are worth another try.
+    fn establish(&mut self, equations: Vec<Term>, level: usize, fuel: u64) -> Work<Vec<Term>> {
+        let (steps, mut open) = (self.steps.len(), Vec::new());
+        for equation in equations {
+            let claim = self.normal(&mut Default::default(), equation)?;
+            self.spend(open.len() as u64)?;
+            if self.calls(&[claim]).is_empty() || open.iter().any(|&it| self.is_instance(claim, it)) {
+                continue;
+            }
+            let goal = Goal { given: Vec::new(), claim, values: Vec::new() };
+            // Lemmas cost much, so only the first few equations get them.
+            let is_tried = level == 0 || open.len() < MOST_HARD_EQUATIONS;
+            if self.test(&goal)?.is_some()
+                && !(is_tried && self.with_fuel(fuel, |this| this.by_induction(&goal, level)))
+            {
+                open.push(claim);
+            }
+        }
         self.steps.truncate(steps);
-        Ok(is_done)
+        Ok(open)
+    }
+
+    fn is_instance(&self, equation: Term, general: Term) -> bool {
+        let (terms, variables) = (&self.executor.terms, self.variables(&[general]));
+        let (sides, patterns) = (terms.args(equation), terms.args(general));
+        let fits = |sides: &mut dyn Iterator<Item = &Term>| {
+            let mut found = vec![None; variables.len()];
+            patterns.iter().zip(sides).all(|(&it, &side)| matches(terms, &variables, it, side, &mut found))
+        };
+        terms.op(equation) == terms.op(general)
+            && (fits(&mut sides.iter()) || fits(&mut sides.iter().rev()))
     }
 }

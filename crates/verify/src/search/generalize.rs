@@ -9,7 +9,7 @@ use crate::theory::Step;
 
 /// A variable with more occurrences than this is not renamed apart.
 const MOST_OCCURRENCES: usize = 6;
-const LARGEST_LEMMA: usize = 90;
+
 
 impl Search<'_, '_> {
     /// Goals that imply this one and that no run breaks, the most general first.
@@ -22,13 +22,51 @@ impl Search<'_, '_> {
         let informed = (!facts.is_empty()).then(|| core.with(&facts));
         for start in [core].into_iter().chain(informed) {
             let general = self.without_common_terms(start)?;
-            let Some(general) = self.test(&general)? else { continue };
+            let Some(general) = self.solve_and_test(general)? else { continue };
             let loosest = self.with_variables_apart(general.clone())?;
             found.extend([loosest, general]);
         }
-        found.extend([needed, goal]);
-        found.retain(|goal| self.size(&goal.parts()) <= LARGEST_LEMMA);
+        found.push(needed);
         Ok(found)
+    }
+
+    /// `x = y`, if a premise such as `equal x y` can be proved to give it.
+    pub(super) fn implied_equation(&mut self, goal: &Goal, level: usize) -> Work<Option<Term>> {
+        for &premise in &goal.given {
+            let (_, arguments) = self.spine(premise);
+            let terms = &mut self.executor.terms;
+            let [a, b] = arguments[..] else { continue };
+            if a == b || terms.sort(a) != terms.sort(b) {
+                continue;
+            }
+            let (equation, [x, y]) = (terms.eq(a, b), [a, b].map(|it| self.name(it)));
+            let terms = &mut self.executor.terms;
+            let given = vec![terms.substitute(premise, &[a, b], &[x, y])];
+            let lemma = Goal { given, claim: terms.eq(x, y), values: Vec::new() };
+            if [a, b].iter().any(|&side| self.executor.is_unknown(side))
+                && !(self.occurs(a, b) || self.occurs(b, a))
+                && self.test(&lemma)?.is_some()
+                && self.by_induction(&lemma, level)?
+            {
+                return Ok(Some(equation));
+            }
+        }
+        Ok(None)
+    }
+
+    /// As `test`. Random values seldom meet an equation, so the premises that define a variable go first.
+    fn solve_and_test(&mut self, mut goal: Goal) -> Work<Option<Goal>> {
+        let definition = |this: &Self, goal: &Goal| {
+            let terms = &this.executor.terms;
+            let equations = goal.given.iter().filter(|&&it| *terms.op(it) == Op::Eq);
+            let sides = equations.map(|&it| (terms.args(it)[0], terms.args(it)[1]));
+            let mut ways = sides.flat_map(|(a, b)| [(a, b), (b, a)]);
+            ways.find(|&(from, to)| this.executor.is_unknown(from) && !this.occurs(from, to))
+        };
+        while let Some((variable, value)) = definition(self, &goal) {
+            goal = self.replace(&goal, variable, value);
+        }
+        self.test(&goal)
     }
 
     /// From `f a c = f b c` to `a = b`.
@@ -64,10 +102,8 @@ impl Search<'_, '_> {
                 || self.is_result(term) && terms.sort(term) != refrain_logic::Sort::BOOL
         });
         candidates.sort_by_cached_key(|&term| {
-            (
-                self.executor.terms.as_construct(term).is_some(),
-                std::cmp::Reverse(self.size(&[term])),
-            )
+            let is_built = self.executor.terms.as_construct(term).is_some();
+            (!self.occurs(term, goal.claim), is_built, std::cmp::Reverse(self.size(&[term])))
         });
         while !candidates.is_empty() {
             let term = candidates.remove(0);
@@ -76,7 +112,7 @@ impl Search<'_, '_> {
             }
             let variable = self.name(term);
             let general = self.replace(&goal, term, variable);
-            if self.test(&general)?.is_some() {
+            if self.solve_and_test(general.clone())?.is_some() {
                 goal = general;
                 let terms = &mut self.executor.terms;
                 candidates

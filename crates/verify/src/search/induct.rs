@@ -17,6 +17,8 @@ const MOST_SPLITS: usize = 3;
 const MOST_CONDITIONS: usize = 10;
 /// How many variables are tried, for an induction or for a split.
 const MOST_CHOICES: usize = 3;
+/// How many more terms a lemma may have than the one that it serves.
+const LEMMA_GROWTH: usize = 16;
 /// The fuel that a query costs, apart from its size.
 const QUERY_COST: u64 = 1500;
 /// How often a proof that has a gap is given the definitions of the calls in it.
@@ -73,11 +75,11 @@ impl Search<'_, '_> {
         *self.known.names.entry((sort, index)).or_insert_with(|| self.executor.terms.fresh(sort))
     }
 
-    /// Settles a goal by proving something that implies it, with lemmas below `level`.
-    pub(super) fn by_lemma(&mut self, goal: &Goal, level: usize) -> Work<bool> {
+    /// Settles a goal by proving something that implies it, and that has at most `largest` terms.
+    pub(super) fn by_lemma(&mut self, goal: &Goal, level: usize, largest: usize) -> Work<bool> {
         self.attempt(|this| {
             for conjecture in this.conjectures(goal)? {
-                if this.by_induction(&conjecture, level - 1)? {
+                if this.size(&conjecture.parts()) <= largest && this.by_induction(&conjecture, level)? {
                     return Ok(true);
                 }
             }
@@ -212,8 +214,13 @@ impl Search<'_, '_> {
         subject: Term,
         left: Allowance,
     ) -> Work<bool> {
+        let goals = self.split(goal, subject);
+        self.each(frame, goals, left)
+    }
+
+    fn each(&mut self, frame: &Frame, goals: Vec<Goal>, left: Allowance) -> Work<bool> {
         self.attempt(|this| {
-            for goal in this.split(goal, subject) {
+            for goal in goals {
                 for case in this.simplify(goal)? {
                     if !this.settle(frame, case, left)? {
                         return Ok(false);
@@ -238,13 +245,19 @@ impl Search<'_, '_> {
             return self.each_case(frame, goal, blocker.subject, left);
         }
 
+        if frame.level > 0
+            && let Some(equation) = self.implied_equation(goal, frame.level - 1)?
+        {
+            return self.each(frame, vec![goal.with(&[equation])], left);
+        }
         let facts: Vec<_> = instances.iter().map(|instance| instance.fact).collect();
         let mut variants = self.fertilized(goal, &instances);
         variants.push(goal.with(&facts));
+        let largest = self.size(&[frame.theorem.statement]) + LEMMA_GROWTH;
         for variant in variants {
             let settles = self.attempt(|this| {
                 for (goal, _) in this.simplify(variant)? {
-                    if frame.level == 0 || !this.by_lemma(&goal, frame.level)? {
+                    if frame.level == 0 || !this.by_lemma(&goal, frame.level - 1, largest)? {
                         return Ok(false);
                     }
                 }

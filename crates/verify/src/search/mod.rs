@@ -27,15 +27,10 @@ use crate::theory::{Step, Theory};
 const DEEPEST_LEMMA: usize = 4;
 /// The depth that is tried before, and between, the rounds of exploring.
 const SHALLOW_LEMMA: usize = 2;
+/// One attempt gets this fraction of the fuel.
+const SHARES: u64 = 12;
 /// A goal with more terms than this is left alone.
 const LARGEST_GOAL: usize = 600;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
-    /// For a goal that may well be false, or may need no induction.
-    Glance,
-    Thorough,
-}
 
 struct OutOfFuel;
 
@@ -74,13 +69,13 @@ impl<'a, 'p> Search<'a, 'p> {
     }
 
     /// An instance of a theorem, by which the claim follows from what is given.
-    pub fn prove(mut self, given: Vec<Term>, claim: Term, depth: Depth) -> Option<Term> {
+    pub fn prove(mut self, given: Vec<Term>, claim: Term) -> Option<Term> {
         let goal = Goal { given, claim, values: Vec::new() };
         if self.executor.terms.subterms(&goal.parts()).len() > LARGEST_GOAL {
             return None;
         }
         let (theorem, arguments) = self.state(&goal);
-        if !self.find_steps(&goal, depth).ok()? {
+        if !self.find_steps(&goal).ok()? {
             return None;
         }
         let terms = &mut self.executor.terms;
@@ -92,32 +87,25 @@ impl<'a, 'p> Search<'a, 'p> {
         Some(self.known.theory.instance(&mut self.executor.terms, id, &[]))
     }
 
-    fn find_steps(&mut self, goal: &Goal, depth: Depth) -> Work<bool> {
+    fn find_steps(&mut self, goal: &Goal) -> Work<bool> {
         let Some((goal, _)) = self.tidy(goal.clone())? else { return Ok(true) };
         if !self.calls(&goal.parts()).iter().any(|call| call.function.schema.is_recursive) {
             return Ok(false);
         }
         let Some(needed) = self.test(&goal)? else { return Ok(false) };
-        if self.by_induction(&needed, 0)? || self.by_lemma(&goal, 1)? {
-            return Ok(true);
-        }
-        if depth == Depth::Glance {
-            return Ok(false);
-        }
-        let attempt = |this: &mut Self, deepest: usize| {
-            let share = *this.fuel / 4;
+        self.known.lemmas.forget_failures();
+        let share = *self.fuel / SHARES;
+        let attempt = |this: &mut Self, level: usize, share: u64| {
             this.with_fuel(share, |this| {
-                for level in 1..=deepest {
-                    if this.by_induction(&needed, level)? || this.by_lemma(&goal, level)? {
-                        return Ok(true);
-                    }
-                }
-                Ok(false)
+                Ok(this.by_induction(&needed, level)?
+                    || this.by_lemma(&goal, level, LARGEST_GOAL)?
+                    || this.by_induction(&goal, level)?)
             })
         };
-        Ok(attempt(self, DEEPEST_LEMMA)
-            || self.explore(&goal, &|this| attempt(this, SHALLOW_LEMMA))?
-            || attempt(self, DEEPEST_LEMMA))
+        let shallow = |this: &mut Self| (0..=SHALLOW_LEMMA).any(|it| attempt(this, it, share));
+        Ok(shallow(self)
+            || self.with_fuel(*self.fuel / 4 * 3, |this| this.explore(&goal, &shallow))
+            || (SHALLOW_LEMMA + 1..=DEEPEST_LEMMA).any(|it| attempt(self, it, *self.fuel)))
     }
 
     fn spend(&mut self, amount: u64) -> Work<()> {
