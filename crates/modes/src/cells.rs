@@ -3,8 +3,8 @@
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    Binding, DefId, ExprId, ExprKind, Modes, Node, OpaqueOp, Primitive, Program, Type, TypeId,
-    VarId,
+    Binding, DefId, ExprId, ExprKind, Modes, Node, OpaqueOp, Primitive, Program, Shape, ShapeId,
+    Type, TypeId, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,16 +64,11 @@ impl Cells {
         self.erased_writes.contains(&expr)
     }
 
-    /// Finds the tracked variables of a definition, among the cells that are `eligible`.
-    pub(crate) fn scan(
-        &mut self,
-        program: &Program,
-        definition: DefId,
-        eligible: &mut dyn FnMut(Cell) -> bool,
-    ) {
+    /// Finds the tracked variables of a definition.
+    pub(crate) fn scan(&mut self, program: &Program, definition: DefId) {
         let root = Node::Definition(definition);
         let (homes, seen_types) = Default::default();
-        let mut scan = Scan { program, cells: self, eligible, homes, seen_types };
+        let mut scan = Scan { program, cells: self, homes, seen_types };
         scan.node(root, Frame { deferred: root, erased: None });
         for (var, home) in scan.homes {
             self.tracked.insert(var);
@@ -91,7 +86,6 @@ impl Cells {
 struct Scan<'a> {
     program: &'a Program,
     cells: &'a mut Cells,
-    eligible: &'a mut dyn FnMut(Cell) -> bool,
     /// Where each cell that has not escaped is declared.
     homes: FxHashMap<VarId, Frame>,
     seen_types: FxHashSet<TypeId>,
@@ -107,11 +101,12 @@ impl Scan<'_> {
             Node::Expr(id) => match &program[id].kind {
                 ExprKind::Var(used) => _ = self.homes.remove(&used.var),
                 ExprKind::Lambda(_) => frame.deferred = node,
-                ExprKind::Ghost(_) | ExprKind::Prove(_) => frame.erased = Some(id),
+                ExprKind::Ghost(_) | ExprKind::Prove(_) | ExprKind::Quantified(_) => {
+                    frame.erased = Some(id)
+                }
                 ExprKind::While { .. } | ExprKind::For { .. } => self.cells.mark_imperative(frame),
                 ExprKind::Let { binding, .. } => {
-                    if let Some(cell) = cell(program, binding).filter(|&cell| (self.eligible)(cell))
-                    {
+                    if let Some(cell) = cell(program, binding) {
                         self.cells.declared.insert(id, cell);
                         self.homes.insert(cell.var, frame);
                     }
@@ -187,11 +182,24 @@ fn cell(program: &Program, binding: &Binding) -> Option<Cell> {
         Type::Plain(_) | Type::Inferred(_) => true,
         _ => false,
     };
-    (annotation.is_none_or(is_bare) && program[var].generics.is_empty()).then_some(Cell {
-        var,
-        initial,
-        annotation,
-    })
+    let is_plain =
+        program[var].generics.is_empty() && !shows_function(program, program[initial].shape);
+    (is_plain && annotation.is_none_or(is_bare)).then_some(Cell { var, initial, annotation })
+}
+
+/// A cell of functions keeps the dependent type of its first value, which no guess can stand for.
+fn shows_function(program: &Program, shape: ShapeId) -> bool {
+    let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
+    while let Some(shape) = pending.pop() {
+        match &program[shape] {
+            Shape::Arrow(..) => return true,
+            Shape::Named(_, parts) | Shape::Tuple(parts) if seen.insert(shape) => {
+                pending.extend(parts)
+            }
+            _ => {}
+        }
+    }
+    false
 }
 
 fn access(program: &Program, expr: ExprId) -> Option<(VarId, Access)> {

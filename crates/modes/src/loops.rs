@@ -4,49 +4,74 @@ use refrain_ir::{ExprId, ExprKind, Shape};
 
 use crate::Cause;
 use crate::cells::{Access, Cell};
-use crate::check::{Checker, Value};
+use crate::check::{Checker, Region, Value};
 use crate::errors::GhostUse;
-use crate::interface::Interface;
+use crate::interface::{Interface, Place};
 use crate::pattern::taken;
-use crate::totality::Totality;
+use crate::totality::{Flaw, Risk, Totality};
 
 impl Checker<'_> {
     /// Most definitions have no cell and no loop, so each is scanned only when it shows one.
     fn find_cells(&mut self) {
-        let Some(definition) = self.unscanned.take() else { return };
-        let (program, interfaces) = (self.program, &mut self.interfaces);
-        // Whether a function in a cell is total would depend on which write came last.
-        self.modes.cells.scan(program, definition, &mut |cell| {
-            !interfaces.may_hold_partial(program[cell.initial].shape)
-        });
+        if let Some(definition) = self.unscanned.take() {
+            self.modes.cells.scan(self.program, definition);
+        }
     }
 
-    /// Checks the binding of a `let` if it makes a tracked variable, and tells whether it does.
-    pub fn declare_cell(&mut self, id: ExprId, value: ExprId) -> bool {
+    /// Checks a `let` if it makes a tracked variable.
+    pub fn cell_scope(&mut self, id: ExprId, expected: Option<&Place>) -> Option<Value> {
         let program = self.program;
-        let reference = program.builtins.reference;
-        if matches!(program[program[value].shape], Shape::Named(decl, _) if decl == reference) {
+        let ExprKind::Let { binding, body } = &program[id].kind else { return None };
+        let (shape, reference) = (program[binding.value].shape, program.builtins.reference);
+        if matches!(program[shape], Shape::Named(decl, _) if decl == reference) {
             self.find_cells();
         }
-        let Some(Cell { var, initial, annotation }) = self.modes.cells.declared_by(id) else {
-            return false;
-        };
+        let Cell { var, initial, annotation } = self.modes.cells.declared_by(id)?;
         let inside = annotation.map_or(Interface::Plain, |ty| self.annotation(ty).inside);
-        self.expr(initial, Some(&inside.part(0)));
-        self.vars.insert(var, Value { inside, ..Value::default() });
-        true
+        let totality = self.expr(initial, Some(&inside.part(0))).totality;
+        self.modes.ledger.recursive.remove(&var);
+        self.vars.insert(var, Value { totality, ghost: None, inside });
+        let value = self.expr(*body, expected);
+
+        // A read is as total as all the writes, which are only known now. Only a parameter in
+        // the first value was counted at every read.
+        let written = self.vars[&var].totality;
+        let mut settled = Totality { parameter: None, ..written };
+        if let Some(used) = written.parameter.filter(|_| written.parameter != totality.parameter) {
+            settled =
+                self.modes.ledger.flaw(Flaw::Effect(used.span, "may be partial, and is stored"));
+        }
+        self.modes.ledger.recursive.insert(var, settled);
+        let demands: Vec<_> = self.deferred.extract_if(.., |read| read.function == var).collect();
+        demands.into_iter().for_each(|read| self.require(written, read.demand));
+        Some(value)
     }
 
     /// The value of a read or a write of a tracked variable.
     pub fn cell_access(&mut self, id: ExprId) -> Value {
-        let (var, access) = self.modes.cells.access(self.program, id).expect("it is an access");
-        let (place, span) = (self.vars[&var].inside.part(0), self.program[id].span);
+        let program = self.program;
+        let (var, access) = self.modes.cells.access(program, id).expect("it is an access");
+        let (place, span) = (self.vars[&var].inside.part(0), program[id].span);
         if self.modes.cells.is_erased_write(id) {
             self.effect(span, "assigns a variable of the code around it");
         }
         match access {
+            Access::Read if self.interfaces.may_hold_partial(program[id].shape) => {
+                let holder = self.modes.ledger.risk(Risk::Recursive(span, var));
+                let parameter = self.vars[&var].totality.parameter;
+                let value = taken(Totality { parameter, ..holder }, place, span);
+                // Real code has already answered for each value that it wrote.
+                if self.region != Region::Real {
+                    self.note(value.totality);
+                }
+                return value;
+            }
             Access::Read => return taken(Totality::default(), place, span),
-            Access::Write(value) => _ = self.expr(value, Some(&place)),
+            Access::Write(value) => {
+                let written = self.expr(value, Some(&place)).totality;
+                let totality = self.modes.ledger.join(self.vars[&var].totality, written);
+                self.vars.entry(var).or_default().totality = totality;
+            }
             Access::Add(_) => {}
         }
         Value::default()

@@ -42,7 +42,7 @@ pub(crate) enum Risk {
     Global(Span, VarId),
     /// A use of a local value that has this risk.
     Local(Span, VarId, Idx<Risk>),
-    /// A use of a function in its own body, before its totality is known.
+    /// A use of a function in its own body, or a read of a tracked variable, before its totality is known.
     Recursive(Span, VarId),
     Both(Idx<Risk>, Idx<Risk>),
 }

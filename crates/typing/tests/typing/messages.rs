@@ -99,7 +99,6 @@ fn refusals() {
         "module F (G : functor () -> sig end) = struct end",
         "module type S",
         "let f () = prove_ (forall_ (n : int) -> n = n)",
-        "let f () = while[@invariant true] false do () done",
         "let rec ones = 1 :: ones",
         "let n : int = Obj.magic ()",
         "let c = String.unsafe_get \"a\" 0",

@@ -7,22 +7,27 @@ use refrain_solver::Value;
 use super::{Budget, Outcome, Prover};
 use crate::symbolic::{Flow, Goal, Inequality, Obligation};
 
+/// A bound seldom rests on what a recursive function computes, and most queries have a model.
+const BUDGET: Budget = Budget { rounds: 1, ..Budget::GLANCE };
+
+/// With more, a bound has to follow from a slice, so that each loop of a long function costs the same.
+const MOST_PREMISES: usize = 128;
+
 /// How many times the solver may give up on one flow, before its other bounds are dropped untried.
 const MOST_UNKNOWNS: usize = 6;
 
 impl<'p> Prover<'p> {
     /// Weakens the bounds of a flow's guess until it proves them. Tells whether any changed.
-    pub(super) fn settle_bounds(&mut self, flow: &Flow<'p>, budget: Budget) -> bool {
+    pub(super) fn settle_bounds(&mut self, flow: &Flow<'p>) -> bool {
         let mut has_changed = false;
         loop {
             let bounds = self.executor.guesses.all[flow.guess].bounds.clone();
-            let kept = match self.try_bounds(flow, &bounds, budget) {
+            let kept = match self.try_bounds(flow, &bounds) {
                 Outcome::Proved => return has_changed,
                 Outcome::Model => self.true_in_model(flow, &bounds),
                 Outcome::Unknown => bounds.clone(),
             };
-            let kept =
-                if kept == bounds { self.proved_singly(flow, &bounds, budget) } else { kept };
+            let kept = if kept == bounds { self.proved_singly(flow, &bounds) } else { kept };
             if kept == bounds {
                 return has_changed;
             }
@@ -31,7 +36,7 @@ impl<'p> Prover<'p> {
         }
     }
 
-    fn try_bounds(&mut self, flow: &Flow<'p>, bounds: &[Inequality], budget: Budget) -> Outcome {
+    fn try_bounds(&mut self, flow: &Flow<'p>, bounds: &[Inequality]) -> Outcome {
         let claim = bounds.iter().fold(Term::TRUE, |all, &bound| {
             let holds = self.executor.satisfies(flow.value, bound);
             self.executor.terms.and(all, holds)
@@ -40,8 +45,12 @@ impl<'p> Prover<'p> {
             return Outcome::Proved;
         }
         let (scope, site) = (flow.scope.clone(), flow.site);
-        let mut query = self.query(&Obligation { scope, claim, goal: Goal::Unreachable, site });
-        self.decide(&mut query, &[], budget)
+        self.premises.move_to(&self.executor, &scope);
+        let mut query = match self.premises.count() > MOST_PREMISES {
+            true => self.sliced_query(claim, MOST_PREMISES / 2),
+            false => self.query(&Obligation { scope, claim, goal: Goal::Unreachable, site }),
+        };
+        self.decide(&mut query, &[], BUDGET)
     }
 
     fn true_in_model(&mut self, flow: &Flow<'p>, bounds: &[Inequality]) -> Vec<Inequality> {
@@ -51,16 +60,10 @@ impl<'p> Prover<'p> {
         })
     }
 
-    fn proved_singly(
-        &mut self,
-        flow: &Flow<'p>,
-        bounds: &[Inequality],
-        budget: Budget,
-    ) -> Vec<Inequality> {
+    fn proved_singly(&mut self, flow: &Flow<'p>, bounds: &[Inequality]) -> Vec<Inequality> {
         let mut unknowns = 0;
         self.strongest(bounds, |this, bound| {
-            let outcome =
-                (unknowns < MOST_UNKNOWNS).then(|| this.try_bounds(flow, &[bound], budget));
+            let outcome = (unknowns < MOST_UNKNOWNS).then(|| this.try_bounds(flow, &[bound]));
             unknowns += usize::from(outcome == Some(Outcome::Unknown));
             outcome == Some(Outcome::Proved)
         })

@@ -142,7 +142,7 @@ impl<'p> Prover<'p> {
         let mut has_dropped = true;
         while std::mem::take(&mut has_dropped) {
             for (number, flow) in flows.iter().enumerate() {
-                has_dropped |= self.settle_bounds(flow, BUDGET);
+                has_dropped |= self.settle_bounds(flow);
                 for index in self.guesses.kept(flow.guess) {
                     let candidate = self.guesses.candidates[index].clone();
                     let needed = obligations

@@ -25,14 +25,19 @@ pub struct Budget {
     pub depth: usize,
     /// How many calls are unfolded in all.
     pub calls: usize,
+    /// How many instances of `[@@auto]` lemmas are made.
+    pub lemmas: usize,
     pub effort: Effort,
 }
 
 impl Budget {
-    pub const GLANCE: Budget = Budget { rounds: 2, depth: 1, calls: 20, effort: Effort::Quick };
-    pub const PROOF: Budget = Budget { rounds: 40, depth: 6, calls: 160, effort: Effort::Full };
+    pub const GLANCE: Budget =
+        Budget { rounds: 2, depth: 1, calls: 20, lemmas: 12, effort: Effort::Quick };
+    pub const PROOF: Budget =
+        Budget { rounds: 40, depth: 6, calls: 160, lemmas: 64, effort: Effort::Full };
     /// For inputs whose constructors are fixed, where unfolding ends by itself.
-    pub const MODEL: Budget = Budget { rounds: 40, depth: 24, calls: 400, effort: Effort::Quick };
+    pub const MODEL: Budget =
+        Budget { rounds: 40, depth: 24, calls: 400, lemmas: 0, effort: Effort::Quick };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,13 +107,19 @@ impl<'p> Prover<'p> {
     }
 
     fn follows_from_slice(&mut self, claim: Term, size: usize) -> bool {
+        let mut query = self.sliced_query(claim, size);
+        self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+    }
+
+    /// A query with about `size` of the premises at hand.
+    pub(super) fn sliced_query(&mut self, claim: Term, size: usize) -> Query {
         let slice = self.premises.slice(&self.executor.terms, claim, size);
         let mut query = Query::new(Term::TRUE, claim, true);
         for id in slice.facts {
             self.include_one(&mut query, id, self.executor.fact(id).0);
         }
         query.facts.extend(slice.conditions);
-        self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+        query
     }
 
     fn include(&mut self, query: &mut Query, last: Option<FactId>) {

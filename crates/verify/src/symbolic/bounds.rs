@@ -229,19 +229,16 @@ impl<'p> Executor<'p> {
     /// Guesses bounds for the functions of the `let rec` at `id`.
     pub(super) fn guess_helpers(&mut self, id: ExprId, group: &[Binding], env: &Env<'p>) {
         let program = self.program;
-        if !self.is_checking() {
+        if !self.may_guess() {
             return;
         }
         for binding in group {
             let Some(name) = program.bound_var(binding) else { continue };
             let (parameters, body) = program.spine(binding.value);
-            self.helpers.by_name.remove(&name);
-            self.helpers.by_body.remove(&body);
             let sorts: Vec<_> =
                 parameters.iter().map(|&var| self.shape_ty(program[var].shape, env).sort).collect();
             let numbers: Vec<_> = (0..sorts.len()).filter(|&at| sorts[at].is_number()).collect();
-            if !self.may_guess()
-                || numbers.is_empty() && !self.is_number(body)
+            if numbers.is_empty() && !self.is_number(body)
                 || self.may_be_lemma(binding)
                 || !self.is_called_directly(name, parameters.len(), id)
             {
@@ -296,7 +293,7 @@ impl<'p> Executor<'p> {
         env: &Env<'p>,
         run: impl FnOnce(&mut Self) -> Val<'p>,
     ) -> Val<'p> {
-        let Some(helper) = self.helpers.by_body.get(&id).filter(|_| self.is_checking()).cloned()
+        let Some(helper) = self.helpers.by_body.get(&id).filter(|_| self.may_guess()).cloned()
         else {
             return run(self);
         };
@@ -329,6 +326,6 @@ impl<'p> Executor<'p> {
     fn helper_call(&self, callee: ExprId, args: &[Val<'p>]) -> Option<(Helper, Vec<Term>)> {
         let helper = self.helpers.by_name.get(&self.local_callee(callee)?)?;
         let state = helper.numbers.iter().map(|&at| args[at].term);
-        self.is_checking().then(|| (helper.clone(), state.collect()))
+        self.may_guess().then(|| (helper.clone(), state.collect()))
     }
 }

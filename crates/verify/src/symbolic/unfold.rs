@@ -18,6 +18,8 @@ use super::{Env, Executor, Fact, FactId, Gap, Scope, Stance, Ty, Val};
 
 /// How many calls one definition may unfold as soon as they are made.
 const EAGER_CALLS: usize = 4000;
+/// How many of those may be recursive calls that are not known to be reached.
+const BLIND_CALLS: usize = 32;
 /// How deep that goes through calls whose arguments do not lead the way.
 const EAGER_NESTING: usize = 4;
 /// The heaviest value that a recursive call is unfolded at, or to. Each call can double the weight,
@@ -72,6 +74,7 @@ pub struct Calls<'p> {
     /// While this is set, no call is unfolded as it is made.
     pub(super) is_lazy: bool,
     eager_calls: usize,
+    blind_calls: usize,
     nesting: usize,
     depth: usize,
 }
@@ -165,10 +168,16 @@ impl<'p> Executor<'p> {
     }
 
     /// Whether a recursive call has arguments that are known well enough to bring it to an end.
-    fn is_led_by_arguments(&self, closure: &Closure<'p>) -> bool {
+    fn is_led_by_arguments(&mut self, closure: &Closure<'p>) -> bool {
         let descent = self.modes.descent(closure.lambda).and_then(|index| closure.given.get(index));
-        descent.is_some_and(|argument| self.terms.as_construct(argument.term).is_some())
-            || closure.given.iter().all(|argument| self.terms.is_value(argument.term))
+        if descent.is_some_and(|argument| self.terms.as_construct(argument.term).is_some()) {
+            return true;
+        }
+        let are_values = closure.given.iter().all(|argument| self.terms.is_value(argument.term));
+        // Under a condition that is still open, as in counting up to an unknown, it may never stop.
+        let is_blind = self.stance == Stance::Unfolding && *self.terms.op(self.scope.path) == Op::And;
+        self.calls.blind_calls += usize::from(are_values && is_blind);
+        are_values && (!is_blind || self.calls.blind_calls <= BLIND_CALLS)
     }
 
     /// The value of a top-level variable that is not a function.
