@@ -144,22 +144,27 @@ module Make (O : ExactType) = struct
   let (find_add @ total) x k v m :
       {u : unit | find_opt x (add k v m) === (if x === k then Some v else find_opt x m)} =
     find_bind x k (Some v) m
+  [@@auto]
 
   let (find_remove @ total) x k m :
       {u : unit | find_opt x (remove k m) === (if x === k then None else find_opt x m)} =
     find_bind x k None m
+  [@@auto]
 
   let (find_union @ total) x a b :
       {u : unit | find_opt x (union a b) === (if mem x a then find_opt x a else find_opt x b)} =
     combine_law x Tree.union a b
+  [@@auto]
 
   let (find_inter @ total) x a b :
       {u : unit | find_opt x (inter a b) === (if mem x b then find_opt x a else None)} =
     combine_law x Tree.inter a b
+  [@@auto]
 
   let (find_diff @ total) x a b :
       {u : unit | find_opt x (diff a b) === (if mem x b then None else find_opt x a)} =
     combine_law x Tree.diff a b
+  [@@auto]
 
   (** Extensionality: two maps are the same, or else they differ at this key. *)
   let[@opaque] (difference @ total) (a : 'v t) (b : 'v t) :

@@ -30,18 +30,23 @@ module Make (O : ExactType) = struct
 
   let (mem_add @ total) x y s : {u : unit | mem x (add y s) = (x === y || mem x s)} =
     M.find_add x y () s
+  [@@auto]
 
   let (mem_remove @ total) x y s : {u : unit | mem x (remove y s) = (not (x === y) && mem x s)} =
     M.find_remove x y s
+  [@@auto]
 
   let (mem_union @ total) x a b : {u : unit | mem x (union a b) = (mem x a || mem x b)} =
     M.find_union x a b
+  [@@auto]
 
   let (mem_inter @ total) x a b : {u : unit | mem x (inter a b) = (mem x a && mem x b)} =
     M.find_inter x a b
+  [@@auto]
 
   let (mem_diff @ total) x a b : {u : unit | mem x (diff a b) = (mem x a && not (mem x b))} =
     M.find_diff x a b
+  [@@auto]
 
   (** Extensionality: two sets are the same, or else this is a member of just one. *)
   let[@opaque] (difference @ total) (a : t) (b : t) :

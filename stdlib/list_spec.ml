@@ -1,4 +1,5 @@
-(** What specifications say of lists, and the laws of [List]. Call a law inside [ghost_]. *)
+(** What specifications say of lists, and the laws of [List]. A law marked [[@@auto]] needs no
+    call; call the others inside [ghost_]. *)
 
 open List
 
@@ -32,9 +33,11 @@ let rec (sorted @ total) (order : 'a -> 'a -> int) (xs : 'a list) : bool =
 
 let rec (append_nil @ total) (xs : 'a list) : {u : unit | xs @ [] === xs} =
   match xs with [] -> () | _ :: rest -> append_nil rest
+[@@auto]
 
 let rec (append_assoc @ total) (xs : 'a list) ys zs : {u : unit | (xs @ ys) @ zs === xs @ (ys @ zs)} =
   match xs with [] -> () | _ :: rest -> append_assoc rest ys zs
+[@@auto]
 
 let rec (rev_append_is_append @ total) (xs : 'a list) ys
     : {u : unit | rev_append xs ys === rev xs @ ys} =
@@ -44,6 +47,7 @@ let rec (rev_append_is_append @ total) (xs : 'a list) ys
     rev_append_is_append rest (x :: ys);
     rev_append_is_append rest [x];
     append_assoc (rev rest) [x] ys
+[@@auto]
 
 let (rev_cons @ total) (x : 'a) xs : {u : unit | rev (x :: xs) === rev xs @ [x]} =
   rev_append_is_append xs [x]
@@ -56,18 +60,22 @@ let rec (rev_of_append @ total) (xs : 'a list) ys : {u : unit | rev (xs @ ys) ==
     rev_cons x (rest @ ys);
     rev_cons x rest;
     append_assoc (rev ys) (rev rest) [x]
+[@@auto]
 
 let rec (rev_rev @ total) (xs : 'a list) : {u : unit | rev (rev xs) === xs} =
   match xs with [] -> () | x :: rest -> rev_rev rest; rev_cons x rest; rev_of_append (rev rest) [x]
+[@@auto]
 
 let rec (take_drop @ total) n (xs : 'a list) : {u : unit | take n xs @ drop n xs === xs} =
   match xs with [] -> () | _ :: rest -> take_drop (n - 1) rest
+[@@auto]
 
 (** {1 Walks} *)
 
 let rec (map_append @ total) (f : 'a -> 'b) xs ys
     : {u : unit | map f (xs @ ys) === map f xs @ map f ys} =
   match xs with [] -> () | _ :: rest -> map_append f rest ys
+[@@auto]
 
 let rec (map_rev @ total) (f : 'a -> 'b) xs : {u : unit | map f (rev xs) === rev (map f xs)} =
   match xs with
@@ -77,29 +85,36 @@ let rec (map_rev @ total) (f : 'a -> 'b) xs : {u : unit | map f (rev xs) === rev
     rev_cons x rest;
     rev_cons (f x) (map f rest);
     map_append f (rev rest) [x]
+[@@auto]
 
 let rec (filter_append @ total) (p : 'a -> bool) xs ys
     : {u : unit | filter p (xs @ ys) === filter p xs @ filter p ys} =
   match xs with [] -> () | _ :: rest -> filter_append p rest ys
+[@@auto]
 
 let rec (for_all_append @ total) (p : 'a -> bool) xs ys
     : {u : unit | for_all p (xs @ ys) = (for_all p xs && for_all p ys)} =
   match xs with [] -> () | _ :: rest -> for_all_append p rest ys
+[@@auto]
 
 let rec (exists_append @ total) (p : 'a -> bool) xs ys
     : {u : unit | exists p (xs @ ys) = (exists p xs || exists p ys)} =
   match xs with [] -> () | _ :: rest -> exists_append p rest ys
+[@@auto]
 
 let rec (for_all_filter @ total) (p : 'a -> bool) xs : {u : unit | for_all p (filter p xs)} =
   match xs with [] -> () | _ :: rest -> for_all_filter p rest
+[@@auto]
 
 let rec (fold_left_append @ total) (f : 'acc -> 'a -> 'acc) acc xs ys
     : {u : unit | fold_left f acc (xs @ ys) === fold_left f (fold_left f acc xs) ys} =
   match xs with [] -> () | x :: rest -> fold_left_append f (f acc x) rest ys
+[@@auto]
 
 let rec (fold_right_append @ total) (f : 'a -> 'acc -> 'acc) xs ys acc
     : {u : unit | fold_right f (xs @ ys) acc === fold_right f xs (fold_right f ys acc)} =
   match xs with [] -> () | _ :: rest -> fold_right_append f rest ys acc
+[@@auto]
 
 (** {1 Sizes} *)
 
@@ -110,55 +125,69 @@ let rec (length_is_size @ total) (xs : 'a list)
 let rec (length_append @ total) (xs : 'a list) ys
     : {u : unit | length (xs @ ys) = length xs + length ys} =
   match xs with [] -> () | _ :: rest -> length_append rest ys
+[@@auto]
 
 let rec (size_append @ total) (xs : 'a list) ys
     : {u : unit | size (xs @ ys) = Bigint.add (size xs) (size ys)} =
   match xs with [] -> () | _ :: rest -> size_append rest ys
+[@@auto]
 
 let rec (size_rev_append @ total) (xs : 'a list) ys
     : {u : unit | size (rev_append xs ys) = Bigint.add (size xs) (size ys)} =
   match xs with [] -> () | x :: rest -> size_rev_append rest (x :: ys)
+[@@auto]
 
 let (size_rev @ total) (xs : 'a list) : {u : unit | size (rev xs) = size xs} = size_rev_append xs []
+[@@auto]
 
 let rec (size_map @ total) (f : 'a -> 'b) xs : {u : unit | size (map f xs) = size xs} =
   match xs with [] -> () | _ :: rest -> size_map f rest
+[@@auto]
 
 let rec (size_filter @ total) (p : 'a -> bool) xs : {u : unit | size (filter p xs) <= size xs} =
   match xs with [] -> () | _ :: rest -> size_filter p rest
+[@@auto]
 
 let rec (size_take @ total) (n : {n : int | n >= 0}) (xs : 'a list)
     : {u : unit | size (take n xs) = min (Bigint.of_int n) (size xs)} =
   match xs with _ :: rest when n > 0 -> size_take (n - 1) rest | _ -> ()
+[@@auto]
 
 let rec (size_drop @ total) (n : {n : int | n >= 0}) (xs : 'a list)
     : {u : unit | size (drop n xs) = max 0Z (Bigint.sub (size xs) (Bigint.of_int n))} =
   match xs with _ :: rest when n > 0 -> size_drop (n - 1) rest | _ -> ()
+[@@auto]
 
 (** {1 Counts} *)
 
 let rec (count_append @ total) (x : 'a) xs ys
     : {u : unit | count x (xs @ ys) = Bigint.add (count x xs) (count x ys)} =
   match xs with [] -> () | _ :: rest -> count_append x rest ys
+[@@auto]
 
 let rec (count_rev_append @ total) (x : 'a) xs ys
     : {u : unit | count x (rev_append xs ys) = Bigint.add (count x xs) (count x ys)} =
   match xs with [] -> () | y :: rest -> count_rev_append x rest (y :: ys)
+[@@auto]
 
 let (count_rev @ total) (x : 'a) xs
     : {u : unit | count x (rev xs) = count x xs} = count_rev_append x xs []
+[@@auto]
 
 let rec (count_filter @ total) (p : 'a -> bool) x xs
     : {u : unit | count x (filter p xs) = (if p x then count x xs else 0Z)} =
   match xs with [] -> () | _ :: rest -> count_filter p x rest
+[@@auto]
 
 let rec (count_partition @ total) (p : 'a -> bool) x xs
     : {u : unit | Bigint.add (count x (fst (partition p xs))) (count x (snd (partition p xs))) = count x xs} =
   match xs with [] -> () | _ :: rest -> count_partition p x rest
+[@@auto]
 
 let rec (count_without @ total) (x : 'a) y xs
     : {u : unit | count x (without y xs) = (if x === y then max 0Z (Bigint.pred (count x xs)) else count x xs)} =
   match xs with [] -> () | _ :: rest -> count_without x y rest
+[@@auto]
 
 let rec (count_at_most_size @ total) (x : 'a) xs : {u : unit | count x xs <= size xs} =
   match xs with [] -> () | _ :: rest -> count_at_most_size x rest
@@ -171,21 +200,26 @@ let rec (member_count @ total) (x : 'a) xs : {u : unit | member x xs = (count x 
 let rec (member_append @ total) (x : 'a) xs ys
     : {u : unit | member x (xs @ ys) = (member x xs || member x ys)} =
   match xs with [] -> () | _ :: rest -> member_append x rest ys
+[@@auto]
 
 let (member_rev @ total) (x : 'a) xs : {u : unit | member x (rev xs) = member x xs} =
   ghost_ (count_rev x xs; member_count x xs; member_count x (rev xs))
+[@@auto]
 
 let rec (member_filter @ total) (p : 'a -> bool) x xs
     : {u : unit | member x (filter p xs) = (member x xs && p x)} =
   match xs with [] -> () | _ :: rest -> member_filter p x rest
+[@@auto]
 
 let rec (member_map @ total) (f : 'a -> 'b) x xs
     : {u : unit | member x xs ==> member (f x) (map f xs)} =
   match xs with [] -> () | _ :: rest -> member_map f x rest
+[@@auto]
 
 let rec (member_for_all @ total) (p : 'a -> bool) x xs
     : {u : unit | member x xs && for_all p xs ==> p x} =
   match xs with [] -> () | _ :: rest -> member_for_all p x rest
+[@@auto]
 
 let rec (member_exists @ total) (p : 'a -> bool) x xs
     : {u : unit | member x xs && p x ==> exists p xs} =
@@ -199,6 +233,7 @@ let rec (distinct_count @ total) (x : 'a) xs : {u : unit | distinct xs ==> count
 let rec (permutation_count @ total) (x : 'a) xs ys
     : {u : unit | permutation xs ys ==> count x xs = count x ys} =
   ghost_ (match xs with [] -> () | y :: rest -> count_without x y ys; permutation_count x rest (without y ys))
+[@@auto]
 
 (** Takes a proof that any value has the same count in both lists. *)
 let rec (permutation_of_counts @ total) (xs : 'a list) (ys : 'a list)
@@ -213,6 +248,7 @@ let rec (permutation_of_counts @ total) (xs : 'a list) (ys : 'a list)
 
 let (permutation_refl @ total) (xs : 'a list) : {u : unit | permutation xs xs} =
   permutation_of_counts xs xs (fun _ -> ())
+[@@auto]
 
 let (permutation_sym @ total) (xs : 'a list) ys : {u : unit | permutation xs ys ==> permutation ys xs} =
   ghost_ (if permutation xs ys then permutation_of_counts ys xs (fun x -> permutation_count x xs ys))
@@ -225,6 +261,7 @@ let (permutation_trans @ total) (xs : 'a list) ys zs
 
 let (permutation_rev @ total) (xs : 'a list) : {u : unit | permutation (rev xs) xs} =
   permutation_of_counts (rev xs) xs (fun x -> count_rev x xs)
+[@@auto]
 
 let (permutation_append @ total) (xs : 'a list) ys : {u : unit | permutation (xs @ ys) (ys @ xs)} =
   permutation_of_counts (xs @ ys) (ys @ xs) (fun x -> count_append x xs ys; count_append x ys xs)
@@ -232,6 +269,7 @@ let (permutation_append @ total) (xs : 'a list) ys : {u : unit | permutation (xs
 let (permutation_member @ total) (x : 'a) xs ys
     : {u : unit | permutation xs ys ==> member x xs = member x ys} =
   permutation_count x xs ys; member_count x xs; member_count x ys
+[@@auto]
 
 let rec (size_without @ total) (x : 'a) xs
     : {u : unit | count x xs > 0Z ==> size xs = Bigint.succ (size (without x xs))} =
@@ -240,6 +278,7 @@ let rec (size_without @ total) (x : 'a) xs
 let rec (permutation_size @ total) (xs : 'a list) ys
     : {u : unit | permutation xs ys ==> size xs = size ys} =
   ghost_ (match xs with [] -> () | x :: rest -> size_without x ys; permutation_size rest (without x ys))
+[@@auto]
 
 (** {1 Sorting} *)
 
@@ -250,6 +289,7 @@ let rec (count_merge @ total) (order : 'a -> 'a -> int) x xs ys
     if order a b <= 0 then count_merge order x xs_rest ys else count_merge order x xs ys_rest
   | _ -> ()
 [@@decreases Bigint.add (size xs) (size ys)]
+[@@auto]
 
 (** Takes a proof that any two values are in order one way round or the other. *)
 let rec (sorted_merge @ total) (order : 'a -> 'a -> int)
@@ -327,14 +367,17 @@ let (count_sort @ total) (order : 'a -> 'a -> int) x xs
     : {u : unit | count x (sort order xs) = count x xs} =
   count_gather order x [] xs;
   count_join order x [] (Runs.gather order [] xs)
+[@@auto]
 
 let (permutation_sort @ total) (order : 'a -> 'a -> int) xs
     : {u : unit | permutation (sort order xs) xs} =
   permutation_of_counts (sort order xs) xs (fun x -> count_sort order x xs)
+[@@auto]
 
 let (size_sort @ total) (order : 'a -> 'a -> int) xs : {u : unit | size (sort order xs) = size xs} =
   permutation_sort order xs;
   permutation_size (sort order xs) xs
+[@@auto]
 
 (** Takes the same proof as [sorted_merge]. For [Int.compare], that is [fun _ _ -> ()]. *)
 let (sorted_sort @ total) (order : 'a -> 'a -> int)

@@ -130,8 +130,10 @@ module Make (K : EquatableType) = struct
     let (same_binding @ total) k a b :
         {u : unit | equal a b ==> find_opt k a === find_opt k b} @ ghost =
       ghost_ (differing_finds k a a b; differing_finds k b a b)
+    [@@auto]
 
     let (same_cardinal @ total) a b : {u : unit | equal a b ==> cardinal a = cardinal b} @ ghost =
       ghost_ (if equal a b then counts_agree a b (fun x -> same_binding x a b))
+    [@@auto]
   end
 end

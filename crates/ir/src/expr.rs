@@ -246,6 +246,8 @@ pub struct Binding {
     pub opaque: bool,
     /// `[@@auto]`.
     pub auto: bool,
+        /// `[@@budget]`, or 1.
+    pub budget: u8,
     /// `[@@terminates]`.
     pub terminates: bool,
     /// The components of `[@@decreases]`, over the parameters in the function's spine.

@@ -43,6 +43,7 @@ pub fn plain_binding(pattern: PatternId, value: ExprId) -> Binding {
         auto: false,
         measure: Vec::new(),
         terminates: false,
+        budget: 1,
         raises_when: None,
     }
 }

@@ -33,6 +33,17 @@ struct Settled {
     is_refined: bool,
 }
 
+/// What came of a definition's obligations.
+#[derive(Default)]
+struct Attempt {
+    diagnostics: Vec<Diagnostic>,
+    /// Some obligation failed only for another definition's error.
+    is_held_up: bool,
+    /// The automatic lemmas of the proof that pass their status on.
+    relied_on: Vec<DefId>,
+    found_lemmas: Vec<String>,
+}
+
 impl<'p> Verifier<'p> {
     pub fn new(
         program: &'p Program,
@@ -87,6 +98,7 @@ impl<'p> Verifier<'p> {
             .dependencies(id)
             .into_iter()
             .chain(definition.original)
+            .chain(program.promised_lemmas(id))
             .map(|used| self.settled(used))
             .collect();
         let has =
@@ -99,15 +111,15 @@ impl<'p> Verifier<'p> {
         let is_copy = definition.original.is_some();
         let mut diagnostics =
             if is_copy { Vec::new() } else { self.modes.diagnostics(id).to_vec() };
-        let mut is_held_up = false;
+        let (mut is_held_up, mut found_lemmas) = (false, Vec::new());
         if !definition.broken && !is_copy && (!definition.library || self.options.verify_library) {
             if diagnostics.is_empty() {
                 diagnostics = self.failed_reliances(id);
             }
             if diagnostics.is_empty() && (is_refined || has(&|node| self.has_obligation(node))) {
-                let mut lemmas = Vec::new();
-                (diagnostics, is_held_up) = self.verify(id, &mut lemmas);
-                used.extend(lemmas.into_iter().map(|lemma| self.settled(lemma)));
+                let relied_on;
+                Attempt { diagnostics, is_held_up, relied_on, found_lemmas } = self.verify(id);
+                used.extend(relied_on.into_iter().map(|lemma| self.settled(lemma)));
             }
         }
         let name = definition.names.first().map(|(name, _)| name.to_string());
@@ -139,7 +151,7 @@ impl<'p> Verifier<'p> {
         } else {
             Status::Proved
         };
-        Settled { verdict: Verdict { status, diagnostics }, is_refined }
+        Settled { verdict: Verdict { status, diagnostics, found_lemmas }, is_refined }
     }
 
     /// The obligations that need no refinement to arise.
@@ -180,11 +192,9 @@ impl<'p> Verifier<'p> {
         errors
     }
 
-    /// The diagnostics, and whether some obligation failed only for another definition's error.
-    /// A proof adds to `lemmas` the automatic ones that pass their status on.
-    fn verify(&self, id: DefId, lemmas: &mut Vec<DefId>) -> (Vec<Diagnostic>, bool) {
+    fn verify(&self, id: DefId) -> Attempt {
         if self.recalls(Claim::Holds(id)) {
-            return (Vec::new(), false);
+            return Attempt::default();
         }
         let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
@@ -207,12 +217,18 @@ impl<'p> Verifier<'p> {
             failures = prover.without_inductions(failures);
         }
         if failures.is_empty() {
-            lemmas.extend(&prover.executor.lemmas.relied_on);
+            let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
             let warning = prover.vacuous_function().map(|function| reporter.vacuous(function));
             if warning.is_none() {
                 self.keep(Claim::Holds(id), &prover);
             }
-            return (Vec::from_iter(warning), false);
+            let mut attempt = Attempt { diagnostics: Vec::from_iter(warning), relied_on, ..Attempt::default() };
+if self.options.show_proofs {
+ let name = self.program[id].names.first().map_or("", |(name, _)| name);
+ let is_word = name.starts_with(char::is_lowercase);
+ attempt.found_lemmas = prover.found_lemmas(if is_word { name } else { "lemma" }, self.sources);
+}
+return attempt;
         }
 
         let mut diagnostics: Vec<_> =
@@ -225,7 +241,7 @@ impl<'p> Verifier<'p> {
         let mut sites = FxHashSet::default();
         let own = own.into_iter().filter(|failure| sites.insert(failure.obligation.site));
         diagnostics.extend(own.map(|failure| reporter.unproved(failure)));
-        (diagnostics, !held_up.is_empty())
+        Attempt { diagnostics, is_held_up: !held_up.is_empty(), ..Attempt::default() }
     }
 
     fn totality(&self, global: VarId) -> &Totality {

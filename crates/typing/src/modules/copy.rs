@@ -136,6 +136,7 @@ impl Typer<'_> {
             }
         }
         let copy = self.emit(copy);
+        self.copy_lemma_scope(id, copy, renaming);
         for (original, var) in vars.into_iter().zip(self.defined_vars(copy)) {
             self.program[var].name = renaming.name(&self.program[var].name);
             renaming.vars.insert(original, var);

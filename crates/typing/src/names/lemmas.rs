@@ -5,9 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use refrain_diagnostics::deep;
-use refrain_ir::{Definition, Node, VarId};
+use refrain_ir::{DefId, Definition, Node, VarId};
 
 use super::{Entry, Table};
+use crate::modules::Renaming;
 use crate::typer::Typer;
 
 /// The library's module of laws, and the functions that it is about.
@@ -64,12 +65,31 @@ impl Typer<'_> {
         let modules = self.scope.open_modules().iter().map(|(_, module)| module).chain(files);
         let mut all: Vec<_> = modules.flat_map(|module| self.lemmas_in(module)).copied().collect();
         all.extend(bound.iter().map(|&(_, lemma)| lemma));
+        if self.scope.in_signature {
+            all.retain(|&lemma| !self.may_be_owed(lemma));
+        }
         all.sort();
         all.dedup();
         if *self.scope.lemmas.latest != all {
             self.scope.lemmas.latest = all.into();
         }
         self.scope.lemmas.latest.clone()
+    }
+
+    /// An implementation inherits a `let` once the `val`s that it names are defined. Had its proof
+    /// used one unnamed, it could then serve to prove that very `val`.
+    fn may_be_owed(&self, lemma: VarId) -> bool {
+        let program = &self.program;
+        program.is_declared(lemma)
+            || program[lemma].definition.is_some_and(|id| program[id].is_shared)
+    }
+
+    /// A copy has the lemmas of its original, or what stands for them.
+    pub fn copy_lemma_scope(&mut self, original: DefId, copy: DefId, renaming: &Renaming) {
+        let lemmas = self.program.lemmas_in_scope(original).iter();
+        let mut lemmas: Vec<_> = lemmas.map(|&lemma| renaming.var(lemma)).collect();
+        lemmas.sort();
+        self.program.lemma_scopes.extend((!lemmas.is_empty()).then(|| (copy, lemmas.into())));
     }
 
     fn bring_library_laws(&mut self, definition: &Definition) {

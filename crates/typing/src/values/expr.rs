@@ -168,14 +168,16 @@ impl Typer<'_> {
             (self.program.builtins.reference, self.program.builtins.cell);
         let written = binding.function.result.as_ref().map(|ty| self.written(ty)).transpose()?;
         let contents = written.map_or_else(|| self.unknown(), |written| written.shape);
-        if self.modes(&binding.modes, contents)? != Modes::default() {
-            return Err(errors::not_yet(name.span, "modes on mutable variables").into());
+        let modes = self.modes(&binding.modes, contents)?;
+        if modes.total {
+            return Err(errors::not_yet(name.span, "`total` mutable variables").into());
         }
         let initial = self.check(&binding.function.body, contents)?;
         let shape = self.named(reference, &[contents]);
         let value = self.construct(constructor, vec![initial], shape, binding.span);
         let cell = self.var(name.text.clone(), shape, name.span);
         let mut binding = plain_binding(self.variable_pattern(cell), value);
+        binding.modes = modes;
         binding.annotation =
             written.map(|written| self.ty(Type::Named(reference, vec![written.ty])));
         self.attempt.local_types.extend(binding.annotation.map(|ty| (cell, ty)));

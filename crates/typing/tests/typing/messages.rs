@@ -98,7 +98,6 @@ fn refusals() {
     insta::assert_snapshot!(reports(&[
         "module F (G : functor () -> sig end) = struct end",
         "module type S",
-        "let f () = prove_ (forall_ (n : int) -> n = n)",
         "let rec ones = 1 :: ones",
         "let n : int = Obj.magic ()",
         "let c = String.unsafe_get \"a\" 0",

@@ -82,7 +82,9 @@ impl Prover<'_> {
         is_stuck: bool,
         budget: Budget,
     ) -> Vec<(Option<FactId>, usize)> {
-        let (state, laws) = (&mut query.instances, Vec::from_iter(self.executor.laws()));
+        let state = &mut query.instances;
+        let wants_laws = state.counts[1] < budget.lemmas;
+        let laws = if wants_laws { Vec::from_iter(self.executor.laws()) } else { Vec::new() };
         if state.quantifiers.is_empty() && laws.is_empty() {
             return Vec::new();
         }
@@ -109,7 +111,7 @@ impl Prover<'_> {
         if is_stuck && added.is_empty() && proposals.is_empty() {
             proposals = self.proposals(state, &statements, &present, true);
         }
-        let limits = [2 * budget.calls, budget.calls / 2];
+        let limits = [2 * budget.calls, budget.lemmas];
         let limits = [0, 1].map(|kind| limits[kind].min(state.counts[kind] + MOST_PER_ROUND));
         for Proposal { statement, arguments, generation } in proposals {
             let kind = usize::from(matches!(statement, Statement::Law(_)));
@@ -247,6 +249,7 @@ fn quantifier_tuples(
         choices.extend(found.iter().filter_map(|it| it[position]));
         if is_stuck {
             choices.extend(plain_values(matcher, sort));
+            choices.extend(state.in_hand.keys().filter(|&&it| matcher.terms.sort(it) == sort));
         }
         choices.sort_by_cached_key(|&choice| state.generation(matcher.terms, choice));
         choices.truncate(each);

@@ -29,6 +29,8 @@ pub struct Prover<'p> {
     premises: slice::Premises,
     patterns: instances::Patterns,
     searches: induction::Searches,
+/// How many times the usual budgets it has.
+scale: usize,
 }
 
 /// An obligation with no proof, and what the attempt showed.
@@ -47,8 +49,10 @@ impl<'p> Prover<'p> {
     pub fn new(mut executor: Executor<'p>) -> Self {
         executor.run();
         let guesses = houdini::Solution::new(&mut executor);
-        let (solver, premises, searches) = Default::default();
-        Prover { executor, solver, solver_is_warm: false, guesses, patterns: Default::default(), premises, searches }
+        let (solver, premises) = Default::default();
+let scale = executor.budget();
+let searches = induction::Searches::new(scale);
+        Prover { executor, solver, solver_is_warm: false, guesses, patterns: Default::default(), premises, searches, scale }
     }
 
     /// The obligations, of those that are `wanted`, that have no proof.
@@ -78,7 +82,7 @@ impl<'p> Prover<'p> {
         if self.follows_quickly(&obligation, &mut query) {
             return None;
         }
-        let outcome = self.decide(&mut query, &[], Budget::PROOF);
+        let outcome = self.decide(&mut query, &[], Budget::PROOF.times(self.scale));
         (outcome != Outcome::Proved).then(|| self.failure(obligation, &query, outcome))
     }
 

@@ -31,6 +31,12 @@ pub struct Budget {
 }
 
 impl Budget {
+    pub fn times(self, scale: usize) -> Budget {
+        let [rounds, depth, calls, lemmas] =
+            [self.rounds, self.depth, self.calls, self.lemmas].map(|limit| limit * scale);
+        Budget { rounds, depth, calls, lemmas, ..self }
+    }
+
     pub const GLANCE: Budget =
         Budget { rounds: 2, depth: 1, calls: 20, lemmas: 12, effort: Effort::Quick };
     pub const PROOF: Budget =

@@ -10,7 +10,7 @@ use refrain_diagnostics::{Span, deep};
 use refrain_ir::{DefId, Instance, Scalar, Shape, ShapeId, TypeVarId, VarId};
 use refrain_logic::{Sort, Term};
 
-use super::{Env, Executor, FactId, InHand, Stance, Template, Ty, TyKind};
+use super::{Env, Executor, FactId, InHand, Stance, Template, Ty, TyKind, Val};
 use crate::Status;
 
 /// The most choices of types for one lemma.
@@ -171,21 +171,23 @@ impl<'p> Executor<'p> {
         own && !ty.callable && ty.parts().into_iter().all(|it| deep(|| self.may_be_ranged_over(it)))
     }
 
-    /// The lemma's type. Naming a lemma teaches nothing, so no fact is kept.
-    fn law_ty(&mut self, LawId(law): LawId) -> (VarId, Ty<'p>) {
+    /// Naming a lemma teaches nothing, so no fact is kept.
+    fn law_value(&mut self, LawId(law): LawId) -> (VarId, Val<'p>) {
         let (&(lemma, _), types) = self.lemmas.laws.get_index(law).expect("it was listed");
         let types = types.to_vec();
-        (
-            lemma,
-            self.isolated(|this| this.variable_at(lemma, types, &Env::default(), Span::default()))
-                .ty,
-        )
+        (lemma, self.isolated(|it| it.variable_at(lemma, types, &Env::default(), Span::default())))
+    }
+
+    /// The lemma as a function, if its status would not pass to a proof that uses it.
+    pub fn proved_law(&mut self, law: LawId) -> Option<Term> {
+        let (lemma, value) = self.law_value(law);
+        (self.earlier.status(self.home(lemma)) == Status::Proved).then_some(value.term)
     }
 
     pub fn law_template(&mut self, law: LawId) -> Template {
         let (mut template, mut variables) = (Template::default(), Vec::new());
         self.sketch(&mut template, true, |this| {
-            let (_, mut ty) = this.law_ty(law);
+            let mut ty = this.law_value(law).1.ty;
             while let TyKind::Function { parameter, .. } = &ty.payload().kind {
                 let variable = this.fresh(parameter.sort);
                 variables.push(variable);
@@ -206,7 +208,7 @@ impl<'p> Executor<'p> {
         in_hand: &InHand,
     ) -> Option<FactId> {
         self.apart(Term::TRUE, Stance::Trusting, |this| {
-            let (lemma, mut ty) = this.law_ty(law);
+            let (lemma, Val { mut ty, .. }) = this.law_value(law);
             for &argument in arguments {
                 let argument = this.narrow(argument, &this.parameter_ty(&ty), Some(in_hand));
                 if this.scope.path == Term::FALSE {

@@ -3,6 +3,7 @@
 //! A sort can have values that its type lacks, and a type may have none. So unless a type fills its
 //! sort, a term has it only if it is built from parts that have theirs, or where the code holds it.
 
+use indexmap::IndexMap;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{DeclId, DeclKind, Node, Refinement, Scalar, Variance};
 use refrain_logic::{Op, Term};
@@ -11,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Executor, Fact, Ty, TyKind, Val};
 
 /// For each term, the types at which a query's code holds it, each with its path.
-pub type InHand = FxHashMap<Term, Vec<(HeldType, Term)>>;
+pub type InHand = IndexMap<Term, Vec<(HeldType, Term)>>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct HeldType(usize);
