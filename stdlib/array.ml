@@ -61,12 +61,14 @@ let iter f a = for i = 0 to length a - 1 do let () = f (get a i) in () done
 let iteri f a = for i = 0 to length a - 1 do let () = f i (get a i) in () done
 
 let fold_left f acc a =
-  let rec from i acc = if i = length a then acc else from (i + 1) (f acc (get a i)) in
+  let rec from i acc = if i >= length a then acc else from (i + 1) (f acc (get a i)) in
   from 0 acc
+[@@terminates]
 
 let fold_right f a acc =
   let rec from i acc = if i < 0 then acc else from (i - 1) (f (get a i) acc) in
   from (length a - 1) acc
+[@@terminates]
 
 (** A [map] that passes a state along. *)
 let fold_left_map f acc a =
@@ -95,9 +97,10 @@ let of_seq xs = of_list (List.of_seq xs)
 
 let find_mapi f a =
   let rec from i =
-    if i = length a then None else match f i (get a i) with None -> from (i + 1) | found -> found
+    if i >= length a then None else match f i (get a i) with None -> from (i + 1) | found -> found
   in
   from 0
+[@@terminates]
 
 let find_map f a = find_mapi (fun _ x -> f x) a
 let find_opt p a = find_mapi (fun _ x -> if p x then Some x else None) a

@@ -34,6 +34,7 @@ impl Checker<'_> {
             return Totality::default();
         }
         if calls.iter().all(|call| call.repeats) {
+            self.claims.repetitions.insert(key, first.span);
             return self.modes.ledger.flaw(Flaw::Repetition(first.span));
         }
         let graphs: Vec<_> = calls.iter().map(|call| call.graph.clone()).collect();

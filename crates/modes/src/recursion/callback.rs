@@ -4,7 +4,6 @@
 //! a callback gets at that type is a part of that data.
 
 use refrain_ir::{DefId, ExprKind, Node, Program, Shape, ShapeId, TypeVarId, VarId};
-use rustc_hash::FxHashSet;
 
 /// An argument that a callback's parameter may come out of.
 pub(super) struct Source {
@@ -69,17 +68,8 @@ fn arrows(program: &Program, mut shape: ShapeId, most: usize) -> (Vec<ShapeId>, 
 
 /// A quantifier reaches values that nobody passed in.
 fn can_invent_values(program: &Program, definition: DefId) -> bool {
-    let (mut pending, mut seen) = (vec![definition], FxHashSet::default());
-    while let Some(definition) = pending.pop() {
-        if !seen.insert(definition) {
-            continue;
-        }
-        let quantifies =
-            |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Error));
-        if program.descendants(Node::Definition(definition)).any(quantifies) {
-            return true;
-        }
-        pending.extend(program.dependencies(definition));
-    }
-    false
+    let quantifies =
+        |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Quantified(_)));
+    let mut used = program.all_dependencies(definition);
+    used.any(|id| program.descendants(Node::Definition(id)).any(quantifies))
 }

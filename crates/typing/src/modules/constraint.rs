@@ -124,8 +124,9 @@ impl Typer<'_> {
         var.shape = self.renamed_shape(var.shape, renaming);
         var.declared = var.declared.map(|ty| self.renamed_type(ty, &[], &[], renaming));
         let (span, var) = (var.span, self.program.arenas.vars.alloc(var));
-        let binding =
+        let mut binding =
             self.hidden_binding(var, Modes { total, ghost: false }, Hidden::Declared, span);
+        binding.terminates = self.program.top_level_binding(original).is_some_and(|b| b.terminates);
         self.define(DefinitionKind::Value(binding), &[], span, false);
         renaming.vars.insert(original, var);
         Ok(())

@@ -19,6 +19,7 @@ use crate::values::{lemma_name, names_in};
 #[derive(Clone)]
 pub struct Due {
     pub modes: Modes,
+    pub terminates: bool,
     /// Its type and the generics of that, unless the definition is to keep a type of its own.
     pub contract: Option<(TypeId, Vec<TypeVarId>)>,
 }
@@ -189,13 +190,14 @@ impl Typer<'_> {
         matching: &mut Matching,
     ) -> Option<Due> {
         let declared = wanted.var().filter(|&var| self.program.is_hidden(var))?;
-        let modes = self.program.top_level_binding(declared)?.modes;
+        let &refrain_ir::Binding { modes, terminates, .. } =
+            self.program.top_level_binding(declared)?;
         let (ty, generics) =
             (self.program[declared].declared?, self.program[declared].generics.clone());
         let ty = self.renamed_type(ty, &[], &[], &mut matching.renaming);
         // With no contract the definition keeps its own type, which may be more general.
         let is_needed = self.has_contract(ty) && !self.restates_contract(&binding.function);
-        Some(Due { modes, contract: is_needed.then_some((ty, generics)) })
+        Some(Due { modes, terminates, contract: is_needed.then_some((ty, generics)) })
     }
 
     /// Whether a function has a whole contract of its own, which may be stronger than its `val`.

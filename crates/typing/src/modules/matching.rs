@@ -431,6 +431,7 @@ impl Typer<'_> {
             Ok(Binding {
                 annotation: Some(ty),
                 modes: template.modes,
+                terminates: template.terminates,
                 ..plain_binding(pattern, value)
             })
         })?;

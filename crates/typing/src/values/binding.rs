@@ -315,7 +315,10 @@ impl Typer<'_> {
             let mut binding = plain_binding(pattern, value);
             binding.annotation = signature.annotation.map(|written| written.ty);
             binding.modes = typer.modes(&written.modes, signature.shape)?;
-            binding.modes.total |= typer.due_of(written).is_some_and(|due| due.modes.total);
+            if let Some(due) = typer.due_of(written) {
+                binding.modes.total |= due.modes.total;
+                binding.terminates = due.terminates;
+            }
             binding.exhaustive = typer.covers(&[pattern]);
             if let Some(annotation) = binding.annotation {
                 typer.assume_annotated_premise(value, annotation);

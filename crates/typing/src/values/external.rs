@@ -51,13 +51,14 @@ impl Typer<'_> {
                 if !self.settings.trusted.contains(&path) {
                     return Err(errors::untrusted_external(name, &path, symbol).into());
                 }
-                self.refuse_attributes(&declaration.attributes)?;
-                return Ok(External::Function(self.hidden_binding(
-                    var,
-                    modes,
-                    Hidden::Trusted,
-                    span,
-                )));
+                let (claims, others): (Vec<_>, Vec<_>) = (declaration.attributes.iter().cloned())
+                    .partition(|attribute| attribute.kind == ast::AttributeKind::Terminates);
+                self.refuse_attributes(&others)?;
+                let binding = self.hidden_binding(var, modes, Hidden::Trusted, span);
+                return Ok(External::Function(Binding {
+                    terminates: !claims.is_empty(),
+                    ..binding
+                }));
             }
         };
         let mismatch = || errors::primitive_type(declaration.annotation.span, op);

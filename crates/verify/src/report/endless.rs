@@ -21,7 +21,7 @@ impl Reporter<'_> {
             .label(site, label);
         let others: IndexSet<_> = endless.cycle.iter().filter(|&&call| call != site).collect();
         for &call in others {
-            error = error.label(call, "the two can take turns, and this one may undo any gain");
+            error = error.label(call, "the cycle of calls goes on here");
         }
         if let Some(reliance) = endless.reliance {
             error = error.label(reliance.used_at, "it must be total, since it is used here");
@@ -71,6 +71,8 @@ pub(super) fn advice(endless: &Endless) -> &'static str {
         "give each function of the group a measure with the same types; none may grow at a call, and each cycle of calls must make it fall"
     } else if endless.is_passed_on {
         "wrap it in a `fun` that calls it, or pass it to a generic function together with a part of its argument"
+    } else if endless.tried.is_empty() {
+        "pass a part of an argument, or name a measure, as in `[@@decreases List.size xs]`"
     } else {
         "an `int` must not wrap, and a `Bigint.t` needs a bound: test or require that, or name a measure, as in `[@@decreases hi - lo]`"
     }
