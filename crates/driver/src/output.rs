@@ -1,14 +1,15 @@
 //! Reports as text for people, and as JSON for programs.
 
-use refrain_diagnostics::{Diagnostic, Sources, render};
+use refrain_diagnostics::{Diagnostic, Sources, Span, render};
 use serde_json::{Value, json};
 
-use crate::report::STATUSES;
+use crate::report::{STATUSES, Task, Time};
 use crate::{Crash, Entry, Outcome, Report};
 
 const JSON_VERSION: u32 = 1;
+const PROFILE_LINES: usize = 10;
 
-/// Every diagnostic and internal error, each followed by a blank line.
+/// Every diagnostic, lemma found and internal error, each followed by a blank line.
 pub fn to_text(reports: &[Report], colour: bool) -> String {
     let mut text = String::new();
     for report in reports {
@@ -16,12 +17,40 @@ pub fn to_text(reports: &[Report], colour: bool) -> String {
             text += render(diagnostic, &report.sources, colour).trim_end();
             text += "\n\n";
         }
+        for lemmas in report.found_lemmas.chunk_by(|a, b| a.0 == b.0) {
+            text += &format!("(* Found for {}. *)\n", place(lemmas[0].0, &report.sources));
+            text.extend(lemmas.iter().map(|(_, lemma)| format!("{lemma}\n\n")));
+        }
         for Crash { subject, message } in &report.crashes {
             text += &format!("internal error in {subject}: {message}\n");
             text += "This is a bug in Refrain, and says nothing about your program.\n\n";
         }
     }
     text
+}
+
+/// The stages and definitions that took longest.
+pub fn to_profile(reports: &[Report]) -> String {
+    let times = reports.iter().flat_map(|report| std::iter::repeat(report).zip(&report.times));
+    let mut times: Vec<_> = times.collect();
+    times.sort_by_key(|(_, time)| std::cmp::Reverse(time.spent));
+    let line = |(report, Time { spent, task }): (&Report, &Time)| {
+        let task = match task {
+            Task::Typing => "parsing and typing".into(),
+            Task::Modes => "modes".into(),
+            Task::Definition(span) => place(*span, &report.sources),
+        };
+        format!("{:>9.1} ms  {task}\n", spent.as_secs_f64() * 1000.0)
+    };
+    times.into_iter().take(PROFILE_LINES).map(line).collect()
+}
+
+pub(crate) fn place(definition: Span, sources: &Sources) -> String {
+    format!(
+        "the definition at {}:{}",
+        sources[definition.file].name,
+        sources.start(definition).line
+    )
 }
 
 /// One line, such as `1 error. 3 definitions: 2 proved, 1 refuted.`

@@ -1,6 +1,7 @@
 //! A project's way through the stages.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use refrain_diagnostics::{Diagnostic, Span};
@@ -8,7 +9,7 @@ use refrain_ir::{DefId, Definition, Program};
 use refrain_verify::{Status, Verifier};
 
 use crate::cache::{LastRun, Proofs};
-use crate::report::badness;
+use crate::report::{Task, Time, badness};
 use crate::schedule::in_dependency_order;
 use crate::{Crash, Entry, Error, Project, Report, loader, with_workers};
 
@@ -18,6 +19,8 @@ pub struct Options<'a> {
     pub interfaces: bool,
     /// The standard library is otherwise taken as proved, since the tests prove it.
     pub verify_library: bool,
+    /// Report the lemmas that the search finds. A proof from the cache has none.
+    pub show_proofs: bool,
     /// The folder that remembers successes from one run to the next.
     pub cache: Option<&'a Path>,
     pub progress: Option<&'a dyn Progress>,
@@ -60,7 +63,9 @@ impl Checked {
         let mut report = Report::default();
         let proofs = options.cache.map(|folder| Proofs::of(project, folder));
         let stages = || {
-            let program = loader::elaborate(project, options.interfaces, &mut report);
+            let (program, spent) =
+                timed(|| loader::elaborate(project, options.interfaces, &mut report));
+            report.times.push(Time { spent, task: Task::Typing });
             verify(&program, options, proofs.as_ref(), &mut report);
             attribute_diagnostics(&program, &mut report.diagnostics);
             program
@@ -76,32 +81,46 @@ impl Checked {
 }
 
 fn verify(program: &Program, options: Options, proofs: Option<&Proofs>, report: &mut Report) {
-    let Report { sources, diagnostics, definitions, crashes, cache_misses, .. } = report;
-    let Options { verify_library, progress, .. } = options;
-    let modes = refrain_modes::check(program);
-    let verifier =
-        Verifier::new(program, &modes, sources, refrain_verify::Options { verify_library })
-            .with_cache(proofs.map(|proofs| proofs as _));
-    let subject = |id: DefId| {
-        let span = program[id].span;
-        format!("the definition at {}:{}", sources[span.file].name, sources.start(span).line)
-    };
+    let Report {
+        sources,
+        diagnostics,
+        definitions,
+        crashes,
+        found_lemmas,
+        times,
+        cache_misses,
+        ..
+    } = report;
+    let Options { verify_library, show_proofs, progress, .. } = options;
+    let (modes, spent) = timed(|| refrain_modes::check(program));
+    times.push(Time { spent, task: Task::Modes });
+    let verifier = Verifier::new(
+        program,
+        &modes,
+        sources,
+        refrain_verify::Options { verify_library, show_proofs },
+    )
+    .with_cache(proofs.map(|proofs| proofs as _));
+    let subject = |id: DefId| crate::output::place(program[id].span, sources);
 
     let wanted = program.definitions().filter(|(_, it)| verify_library || !it.library);
     let ids: Vec<DefId> = wanted.map(|(id, _)| id).collect();
     progress.inspect(|progress| progress.expect(ids.len()));
     let verdicts = in_dependency_order(program, &ids, |id| {
-        let verdict = Crash::catch(|| subject(id), || verifier.verdict(id));
+        let verdict = timed(|| Crash::catch(|| subject(id), || verifier.verdict(id)));
         progress.inspect(|progress| progress.advance());
         verdict
     });
     *cache_misses = verifier.cache_misses();
 
     let mut first_failure = None;
-    for (id, verdict) in ids.into_iter().zip(verdicts) {
+    for (id, (verdict, spent)) in ids.into_iter().zip(verdicts) {
+        times.push(Time { spent, task: Task::Definition(program[id].span) });
         let status = match verdict {
             Ok(verdict) => {
                 diagnostics.extend_from_slice(&verdict.diagnostics);
+                found_lemmas
+                    .extend(verdict.found_lemmas.iter().map(|it| (program[id].span, it.clone())));
                 verdict.status
             }
             Err(crash) => {
@@ -128,6 +147,11 @@ fn verify(program: &Program, options: Options, proofs: Option<&Proofs>, report: 
     if let Some(id) = first_failure.filter(|_| !is_explained) {
         crashes.push(Crash { subject: subject(id), message: "it failed with no error".into() });
     }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
 }
 
 /// Whether it stands in the user's files, and is not a copy of one that does.

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
 use refrain_verify::Status;
@@ -18,6 +19,23 @@ pub struct Report {
     pub crashes: Vec<Crash>,
     /// How many proofs were looked for in the cache, and had to be attempted.
     pub cache_misses: usize,
+    /// The source of each lemma that the search found, and the definition that it serves.
+    pub found_lemmas: Vec<(Span, String)>,
+    pub times: Vec<Time>,
+}
+
+#[derive(Debug)]
+pub struct Time {
+    pub spent: Duration,
+    pub task: Task,
+}
+
+#[derive(Debug)]
+pub enum Task {
+    /// With reading and parsing, which typing asks for.
+    Typing,
+    Modes,
+    Definition(Span),
 }
 
 /// From best to worst.

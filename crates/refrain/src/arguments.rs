@@ -55,4 +55,10 @@ pub struct Flags {
     /// Check everything afresh, and neither read nor write the cache
     #[arg(long, global = true)]
     pub no_cache: bool,
+    /// Print the lemmas that the search finds, as source; implies --no-cache
+    #[arg(long, global = true, conflicts_with = "json")]
+    pub show_proofs: bool,
+    /// Say on standard error what took longest; implies --no-cache
+    #[arg(long, global = true)]
+    pub profile: bool,
 }

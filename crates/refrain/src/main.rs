@@ -77,7 +77,11 @@ fn run(file: &Path, args: Vec<String>, flags: &Flags) -> Result<i32, Error> {
         let Checked { program, report } =
             with_options(flags, |options| Checked::new(&projects[0], options));
         let outcome = report.outcome();
-        if outcome != Outcome::Accepted || !report.diagnostics.is_empty() {
+        if outcome != Outcome::Accepted
+            || !report.diagnostics.is_empty()
+            || flags.show_proofs
+            || flags.profile
+        {
             eprint!("{}", describe(slice::from_ref(&report), flags, &io::stderr()));
         }
         if outcome != Outcome::Accepted {
@@ -101,10 +105,16 @@ fn new(folder: &Path) -> Result<i32, Error> {
 
 /// Lends `work` the cache and a progress bar, which is gone when this returns.
 fn with_options<T>(flags: &Flags, work: impl FnOnce(Options) -> T) -> T {
-    let cache = driver::user_cache_folder().filter(|_| !flags.no_cache);
+    let cache = driver::user_cache_folder()
+        .filter(|_| !(flags.no_cache || flags.show_proofs || flags.profile));
     let bar = io::stderr().is_terminal().then(progress::Bar::new);
     let progress = bar.as_ref().map(|bar| bar as _);
-    work(Options { cache: cache.as_deref(), progress, ..Options::default() })
+    work(Options {
+        cache: cache.as_deref(),
+        progress,
+        show_proofs: flags.show_proofs,
+        ..Options::default()
+    })
 }
 
 fn print(text: &str) -> Result<(), Error> {
@@ -113,6 +123,9 @@ fn print(text: &str) -> Result<(), Error> {
 }
 
 fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> String {
+    if flags.profile {
+        eprint!("{}", driver::to_profile(reports));
+    }
     if flags.json {
         return format!("{}\n", driver::to_json(reports));
     }

@@ -3,7 +3,9 @@
 use refrain_diagnostics::{Diagnostic, Span};
 use refrain_grammar::{AttributePlace, Lexeme, Token};
 
-use crate::ast::{Attribute, AttributeKind, Expr, ExprKind, Name, PatternKind, RaisesCase};
+use crate::ast::{
+    Attribute, AttributeKind, Expr, ExprKind, Literal, Name, PatternKind, RaisesCase,
+};
 use crate::errors;
 use crate::lexer::Source;
 use AttributePlace::{External, For, Let, LetRec, Type, Val, Variant, While};
@@ -22,8 +24,9 @@ const fn rule(
     Rule { name, places, example }
 }
 
-const RULES: [Rule; 11] = [
+const RULES: [Rule; 12] = [
     rule("auto", &[Let, LetRec, Val, External], "let lemma x : … = … [@@auto]"),
+    rule("budget", &[Let, LetRec], "let f x = … [@@budget 10]"),
     rule("cost", &[Let, LetRec, Val, External], "let f x = … [@@cost 10Z]"),
     rule("decreases", &[LetRec, While], "let rec f n = … [@@decreases n]"),
     rule("def", &[Let, LetRec, Val], "let[@def] f x = …"),
@@ -37,7 +40,7 @@ const RULES: [Rule; 11] = [
 ];
 
 /// Attributes of OCaml and its tools that merely look like ours.
-const LOOKALIKES: [&str; 4] = ["boxed", "unbox", "const", "ref"];
+const LOOKALIKES: [&str; 5] = ["boxed", "unbox", "const", "ref", "widget"];
 
 /// The rule for `name`, or for the attribute of which it is a near miss.
 pub fn nearest_rule(name: &str) -> Option<&'static Rule> {
@@ -112,6 +115,9 @@ pub fn read(name: &Name, payload: Option<Expr>, span: Span) -> Result<Attribute,
     };
     let kind = match (name.text.as_str(), payload) {
         ("auto", None) => AttributeKind::Auto,
+        ("budget", Some(Expr { kind: ExprKind::Literal(Literal::Int(scale @ 1..=100)), .. })) => {
+            AttributeKind::Budget(scale as u8)
+        }
         ("cost", Some(steps)) => AttributeKind::Cost(steps),
         ("decreases", Some(measure)) => AttributeKind::Decreases(measure),
         ("def", None) => AttributeKind::Def { transparent: false },
@@ -172,6 +178,7 @@ pub fn check_place(
 fn rule_of(kind: &AttributeKind) -> &'static Rule {
     let name = match kind {
         AttributeKind::Auto => "auto",
+        AttributeKind::Budget(_) => "budget",
         AttributeKind::Cost(_) => "cost",
         AttributeKind::Decreases(_) => "decreases",
         AttributeKind::Def { .. } => "def",

@@ -1,7 +1,8 @@
 //! Refinement checking: from a definition to a proof, or to a run that breaks it.
 //!
 //! `symbolic` finds the obligations, `prove` takes each to the solver, `refute` looks for a failing
-//! run of those that are left, and `report` words the outcome. `cache` skips what an earlier run proved.
+//! run of those that are left, and `report` words the outcome. `search` proposes inductions, which
+//! `theory` checks. `cache` skips what an earlier run proved.
 
 mod cache;
 mod prove;
@@ -22,6 +23,8 @@ pub use verifier::Verifier;
 pub struct Options {
     /// The standard library is otherwise taken as proved, since the tests prove it.
     pub verify_library: bool,
+    /// Keep the lemmas that the search finds, as source.
+    pub show_proofs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -44,6 +47,7 @@ pub enum Status {
 pub struct Verdict {
     pub status: Status,
     pub diagnostics: Vec<Diagnostic>,
+    pub found_lemmas: Vec<String>,
 }
 
 impl Status {

@@ -1,5 +1,6 @@
 //! The verdict of each definition, and the totality of each function, each settled once on demand.
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use refrain_diagnostics::{Diagnostic, Kind, Sources, deep};
@@ -9,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::{Cache, Claim, Memory};
 use crate::prove::{Failure, Prover};
-use crate::refute::Refuter;
+use crate::refute::{Phase, Refuter, is_runnable};
 use crate::report::Reporter;
 use crate::symbolic::{Earlier, Executor, Goal};
 use crate::{Options, Status, Verdict};
@@ -199,22 +200,20 @@ impl<'p> Verifier<'p> {
         let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
 
-        let is_runnable = |failure: &&Failure| {
-            !matches!(
-                failure.obligation.goal,
-                Goal::Decreases(_) | Goal::Turn(_) | Goal::Endless(_) | Goal::SafeFor(..)
-            )
-        };
         let must_not_fail = |operation| self.modes.must_not_fail(operation);
-        let (mut failures, mut refutations) = (prover.failures(|_| true), Vec::new());
+        let mut refuter =
+            LazyCell::new(|| Refuter::new(self.program, self.sources, &must_not_fail, self, id));
+        let mut failures = prover.failures_on_trial(|_| true, &mut |it| refuter.breaks(it));
+        let mut refutations = Vec::new();
         if !failures.is_empty() {
-            let runnable: Vec<_> = failures.iter().filter(is_runnable).collect();
-            refutations = Refuter::new(self.program, self.sources, &must_not_fail, self, id)
-                .search(&mut prover, &runnable);
+            refutations = refuter.search(&mut prover, &failures, Phase::Quick);
         }
         // The long search waits until no run has shown that it is in vain.
         if refutations.is_empty() {
             failures = prover.without_inductions(failures);
+        }
+        if refutations.is_empty() && !failures.is_empty() {
+            refutations = refuter.search(&mut prover, &failures, Phase::Deep);
         }
         if failures.is_empty() {
             let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
@@ -222,20 +221,23 @@ impl<'p> Verifier<'p> {
             if warning.is_none() {
                 self.keep(Claim::Holds(id), &prover);
             }
-            let mut attempt = Attempt { diagnostics: Vec::from_iter(warning), relied_on, ..Attempt::default() };
-if self.options.show_proofs {
- let name = self.program[id].names.first().map_or("", |(name, _)| name);
- let is_word = name.starts_with(char::is_lowercase);
- attempt.found_lemmas = prover.found_lemmas(if is_word { name } else { "lemma" }, self.sources);
-}
-return attempt;
+            let mut attempt =
+                Attempt { diagnostics: Vec::from_iter(warning), relied_on, ..Attempt::default() };
+            if self.options.show_proofs {
+                let name = self.program[id].names.first().map_or("", |(name, _)| name);
+                let is_word = name.starts_with(char::is_lowercase);
+                attempt.found_lemmas =
+                    prover.found_lemmas(if is_word { name } else { "lemma" }, self.sources);
+            }
+            return attempt;
         }
 
         let mut diagnostics: Vec<_> =
             refutations.iter().map(|found| reporter.refuted(found)).collect();
         // A run stops at the first thing that it breaks, so it says nothing of the others.
-        let open =
-            failures.iter().filter(|failure| refutations.is_empty() || !is_runnable(failure));
+        let open = failures
+            .iter()
+            .filter(|failure| refutations.is_empty() || !is_runnable(&failure.obligation));
         let (held_up, own): (Vec<&Failure>, Vec<_>) =
             open.partition(|failure| failure.needs_failed_definition);
         let mut sites = FxHashSet::default();

@@ -17,6 +17,8 @@ pub enum AttributeKind {
     },
     /// On a binding.
     Opaque,
+        /// On a binding.
+    Budget(u8),
     /// On a recursive binding or a `while` loop.
     Decreases(Expr),
     /// On a binding, a `val` or an `external`, as are the next three.

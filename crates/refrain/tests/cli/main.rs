@@ -2,6 +2,7 @@
 
 mod long;
 mod projects;
+mod proofs;
 
 use std::fs;
 use std::io::{Read, Write};

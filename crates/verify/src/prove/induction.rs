@@ -1,10 +1,12 @@
 //! Taking an obligation to the search for inductions, and using the theorem that it brings back.
 
+use refrain_diagnostics::Sources;
 use refrain_logic::Term;
 
-use super::{Budget, Failure, Outcome, Prover, Query};
+use super::{Budget, Failure, Outcome, Prover};
 use crate::search::{Knowledge, Search};
 use crate::symbolic::{Fact, Goal, Obligation};
+use crate::theory::TheoremId;
 
 /// The fuel of one glance, and of all the glances and all the thorough searches of a definition.
 const GLANCE_FUEL: u64 = 600_000;
@@ -20,25 +22,21 @@ enum Depth {
 pub struct Searches {
     known: Knowledge,
     fuel: [u64; 2],
+    /// The theorems that have settled obligations.
+    used: Vec<TheoremId>,
 }
 
-impl Default for Searches {
-    fn default() -> Searches {
-        Searches { known: Knowledge::default(), fuel: FUEL }
+impl Searches {
+    pub fn new(scale: usize) -> Searches {
+        let fuel = FUEL.map(|fuel| fuel * scale as u64);
+        Searches { known: Knowledge::default(), fuel, used: Vec::new() }
     }
 }
 
 impl<'p> Prover<'p> {
     /// Unfolding to the full depth is slow where an induction is needed, so that gets an early try.
-    pub(super) fn follows_quickly(
-        &mut self,
-        obligation: &Obligation<'p>,
-        query: &mut Query,
-    ) -> bool {
-        let calls = &self.executor.calls.all;
-        query.calls().any(|call| calls[call].is_recursive)
-            && (self.decide(query, &[], Budget::GLANCE) == Outcome::Proved
-                || self.follows_by_induction(obligation, Depth::Glance))
+    pub(super) fn follows_quickly(&mut self, obligation: &Obligation<'p>) -> bool {
+        self.follows_by_induction(obligation, Depth::Glance)
     }
 
     /// The failures that a thorough search leaves, with those of the obligations that had to wait.
@@ -66,11 +64,18 @@ impl<'p> Prover<'p> {
         let mut fuel = if depth == Depth::Glance { GLANCE_FUEL.min(*store) } else { *store };
         *store -= fuel;
         let search = Search::new(executor, solver, &mut searches.known, &mut fuel);
-        let instance = search.prove(given, obligation.claim);
+        let found = search.prove(given, obligation.claim);
         *store += fuel;
-        instance.is_some_and(|instance| {
+        found.is_some_and(|(theorem, statement)| {
+            self.searches.used.push(theorem);
             let mut query = self.query(obligation);
-            self.decide(&mut query, &[instance], Budget::GLANCE) == Outcome::Proved
+            self.decide(&mut query, &[statement], Budget::GLANCE) == Outcome::Proved
         })
+    }
+
+    /// The lemmas that the search has used, as source, with names that start with `name`.
+    pub fn found_lemmas(&mut self, name: &str, sources: &Sources) -> Vec<String> {
+        let Prover { executor, solver, searches: Searches { known, used, .. }, .. } = self;
+        Search::new(executor, solver, known, &mut 0).source(used, name, sources)
     }
 }

@@ -168,7 +168,7 @@ Some(Gap::OpaqueCall(span, callee)) => {
             None if !failure.endless.is_empty() => {
                 let names: Vec<_> = failure.endless.iter().map(|&var| self.name(Some(var))).collect();
                 error.help(format!(
-                    "unfolding {} does not settle this; prove a lemma by recursion and call it, or say more in a result type",
+                    "neither unfolding {} nor induction settles this; state the missing fact as a lemma, or say more in a result type",
                     names.join(" and ")
                 ))
             }

@@ -72,7 +72,9 @@ impl Search<'_, '_> {
             return Ok(known);
         }
         let value = if self.executor.is_unknown(term) {
-            let size = self.known.runs.rng.usize(0..=1 + row % 5);
+            // Some rows give all values one size, since premises often ask for that.
+            let size =
+                if row % 4 == 3 { row / 4 % 4 } else { self.known.runs.rng.usize(0..=1 + row % 5) };
             Some(self.random(self.executor.terms.sort(term), size, 0))
         } else {
             self.known.runs.calls_left = MOST_CALLS;

@@ -11,7 +11,7 @@ use super::{Search, Work};
 const LARGEST_TERM: usize = 7;
 /// Smaller terms give too few equations for the goal to be worth another try.
 const FIRST_RETRY: usize = 5;
-const MOST_TERMS_OF_A_SIZE: usize = 2500;
+const MOST_TERMS_OF_A_SIZE: usize = 4000;
 const MOST_FUNCTIONS: usize = 8;
 /// How many runs tell terms apart.
 const ROWS: usize = 20;
@@ -52,7 +52,7 @@ impl Search<'_, '_> {
             open.extend(equations);
             for (level, fuel) in EQUATION_FUEL {
                 self.known.lemmas.forget_failures();
-open = self.establish(open, level, fuel)?;
+                open = self.establish(open, level, fuel)?;
             }
             if size >= FIRST_RETRY && self.known.rules.len() > rules {
                 rules = self.known.rules.len();
@@ -189,9 +189,14 @@ open = self.establish(open, level, fuel)?;
     fn establish(&mut self, equations: Vec<Term>, level: usize, fuel: u64) -> Work<Vec<Term>> {
         let (steps, mut open) = (self.steps.len(), Vec::new());
         for equation in equations {
-            let claim = self.normal(&mut Default::default(), equation)?;
+            let mut claim = self.normal(&mut Default::default(), equation)?;
+            // Associativity follows from rules that only permute, but they cannot stand in for it.
+            if self.is_regrouping(equation) {
+                claim = equation;
+            }
             self.spend(open.len() as u64)?;
-            if self.calls(&[claim]).is_empty() || open.iter().any(|&it| self.is_instance(claim, it)) {
+            if self.calls(&[claim]).is_empty() || open.iter().any(|&it| self.is_instance(claim, it))
+            {
                 continue;
             }
             let goal = Goal { given: Vec::new(), claim, values: Vec::new() };
@@ -207,12 +212,31 @@ open = self.establish(open, level, fuel)?;
         Ok(open)
     }
 
+    /// Whether it is `f (f a b) c = f a (f b c)`.
+    fn is_regrouping(&self, equation: Term) -> bool {
+        let nested = |side: Term, index: usize| {
+            let (outer, parts) = self.spine(side);
+            let (inner, mut leaves) = self.spine(*parts.get(index)?);
+            (outer == inner && parts.len() == 2 && leaves.len() == 2).then_some(())?;
+            leaves.insert(2 * (1 - index), parts[1 - index]);
+            Some(leaves)
+        };
+        let &[a, b] = self.executor.terms.args(equation) else { return false };
+        [(a, b), (b, a)].into_iter().any(|(left, right)| {
+            nested(left, 0)
+                .is_some_and(|it| self.variables(&it) == it && nested(right, 1) == Some(it))
+        })
+    }
+
     fn is_instance(&self, equation: Term, general: Term) -> bool {
         let (terms, variables) = (&self.executor.terms, self.variables(&[general]));
         let (sides, patterns) = (terms.args(equation), terms.args(general));
         let fits = |sides: &mut dyn Iterator<Item = &Term>| {
             let mut found = vec![None; variables.len()];
-            patterns.iter().zip(sides).all(|(&it, &side)| matches(terms, &variables, it, side, &mut found))
+            patterns
+                .iter()
+                .zip(sides)
+                .all(|(&it, &side)| matches(terms, &variables, it, side, &mut found))
         };
         terms.op(equation) == terms.op(general)
             && (fits(&mut sides.iter()) || fits(&mut sides.iter().rev()))

@@ -3,13 +3,11 @@
 use refrain_logic::{Op, Term};
 
 use super::cases::Goal;
-use super::shape::matches;
+use super::shape::arguments;
 use super::{Search, Work};
-use crate::theory::Step;
 
 /// A variable with more occurrences than this is not renamed apart.
 const MOST_OCCURRENCES: usize = 6;
-
 
 impl Search<'_, '_> {
     /// Goals that imply this one and that no run breaks, the most general first.
@@ -184,36 +182,13 @@ impl Search<'_, '_> {
         for rule in self.known.rules.clone() {
             let (_, outer) = self.spine(rule.from);
             let ([inner], true) = (&outer[..], self.is_result(rule.to)) else { continue };
-            for call in present
-                .iter()
-                .filter(|_| self.executor.as_application(*inner).is_some())
-                .collect::<Vec<_>>()
-            {
-                let (terms, mut found) =
-                    (&mut self.executor.terms, vec![None; rule.variables.len()]);
-                if matches(terms, &rule.variables, *inner, call.term, &mut found)
-                    && let Some(arguments) = found.into_iter().collect::<Option<Vec<_>>>()
-                {
-                    facts.push(self.known.theory.instance(terms, rule.theorem, &arguments));
-                    self.steps.push(Step::Use(rule.theorem, arguments));
-                }
+            if self.executor.as_application(*inner).is_none() {
+                continue;
             }
-        }
-        facts
-    }
-
-    pub(super) fn contracts(&mut self, roots: &[Term]) -> Vec<Term> {
-        let mut facts = Vec::new();
-        for call in
-            self.calls(roots).into_iter().filter(|it| it.function.schema.contract != Term::TRUE)
-        {
-            let theorem = call.function.contract;
-            facts.push(self.known.theory.instance(
-                &mut self.executor.terms,
-                theorem,
-                &call.arguments,
-            ));
-            self.steps.push(Step::Use(theorem, call.arguments));
+            for call in &present {
+                let found = arguments(&self.executor.terms, &rule.variables, *inner, call.term);
+                facts.extend(found.map(|arguments| self.cite(rule.theorem, arguments)));
+            }
         }
         facts
     }

@@ -6,6 +6,7 @@ use refrain_solver::{Answer, Effort};
 use rustc_hash::FxHashMap;
 
 use super::cases::{Case, Goal};
+use super::found::Found;
 use super::hypothesis::Instance;
 use super::rewrite::{Blocker, Rule};
 use super::{Search, Work};
@@ -79,7 +80,9 @@ impl Search<'_, '_> {
     pub(super) fn by_lemma(&mut self, goal: &Goal, level: usize, largest: usize) -> Work<bool> {
         self.attempt(|this| {
             for conjecture in this.conjectures(goal)? {
-                if this.size(&conjecture.parts()) <= largest && this.by_induction(&conjecture, level)? {
+                if this.size(&conjecture.parts()) <= largest
+                    && this.by_induction(&conjecture, level)?
+                {
                     return Ok(true);
                 }
             }
@@ -107,7 +110,7 @@ impl Search<'_, '_> {
         Ok(true)
     }
 
-    fn remember(&mut self, id: TheoremId, Theorem { variables, statement }: Theorem) {
+    pub(super) fn remember(&mut self, id: TheoremId, Theorem { variables, statement }: Theorem) {
         self.known.lemmas.0.insert(statement, Standing::Proved(id));
         let terms = &mut self.executor.terms;
         let (a, b) = match (terms.op(statement), terms.args(statement)) {
@@ -245,13 +248,28 @@ impl Search<'_, '_> {
             return self.each_case(frame, goal, blocker.subject, left);
         }
 
+        let facts: Vec<_> = instances.iter().map(|instance| instance.fact).collect();
+        if self.attempt(|this| Ok(this.simplify(goal.with(&facts))?.is_empty()))? {
+            return Ok(true);
+        }
         if frame.level > 0
             && let Some(equation) = self.implied_equation(goal, frame.level - 1)?
         {
             return self.each(frame, vec![goal.with(&[equation])], left);
         }
-        let facts: Vec<_> = instances.iter().map(|instance| instance.fact).collect();
-        let mut variants = self.fertilized(goal, &instances);
+        // Two values that are taken apart together, as by `zip`, are both split before any lemma.
+        let splits_first = left.splits == MOST_SPLITS && blockers.iter().any(|it| it.is_midway);
+        Ok(splits_first && self.by_splitting(frame, goal, &blockers, left)?
+            || self.by_lemmas(frame, goal, &instances)?
+            || !splits_first && self.by_splitting(frame, goal, &blockers, left)?)
+    }
+
+    /// Uses the hypotheses up, and makes lemmas of what is left.
+    fn by_lemmas(&mut self, frame: &Frame, goal: &Goal, instances: &[Instance]) -> Work<bool> {
+        let mut variants = self.fertilized(goal, instances);
+        let facts = instances.iter().map(|instance| instance.fact);
+        let is_used_up = |&it: &Term| !variants.is_empty() && *self.executor.terms.op(it) == Op::Eq;
+        let facts: Vec<_> = facts.filter(|it| !is_used_up(it)).collect();
         variants.push(goal.with(&facts));
         let largest = self.size(&[frame.theorem.statement]) + LEMMA_GROWTH;
         for variant in variants {
@@ -267,9 +285,19 @@ impl Search<'_, '_> {
                 return Ok(true);
             }
         }
+        Ok(false)
+    }
 
+    fn by_splitting(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        blockers: &[Blocker],
+        left: Allowance,
+    ) -> Work<bool> {
         let Some(splits) = left.splits.checked_sub(1) else { return Ok(false) };
-        let (midway, others): (Vec<_>, Vec<_>) = blockers.into_iter().partition(|it| it.is_midway);
+        let (midway, others): (Vec<&Blocker>, Vec<_>) =
+            blockers.iter().partition(|it| it.is_midway);
         let choices = if midway.is_empty() { MOST_CHOICES.min(splits) } else { 1 };
         let subjects: IndexSet<_> = midway.iter().chain(&others).map(|it| it.subject).collect();
         for subject in subjects.into_iter().take(choices) {
@@ -341,7 +369,11 @@ impl Search<'_, '_> {
         let mut proof = Proof { measure, steps };
         for _ in 0..=MOST_REPAIRS {
             match self.known.theory.admit(self.executor, self.solver, theorem, &proof) {
-                Ok(id) => return Some(id),
+                Ok(id) => {
+                    let found = Found { theorem: theorem.clone(), measure, steps: proof.steps };
+                    self.known.found.insert(id, found);
+                    return Some(id);
+                }
                 Err(answer) => {
                     self.spend(10 * QUERY_COST).ok()?;
                     (answer == Answer::Sat).then_some(())?;

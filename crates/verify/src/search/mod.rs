@@ -8,20 +8,22 @@
 mod cases;
 mod evaluate;
 mod explore;
+mod found;
 mod generalize;
 mod hypothesis;
 mod induct;
+mod laws;
 mod order;
 mod rewrite;
 mod shape;
 
 use refrain_logic::{Sort, Term};
 use refrain_solver::Solver;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cases::Goal;
 use crate::symbolic::Executor;
-use crate::theory::{Step, Theory};
+use crate::theory::{Step, Theorem, TheoremId, Theory};
 
 /// How deep lemmas may lie under lemmas.
 const DEEPEST_LEMMA: usize = 4;
@@ -42,6 +44,9 @@ pub struct Knowledge {
     theory: Theory,
     lemmas: induct::Lemmas,
     rules: Vec<rewrite::Rule>,
+    laws: Vec<laws::Law>,
+    seen_laws: FxHashSet<TheoremId>,
+    found: FxHashMap<TheoremId, found::Found>,
     runs: evaluate::Runs,
     /// The term that each invented variable stands for.
     origins: FxHashMap<Term, Term>,
@@ -68,8 +73,8 @@ impl<'a, 'p> Search<'a, 'p> {
         Search { executor, solver, known, fuel, steps: Vec::new() }
     }
 
-    /// An instance of a theorem, by which the claim follows from what is given.
-    pub fn prove(mut self, given: Vec<Term>, claim: Term) -> Option<Term> {
+    /// A theorem with no variables, by which the claim follows from what is given.
+    pub fn prove(mut self, given: Vec<Term>, claim: Term) -> Option<(TheoremId, Term)> {
         let goal = Goal { given, claim, values: Vec::new() };
         if self.executor.terms.subterms(&goal.parts()).len() > LARGEST_GOAL {
             return None;
@@ -81,13 +86,14 @@ impl<'a, 'p> Search<'a, 'p> {
         let terms = &mut self.executor.terms;
         let mut steps = std::mem::take(&mut self.steps);
         let statement = terms.substitute(theorem.statement, &theorem.variables, &arguments);
-        let theorem = crate::theory::Theorem { variables: Vec::new(), statement };
+        let theorem = Theorem { variables: Vec::new(), statement };
         self.resolve_steps(&mut steps);
         let id = self.admit(&theorem, None, steps)?;
-        Some(self.known.theory.instance(&mut self.executor.terms, id, &[]))
+        Some((id, self.known.theory.instance(&mut self.executor.terms, id, &[])))
     }
 
     fn find_steps(&mut self, goal: &Goal) -> Work<bool> {
+        self.learn_laws();
         let Some((goal, _)) = self.tidy(goal.clone())? else { return Ok(true) };
         if !self.calls(&goal.parts()).iter().any(|call| call.function.schema.is_recursive) {
             return Ok(false);

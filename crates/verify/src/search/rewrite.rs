@@ -4,7 +4,7 @@ use refrain_diagnostics::deep;
 use refrain_logic::{Op, Term};
 use rustc_hash::FxHashMap;
 
-use super::shape::{Call, matches};
+use super::shape::{Call, arguments};
 use super::{OutOfFuel, Search, Work};
 use crate::theory::{Step, TheoremId};
 
@@ -222,10 +222,7 @@ impl Search<'_, '_> {
     fn by_rules(&mut self, term: Term) -> Work<Term> {
         for index in 0..self.known.rules.len() {
             let (terms, rule) = (&mut self.executor.terms, &self.known.rules[index]);
-            let mut found = vec![None; rule.variables.len()];
-            if matches(terms, &rule.variables, rule.from, term, &mut found)
-                && let Some(arguments) = found.into_iter().collect::<Option<Vec<_>>>()
-            {
+            if let Some(arguments) = arguments(terms, &rule.variables, rule.from, term) {
                 let (theorem, result) =
                     (rule.theorem, terms.substitute(rule.to, &rule.variables, &arguments));
                 if self.is_greater(term, result)? {

@@ -107,3 +107,18 @@ pub fn matches(
     terms.op(pattern) == terms.op(term)
         && parts.all(|(&pattern, &term)| matches(terms, variables, pattern, term, found))
 }
+
+/// A value for every variable, if the pattern has them all and matches the term.
+pub fn arguments(
+    terms: &Terms,
+    variables: &[Term],
+    pattern: Term,
+    term: Term,
+) -> Option<Vec<Term>> {
+    if terms.op(pattern) != terms.op(term) {
+        return None;
+    }
+    let mut found = vec![None; variables.len()];
+    matches(terms, variables, pattern, term, &mut found).then_some(())?;
+    found.into_iter().collect()
+}

@@ -1,10 +1,20 @@
 //! Top-level definitions.
 
-use refrain_ir::{ConstructorId, DeclKind, DefinitionKind};
+use refrain_ir::{ConstructorId, DeclKind, DefinitionKind, Node};
 
 use super::{Env, Executor};
 
 impl<'p> Executor<'p> {
+    /// How many times the usual effort the definition asks for.
+    pub fn budget(&self) -> usize {
+        let nodes = self.program.descendants(Node::Definition(self.definition));
+        nodes
+            .flat_map(|node| self.program.bindings_at(node))
+            .map(|binding| usize::from(binding.budget))
+            .max()
+            .unwrap_or(1)
+    }
+
     /// Finds the obligations of the definition.
     pub fn run(&mut self) {
         let (program, env) = (self.program, Env::default());

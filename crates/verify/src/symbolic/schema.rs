@@ -4,14 +4,13 @@
 //! recur can be given its body as its meaning everywhere. And a total function keeps its equation
 //! and its contract wherever its premise holds, if that premise is all that its parameters' types say.
 
-use refrain_diagnostics::Span;
-use refrain_ir::{DeclId, DeclKind, Scalar, VarId};
+use refrain_diagnostics::{Sources, Span};
+use refrain_ir::VarId;
 use refrain_logic::{Op, Symbol, Term};
-use rustc_hash::FxHashSet;
 
 use super::sorts::Meaning;
 use super::unfold::Closure;
-use super::{Env, Executor, Scope, Stance, Ty, TyKind, Val};
+use super::{Env, Executor, Scope, Stance, TyKind, Val};
 
 /// For all `variables`: `domain` implies `call = body`, and `premise` implies `contract`.
 pub struct Schema {
@@ -44,6 +43,32 @@ impl<'p> Executor<'p> {
             }
             _ => None,
         }
+    }
+
+    /// The name or the text of a function that captures nothing.
+    pub fn closure_text(&self, term: Term, sources: &Sources) -> Option<String> {
+        let &Op::Apply(code) = self.terms.op(term) else { return None };
+        let closure = self.calls.closure_of(&self.terms, code)?;
+        let Some((var, _)) = closure.named else {
+            let span = self.span(closure.lambda);
+            return Some(
+                sources[span.file].text[span.start as usize..span.end as usize].to_owned(),
+            );
+        };
+        let name = &self.program[var].name;
+        let is_word = name.ends_with(|it: char| it.is_alphanumeric() || "_'".contains(it));
+        Some(if is_word { name.to_string() } else { format!("( {name} )") })
+    }
+
+    /// The term that is applied, and the arguments that it is given one by one.
+    pub fn spine(&self, mut term: Term) -> (Term, Vec<Term>) {
+        let mut arguments = Vec::new();
+        while let Some((function, argument)) = self.as_application(term) {
+            arguments.push(argument);
+            term = function;
+        }
+        arguments.reverse();
+        (term, arguments)
     }
 
     /// The schema of the closures that this symbol makes.
@@ -94,9 +119,7 @@ impl<'p> Executor<'p> {
             && global.is_some_and(|(var, binding)| {
                 let generic = self.declared_ty(var, binding, &Env::default());
                 let arrows = std::iter::successors(Some(&generic), |ty| ty.parts().get(1).copied());
-                arrows.take(arity).all(|arrow| {
-                    self.fills_its_sort(arrow.parts()[0].payload(), &mut FxHashSet::default())
-                })
+                arrows.take(arity).all(|arrow| self.is_full(arrow.parts()[0].payload()))
             });
         let contract = if is_exact { self.refinements(&value) } else { Term::TRUE };
         let body = self.body_of(call).filter(|_| is_exact || !is_recursive);
@@ -131,26 +154,6 @@ impl<'p> Executor<'p> {
             }
         }
         all
-    }
-
-    /// Whether every value of the type's sort is a value of the type. An abstract type may have none.
-    fn fills_its_sort(&mut self, ty: &Ty<'p>, seen: &mut FxHashSet<DeclId>) -> bool {
-        let program = self.program;
-        let own = match &ty.kind {
-            TyKind::Refined(..) | TyKind::Guessed(..) | TyKind::Scalar(Scalar::Char) => false,
-            TyKind::Scalar(_) | TyKind::Var(_) | TyKind::Tuple(_) | TyKind::Function { .. } => true,
-            TyKind::Named(decl, _) if program[*decl].logical => {
-                !seen.insert(*decl)
-                    || program[*decl].constructors().iter().all(|&constructor| {
-                        (0..program[constructor].fields.len()).all(|index| {
-                            let field = self.field_ty(ty, constructor, index);
-                            self.fills_its_sort(&field, seen)
-                        })
-                    })
-            }
-            TyKind::Named(decl, _) => matches!(program[*decl].kind, DeclKind::Iarray),
-        };
-        own && ty.parts().into_iter().all(|part| self.fills_its_sort(part, seen))
     }
 
     fn other_unknowns(&self, term: Term, variables: &[Term]) -> Vec<Term> {

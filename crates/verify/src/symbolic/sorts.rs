@@ -136,6 +136,14 @@ impl Executor<'_> {
         terms.apply(symbol, args)
     }
 
+    /// The declared type that a sort stands for.
+    pub fn declaration(&self, sort: Sort) -> Option<DeclId> {
+        self.sorts.sorts.iter().find_map(|(key, &it)| match key {
+            SortKey::Named(decl, _) if it == sort => Some(*decl),
+            _ => None,
+        })
+    }
+
     pub fn is_function(&self, term: Term) -> bool {
         let sort = self.terms.sort(term);
         self.sorts.sorts.iter().any(|(key, &it)| it == sort && matches!(key, SortKey::Function(..)))
