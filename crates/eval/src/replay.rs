@@ -55,6 +55,8 @@ pub struct Replayer<'a> {
     lookup: Value,
     /// Tried by each quantifier that has no range.
     pub witnesses: Vec<refrain_ir::Constant>,
+    /// The steps that all calls so far have taken.
+    pub steps_taken: u64,
 }
 
 /// What every call of one definition needs.
@@ -86,6 +88,7 @@ impl<'a> Replayer<'a> {
             type_checkers,
             lookup,
             witnesses: Vec::new(),
+            steps_taken: 0,
         }
     }
 
@@ -99,14 +102,11 @@ impl<'a> Replayer<'a> {
         runtime.monitor.witnesses = self.witnesses.iter().map(Value::from_constant).collect();
         let plan = &self.plans[&call.definition];
         let mut run = Run { replayer: self, plan, machine: Machine::new(&self.image, runtime) };
-        if plan.dependencies.iter().any(|start| run.machine.start(start).is_err()) {
-            return Outcome::Inconclusive;
-        }
-        match run.perform(call) {
-            Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
-            Err(Stop::Failed(failure)) => run.judge(call.definition, &failure),
-            Err(_) => Outcome::Inconclusive,
-        }
+        let outcome = run.outcome(call);
+        let steps_left = run.machine.runtime.steps_left;
+        drop(run);
+        self.steps_taken += steps - steps_left;
+        outcome
     }
 
     fn plan(&mut self, definition: DefId) {
@@ -183,6 +183,17 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    fn outcome(&mut self, call: &Call) -> Outcome {
+        if self.plan.dependencies.iter().any(|start| self.machine.start(start).is_err()) {
+            return Outcome::Inconclusive;
+        }
+        match self.perform(call) {
+            Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
+            Err(Stop::Failed(failure)) => self.judge(call.definition, &failure),
+            Err(_) => Outcome::Inconclusive,
+        }
+    }
+
     fn perform(&mut self, call: &Call) -> Step {
         self.machine.runtime.monitor.probe = call.probe.as_ref().map(|(var, _)| *var);
         let initialiser = &self.replayer.initialisers[&call.definition];

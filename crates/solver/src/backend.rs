@@ -33,13 +33,16 @@ pub struct Backend {
     vectors: Option<Declarations>,
     /// Holds the last linear query. The other encodings start afresh, so as to be preprocessed.
     live: Option<Frames>,
+    /// The `rlimit` units that Z3 has used so far.
+    pub work: u64,
 }
 
 impl Backend {
     pub fn new() -> Option<Backend> {
         crate::process::prepare_heap();
         let z3 = Rc::new(Context::new()?);
-        Some(Backend { integers: Declarations::with_integers(&z3), vectors: None, live: None, z3 })
+        let integers = Declarations::with_integers(&z3);
+        Some(Backend { integers, vectors: None, live: None, work: 0, z3 })
     }
 
     /// Also gives the operations that were beyond linear arithmetic.
@@ -84,7 +87,9 @@ impl Backend {
             Encoding::Vectors => Frames::new(Engine::from_tactics(&self.z3, VECTOR_TACTICS)?),
         };
         frames.hold(&query.formulas)?;
-        let outcome = match frames.engine.check(limit)? {
+        let answer = frames.engine.check(limit)?;
+        self.work = frames.engine.work().unwrap_or(self.work);
+        let outcome = match answer {
             Answer::Unsat => Outcome::Unsat,
             Answer::Sat => {
                 let (assignment, declarations) =

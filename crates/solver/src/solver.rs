@@ -6,6 +6,9 @@ use crate::backend::Backend;
 use crate::model::{Model, Value};
 use crate::strategy::{Verdict, decide};
 
+/// What reading one term of a query costs outside Z3, in Z3's units.
+const WORK_TO_READ: u64 = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Unsat,
@@ -28,6 +31,7 @@ pub enum Effort {
 pub struct Solver {
     backend: Option<Backend>,
     model: Option<Model>,
+    terms_read: u64,
 }
 
 impl Solver {
@@ -39,7 +43,13 @@ impl Solver {
             Verdict::Unknown(near_miss) => (Answer::Unknown, near_miss),
         };
         self.model = model;
+        self.terms_read += terms.subterms(assertions).len() as u64;
         answer
+    }
+
+    /// The cost of all checks so far. It is the same on every machine; a second is a few million.
+    pub fn work(&self) -> u64 {
+        WORK_TO_READ * self.terms_read + self.backend.as_ref().map_or(0, |backend| backend.work)
     }
 
     /// The value of any term at all in the model of the last check. After `Unknown` there may be

@@ -46,10 +46,12 @@ impl Random {
         use Mood::*;
         let moods = [Natural, Natural, Small, Small, Rising, Rising, Notable, Notable, Wide];
         let mood = moods[self.drawn % moods.len()];
-        let depth = (4 + self.drawn / 200).min(MAX_DEPTH);
+        let depth = 4 + self.drawn / 200 % (MAX_DEPTH - 3);
         self.drawn += 1;
         let Random { grammar, notable, rng, .. } = self;
-        let mut draw = Draw { grammar, notable, rng, mood, nodes: 0, last: 0, earlier: Vec::new() };
+        let left_out = if rng.bool() { rng.u64(..) } else { 0 };
+        let mut draw =
+            Draw { grammar, notable, rng, mood, left_out, nodes: 0, last: 0, earlier: Vec::new() };
         let argument = |&ty| {
             draw.last = draw.rng.i64(-2..=2);
             let depth = draw.rng.usize(1..=depth);
@@ -65,6 +67,8 @@ struct Draw<'a> {
     notable: &'a FxHashMap<Scalar, Vec<Constant>>,
     rng: &'a mut Rng,
     mood: Mood,
+    /// Picks constructors that this input does without: one that absorbs others can hide any bug.
+    left_out: u64,
     nodes: usize,
     /// The last integer of this argument.
     last: i64,
@@ -89,14 +93,23 @@ impl<'a> Draw<'a> {
 
     fn rule(&mut self, ty: Ty, depth: usize) -> &'a Rule {
         let rules = &self.grammar.rules[ty];
-        let is_flat = rules.iter().all(|rule| rule.parts.is_empty());
-        if !is_flat && (depth == 0 || self.nodes > MAX_NODES) {
-            return self.grammar.least_rule(ty).expect("only a type with a value is drawn");
-        }
+        let least = self.grammar.least_rule(ty).expect("only a type with a value is drawn");
+        let is_last = depth == 0 || self.nodes > MAX_NODES;
+        let fits = |&(index, rule): &(usize, &Rule)| {
+            let is_left_out =
+                rules.len() > 2 && self.left_out.rotate_right((7 * ty + index) as u32) & 1 == 1;
+            !is_left_out && (!is_last || rule.parts.iter().all(|&part| self.is_flat(part)))
+        };
+        let open: Vec<_> = rules.iter().enumerate().filter(fits).map(|(_, rule)| rule).collect();
         // Drawing again lets a recursive value reach its depth more often than not.
-        let mut draws = std::iter::repeat_with(|| &rules[self.rng.usize(..rules.len())]);
+        let mut draws = std::iter::from_fn(|| self.rng.choice(&open).copied());
         let recursive = draws.by_ref().take(2).find(|rule| rule.parts.contains(&ty));
-        recursive.or_else(|| draws.next()).expect("the draws never end")
+        recursive.or_else(|| draws.next()).unwrap_or(least)
+    }
+
+    /// Whether it is a scalar, or has only constant constructors.
+    fn is_flat(&self, ty: Ty) -> bool {
+        self.grammar.rules[ty].iter().all(|rule| rule.parts.is_empty())
     }
 
     fn scalar(&mut self, scalar: Scalar) -> Constant {

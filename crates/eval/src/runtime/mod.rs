@@ -27,7 +27,7 @@ pub struct Runtime<'a> {
     pub program: &'a Program,
     sources: &'a Sources,
     blames: &'a Blames,
-    steps_left: u64,
+    pub steps_left: u64,
     stamps: i64,
     /// Absent in a replay, which drops output and has no input.
     pub world: Option<World<'a>>,

@@ -92,6 +92,25 @@ impl Engine {
         })
     }
 
+    /// The `rlimit` units that all the engines of this context have used.
+    pub fn work(&self) -> Option<u64> {
+        let z3 = self.context.raw;
+        // SAFETY: the statistics are retained while they are read, and each index is in range.
+        unsafe {
+            let stats = Z3_solver_get_statistics(z3, self.raw)?;
+            Z3_stats_inc_ref(z3, stats);
+            let is_work =
+                |&i: &u32| CStr::from_ptr(Z3_stats_get_key(z3, stats, i)) == c"rlimit count";
+            let read = |index| match Z3_stats_is_uint(z3, stats, index) {
+                true => Z3_stats_get_uint_value(z3, stats, index).into(),
+                false => Z3_stats_get_double_value(z3, stats, index) as u64,
+            };
+            let work = (0..Z3_stats_size(z3, stats)).find(is_work).map(read);
+            Z3_stats_dec_ref(z3, stats);
+            work
+        }
+    }
+
     pub fn assignment(&self) -> Option<Assignment> {
         let raw = unsafe { Z3_solver_get_model(self.context.raw, self.raw)? };
         unsafe { Z3_model_inc_ref(self.context.raw, raw) };

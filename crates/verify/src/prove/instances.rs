@@ -31,7 +31,7 @@ pub enum Statement {
 pub type Patterns = FxHashMap<Statement, Rc<Pattern>>;
 
 /// What one query has of quantifiers and lemmas.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Instances {
     /// By atom and path.
     pub quantifiers: IndexMap<(Term, Term), QuantifierId>,

@@ -19,6 +19,11 @@ use crate::symbolic::{Executor, Gap, Goal, Obligation, Unfolding};
 
 /// Past this many, a definition's other obligations wait: it has most likely failed.
 const MOST_FAILURES: usize = 8;
+/// They also wait once the solver has spent this much on obligations that it did not prove.
+const MOST_WASTED_WORK: u64 = 3_000_000;
+
+/// Tells whether a few quick runs break the code around an obligation.
+pub type Trial<'a, 'p> = &'a mut dyn FnMut(&Obligation<'p>) -> bool;
 
 pub struct Prover<'p> {
     pub executor: Executor<'p>,
@@ -37,6 +42,8 @@ scale: usize,
 pub struct Failure<'p> {
     pub obligation: Obligation<'p>,
     pub outcome: Outcome,
+    /// As far as it had grown.
+    pub query: Query,
     /// The unknown value that is closest to the goal.
     pub gap: Option<Gap>,
     /// The recursive functions whose unfolding went on to the end of the budget.
@@ -57,14 +64,32 @@ let searches = induction::Searches::new(scale);
 
     /// The obligations, of those that are `wanted`, that have no proof.
     pub fn failures(&mut self, wanted: impl Fn(&Goal) -> bool) -> Vec<Failure<'p>> {
+        self.failures_on_trial(wanted, &mut |_| false)
+    }
+
+    /// Like `failures`, but spends no long proof on an obligation that fails its trial.
+    pub fn failures_on_trial(
+        &mut self,
+        wanted: impl Fn(&Goal) -> bool,
+        is_broken: Trial<'_, 'p>,
+    ) -> Vec<Failure<'p>> {
         let mut obligations = std::mem::take(&mut self.executor.obligations).into_iter();
-        let chosen = obligations.by_ref().filter(|obligation| wanted(&obligation.goal));
-        let failures = chosen.filter_map(|it| self.prove(it)).take(MOST_FAILURES).collect();
+        let (mut failures, mut wasted) = (Vec::new(), 0);
+        while failures.len() < MOST_FAILURES
+            && wasted < MOST_WASTED_WORK
+            && let Some(obligation) = obligations.find(|it| wanted(&it.goal))
+        {
+            let before = self.solver.work();
+            if let Some(failure) = self.prove(obligation, is_broken) {
+                failures.push(failure);
+                wasted += self.solver.work() - before;
+            }
+        }
         self.executor.obligations.extend(obligations);
         failures
     }
 
-    fn prove(&mut self, obligation: Obligation<'p>) -> Option<Failure<'p>> {
+    fn prove(&mut self, obligation: Obligation<'p>, is_broken: Trial<'_, 'p>) -> Option<Failure<'p>> {
         if let Goal::Ends(recursion) = &obligation.goal {
             return self.prove_end(recursion, &obligation);
         }
@@ -77,10 +102,18 @@ let searches = induction::Searches::new(scale);
                 return None;
             }
             self.settle_guesses();
-            return self.prove(obligation);
+            return self.prove(obligation, is_broken);
         }
-        if self.follows_quickly(&obligation, &mut query) {
-            return None;
+        if query.calls().any(|call| self.executor.calls.all[call].is_recursive) {
+            if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved {
+                return None;
+            }
+            if is_broken(&obligation) {
+                return Some(self.failure(obligation, &query, Outcome::Unknown));
+            }
+            if self.follows_quickly(&obligation) {
+                return None;
+            }
         }
         let outcome = self.decide(&mut query, &[], Budget::PROOF.times(self.scale));
         (outcome != Outcome::Proved).then(|| self.failure(obligation, &query, outcome))
@@ -109,6 +142,7 @@ let searches = induction::Searches::new(scale);
             needs_failed_definition: folded()
                 .any(|call| matches!(call.unfolding, Unfolding::Withheld)),
             endless,
+            query: query.clone(),
             obligation,
             outcome,
         }

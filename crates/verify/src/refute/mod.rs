@@ -1,6 +1,8 @@
 //! Looking for the smallest input whose run breaks a definition. Nothing here is trusted: a model
 //! is only a hint, and only a monitored run makes a refutation.
 
+mod expand;
+mod long;
 mod model;
 mod premise;
 mod smallest;
@@ -11,18 +13,44 @@ use refrain_eval::{Call, Outcome, Replayer, Sample, Violation};
 use refrain_ir::{
     Constant, DefId, ExprId, ExprKind, Node, PatternKind, Program, Shape, ShapeId, VarId,
 };
+use rustc_hash::FxHashMap;
 
 use crate::prove::{Failure, Prover};
-use crate::symbolic::{Earlier, Input, Val};
+use crate::symbolic::{Earlier, Goal, Input, Obligation, Val};
 
 /// The steps of a run on an input from the solver, and of one on an enumerated input.
 const MODEL_STEPS: u64 = 2_000_000;
 const SMALL_STEPS: u64 = 30_000;
-/// How many inputs are enumerated before the solver is asked, and if that finds nothing.
+/// How many inputs are enumerated before the solver is asked.
 const FIRST_INPUTS: usize = 200;
-const MOST_INPUTS: usize = 3000;
+/// The steps of all the runs that shrink one input.
+const SHRINKING_STEPS: u64 = 3_000_000;
 /// A search gives up after this many runs that do not end.
 const MOST_INCONCLUSIVE: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Cheap enough to waste on a true claim that is waiting for an induction.
+    Quick,
+    /// For a claim that has no proof.
+    Deep,
+}
+
+/// What one phase may spend on a definition while it finds nothing.
+struct Allowance {
+    inputs: usize,
+    steps: u64,
+    solver_work: u64,
+}
+
+impl Phase {
+    fn allowance(self) -> Allowance {
+        match self {
+            Phase::Quick => Allowance { inputs: 500, steps: 200_000, solver_work: 40_000 },
+            Phase::Deep => Allowance { inputs: 20_000, steps: 2_000_000, solver_work: 500_000 },
+        }
+    }
+}
 
 /// What is called: a top-level function, and perhaps a local one inside it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,7 +82,23 @@ pub struct Refuter<'p> {
     definition: DefId,
     replayer: Replayer<'p>,
     literals: Vec<Constant>,
+    /// For each target, the generated inputs that are still to come.
+    streams: FxHashMap<Target, Stream>,
     found: IndexMap<Fault, Refutation>,
+}
+
+struct Stream {
+    inputs: Box<dyn Iterator<Item = Vec<Sample>>>,
+    tried: usize,
+    inconclusive: usize,
+}
+
+/// Whether a run could show that the obligation is false. None shows that code does not end.
+pub fn is_runnable(obligation: &Obligation) -> bool {
+    !matches!(
+        obligation.goal,
+        Goal::Decreases(_) | Goal::Turn(_) | Goal::Endless(_) | Goal::SafeFor(..)
+    )
 }
 
 /// The shape of each parameter that a function has, to the last arrow.
@@ -98,28 +142,30 @@ impl<'p> Refuter<'p> {
     ) -> Self {
         let (replayer, literals) =
             (Replayer::new(program, sources, must_not_fail), literals(program, definition));
-        Refuter { program, earlier, definition, replayer, literals, found: IndexMap::new() }
+        let (streams, found) = Default::default();
+        Refuter { program, earlier, definition, replayer, literals, streams, found }
+    }
+
+    /// Whether the first few inputs break the function that holds the obligation.
+    pub fn breaks(&mut self, obligation: &Obligation) -> bool {
+        let Some(target) = self.target(obligation, false) else { return false };
+        self.enumerate(target, FIRST_INPUTS, Phase::Quick.allowance().steps);
+        self.found.values().any(|found| found.target == target)
     }
 
     /// One refutation for each obligation that some run breaks.
     pub fn search<'q>(
         &mut self,
         prover: &mut Prover<'q>,
-        failures: &[&Failure<'q>],
+        failures: &[Failure<'q>],
+        phase: Phase,
     ) -> Vec<Refutation> {
         for through_local in [false, true] {
             let aimed: Vec<_> = failures
                 .iter()
-                .filter_map(|&f| Some((self.target(f, through_local)?, f)))
+                .filter_map(|it| Some((self.target(&it.obligation, through_local)?, it)))
                 .collect();
-            let targets: IndexSet<Target> = aimed.iter().map(|&(target, _)| target).collect();
-            targets.iter().for_each(|&target| self.enumerate(target, 0..FIRST_INPUTS));
-            aimed.iter().for_each(|&(target, failure)| self.ask_solver(prover, target, failure));
-            if self.found.is_empty() {
-                targets
-                    .iter()
-                    .for_each(|&target| self.enumerate(target, FIRST_INPUTS..MOST_INPUTS));
-            }
+            self.attack(prover, &aimed, phase);
             if !self.found.is_empty() {
                 break;
             }
@@ -130,13 +176,40 @@ impl<'p> Refuter<'p> {
         self.found.drain(..).map(|(_, refutation)| refutation).collect()
     }
 
-    fn target(&self, failure: &Failure, through_local: bool) -> Option<Target> {
+    /// Tries ever dearer sources of inputs, until one breaks something.
+    fn attack<'q>(
+        &mut self,
+        prover: &mut Prover<'q>,
+        aimed: &[(Target, &Failure<'q>)],
+        phase: Phase,
+    ) {
+        let Allowance { inputs, steps, solver_work } = phase.allowance();
+        let targets: IndexSet<Target> = aimed.iter().map(|&(target, _)| target).collect();
+        let generate = |this: &mut Self, inputs, steps| {
+            for &target in &targets {
+                this.enumerate(target, inputs, steps / targets.len() as u64);
+            }
+        };
+        generate(self, FIRST_INPUTS, Phase::Deep.allowance().steps);
+        for &(target, failure) in aimed {
+            self.ask_solver(prover, target, failure, solver_work / aimed.len() as u64);
+        }
+        if self.found.is_empty() {
+            generate(self, inputs, steps);
+        }
+        for &(target, failure) in aimed {
+            if phase == Phase::Deep && self.found.is_empty() {
+                self.try_long_inputs(prover, target, failure, aimed.len() as u64);
+            }
+        }
+    }
+
+    fn target(&self, obligation: &Obligation, through_local: bool) -> Option<Target> {
         let program = self.program;
-        let inputs = &failure.obligation.scope.inputs;
+        let inputs = &is_runnable(obligation).then_some(obligation)?.scope.inputs;
         let bindings = program[self.definition].bindings();
-        let holder = bindings
-            .iter()
-            .rfind(|b| program[b.pattern].span.start <= failure.obligation.site.start);
+        let holder =
+            bindings.iter().rfind(|b| program[b.pattern].span.start <= obligation.site.start);
         let function = inputs.outermost.as_ref().map(|input| input.function);
         let function = function.or_else(|| program.bound_var(holder?));
         let local = if through_local { Some(inputs.local.as_ref()?.function) } else { None };
@@ -148,7 +221,7 @@ impl<'p> Refuter<'p> {
         let program = self.program;
         for binding in program[self.definition].bindings() {
             if let Some(target) = self.runnable(program.bound_var(binding), None) {
-                self.enumerate(target, 0..FIRST_INPUTS);
+                self.enumerate(target, FIRST_INPUTS, Phase::Deep.allowance().steps);
             }
         }
         self.found.drain(..).map(|(_, refutation)| refutation).collect()
@@ -197,24 +270,36 @@ impl<'p> Refuter<'p> {
         Run::Broke(fault)
     }
 
-    fn enumerate(&mut self, target: Target, range: std::ops::Range<usize>) {
-        let inputs =
-            refrain_testing::enumerate(self.program, &target.shapes(self.program), &self.literals);
-        let mut inconclusive = 0;
-        for input in inputs.take(range.end).skip(range.start) {
-            inconclusive +=
-                usize::from(matches!(self.run(target, &input, SMALL_STEPS), Run::Inconclusive));
-            if inconclusive == MOST_INCONCLUSIVE {
-                return;
-            }
+    /// Goes on through a target's generated inputs, until it has had `count` or `steps` are spent.
+    fn enumerate(&mut self, target: Target, count: usize, steps: u64) {
+        let program = self.program;
+        let mut stream = self.streams.remove(&target).unwrap_or_else(|| {
+            let inputs =
+                refrain_testing::enumerate(program, &target.shapes(program), &self.literals);
+            Stream { inputs: Box::new(inputs), tried: 0, inconclusive: 0 }
+        });
+        let most_steps = self.replayer.steps_taken + steps;
+        while stream.tried < count
+            && stream.inconclusive < MOST_INCONCLUSIVE
+            && self.replayer.steps_taken < most_steps
+            && (stream.tried < FIRST_INPUTS || self.found.is_empty())
+            && let Some(input) = stream.inputs.next()
+        {
+            stream.tried += 1;
+            let run = self.run(target, &input, SMALL_STEPS);
+            stream.inconclusive += usize::from(matches!(run, Run::Inconclusive));
         }
+        self.streams.insert(target, stream);
     }
 
     fn shrink(&mut self, fault: Fault) {
         let (program, Refutation { target, inputs, .. }) = (self.program, &self.found[&fault]);
         let (target, inputs) = (*target, inputs.clone());
-        let mut inconclusive = 0;
+        let (mut inconclusive, most_steps) = (0, self.replayer.steps_taken + SHRINKING_STEPS);
         refrain_testing::shrink(program, &target.shapes(program), inputs, &mut |inputs| {
+            if self.replayer.steps_taken > most_steps {
+                return false;
+            }
             let steps = if inconclusive < 4 { MODEL_STEPS } else { SMALL_STEPS };
             let run = self.run(target, inputs, steps);
             inconclusive += usize::from(matches!(run, Run::Inconclusive));

@@ -18,13 +18,17 @@ const LARGEST_SKELETON: usize = 12;
 /// The search ends after this many models whose runs break nothing.
 const MOST_FALSE_LEADS: usize = 6;
 const MOST_UNKNOWNS: usize = 3;
+/// The solver's work on making one counterexample smaller.
+const MINIMISING_WORK: u64 = 1_000_000;
 
 impl Refuter<'_> {
+    /// Gives up once `work` is spent, unless there is a counterexample to make smaller.
     pub(super) fn ask_solver<'p>(
         &mut self,
         prover: &mut Prover<'p>,
         target: Target,
         failure: &Failure<'p>,
+        work: u64,
     ) {
         let program = self.program;
         let (shapes, values) = (target.shapes(program), target.values(program, failure));
@@ -36,9 +40,10 @@ impl Refuter<'_> {
         let mut faults = vec![(failure.obligation.site, conjunct)];
 
         // Any model at all bounds the search, and may be too large for the search to reach.
-        let mut query = prover.query(&failure.obligation);
+        let (mut query, start) = (failure.query.clone(), prover.solver.work());
         if failure.outcome == Outcome::Model
-            && prover.decide(&mut query, &[], Budget::PROOF) == Outcome::Model
+            && prover.decide(&mut query, &[], Budget { rounds: 0, ..Budget::PROOF })
+                == Outcome::Model
         {
             self.replayer.witnesses = prover.witnesses(&query);
             let inputs = Reader::new(prover).inputs(&values, &least);
@@ -51,12 +56,17 @@ impl Refuter<'_> {
             refrain_testing::skeletons(program, &shapes, size).map(move |skeleton| (size, skeleton))
         };
         let mut false_leads = 0;
-        for (size, skeleton) in (0..=LARGEST_SKELETON).flat_map(sized).take(MOST_SKELETONS) {
+        let skeletons = (0..=LARGEST_SKELETON).flat_map(sized).take(MOST_SKELETONS);
+        for (tried, (size, skeleton)) in skeletons.enumerate() {
             let found = faults.iter().filter_map(|fault| self.found.get(fault));
             let sizes = found.map(|best| {
                 best.inputs.iter().map(|input| refrain_testing::size(program, input)).sum()
             });
-            if sizes.min().is_some_and(|best: usize| best < size) || false_leads == MOST_FALSE_LEADS
+            let best: Option<usize> = sizes.min();
+            let work = if best.is_some() { MINIMISING_WORK } else { work };
+            if best.is_some_and(|best| best < size)
+                || false_leads == MOST_FALSE_LEADS
+                || (tried > 0 && prover.solver.work() > start + work)
             {
                 return;
             }
@@ -91,12 +101,15 @@ impl Refuter<'_> {
             executor.scope.clone()
         });
         let query = prover.query(&Obligation { scope, ..obligation.clone() });
+        let most_work = prover.solver.work() + MINIMISING_WORK;
         let mut search = Descent { prover, query, fixed: Vec::new(), unknowns: 0 };
         if !search.allows(Term::TRUE) {
             return (search.unknowns > 0).then_some(Run::Inconclusive);
         }
         for leaf in leaves {
-            search.minimise(leaf)?;
+            if search.prover.solver.work() < most_work {
+                search.minimise(leaf)?;
+            }
         }
         self.replayer.witnesses = search.prover.witnesses(&search.query);
         let inputs = Reader::new(search.prover).inputs(values, skeleton);
