@@ -36,14 +36,7 @@ impl Budget {
     pub fn times(self, scale: usize) -> Budget {
         let [rounds, depth, calls, lemmas] =
             [self.rounds, self.depth, self.calls, self.lemmas].map(|limit| limit * scale);
-        Budget {
-            rounds,
-            depth,
-            calls,
-            lemmas,
-            work: self.work * scale as u64,
-            ..self
-        }
+        Budget { rounds, depth, calls, lemmas, work: self.work * scale as u64, ..self }
     }
 
     pub const GLANCE: Budget = Budget {
@@ -167,9 +160,7 @@ impl<'p> Prover<'p> {
             Fact::Holds(term) => _ = query.facts.insert(term),
             Fact::Reaches { call, path, open } => {
                 let reached = self.executor.calls.all[call].reached;
-                query
-                    .facts
-                    .insert(self.executor.terms.implies(path, reached));
+                query.facts.insert(self.executor.terms.implies(path, reached));
                 query.calls.entry(call).or_insert(false);
                 if open {
                     self.open(query, call);
@@ -177,24 +168,14 @@ impl<'p> Prover<'p> {
             }
             Fact::Quantifies(id) => {
                 let it = &self.executor.quantifiers[id];
-                query
-                    .instances
-                    .quantifiers
-                    .entry((it.everywhere, it.path))
-                    .or_insert(id);
+                query.instances.quantifiers.entry((it.everywhere, it.path)).or_insert(id);
             }
-            Fact::InHand { value, ty, path } => query
-                .instances
-                .in_hand
-                .entry(value)
-                .or_default()
-                .push((ty, path)),
+            Fact::InHand { value, ty, path } => {
+                query.instances.in_hand.entry(value).or_default().push((ty, path))
+            }
             Fact::Guessed { guess, value, path } => {
                 query.awaits_guesses |= self.guesses.is_open(guess);
-                for facts in self
-                    .guesses
-                    .facts(&mut self.executor, id, guess, value, path)
-                {
+                for facts in self.guesses.facts(&mut self.executor, id, guess, value, path) {
                     self.include(query, facts);
                 }
             }
@@ -213,9 +194,7 @@ impl<'p> Prover<'p> {
     pub fn decide(&mut self, query: &mut Query, extra: &[Term], budget: Budget) -> Outcome {
         let terms = &mut self.executor.terms;
         if query.facts.contains(&query.claim)
-            || query
-                .facts
-                .contains(&terms.implies(query.path, query.claim))
+            || query.facts.contains(&terms.implies(query.path, query.claim))
         {
             return Outcome::Proved;
         }
@@ -223,26 +202,16 @@ impl<'p> Prover<'p> {
         let (mut rounds, mut has_guessed_blindly) = (0, false);
         let most_work = self.solver.work() + budget.work;
         loop {
-            let mut assertions: Vec<_> = query
-                .facts
-                .iter()
-                .chain(extra)
-                .chain(&tail)
-                .copied()
-                .collect();
+            let mut assertions: Vec<_> =
+                query.facts.iter().chain(extra).chain(&tail).copied().collect();
             if query.is_slice {
                 let terms = TERMS_PER_ASSERTION * assertions.len();
-                let reach = Reach {
-                    terms,
-                    applications: NESTED_APPLICATIONS,
-                };
+                let reach = Reach { terms, applications: NESTED_APPLICATIONS };
                 let is_true = |term| self.premises.is_on_path(term);
                 assertions = self.executor.terms.outline(&assertions, reach, is_true);
             }
             self.solver_is_warm = true;
-            let outcome = match self
-                .solver
-                .check(&self.executor.terms, &assertions, budget.effort)
+            let outcome = match self.solver.check(&self.executor.terms, &assertions, budget.effort)
             {
                 Answer::Unsat => return Outcome::Proved,
                 Answer::Sat => Outcome::Model,
@@ -278,11 +247,8 @@ impl<'p> Prover<'p> {
         });
         calls.sort_by_key(|&id| all.all[id].depth);
         calls.truncate(budget.calls.saturating_sub(query.unfolded));
-        let elements = if has_model {
-            self.unstated_elements(query, assertions)
-        } else {
-            Vec::new()
-        };
+        let elements =
+            if has_model { self.unstated_elements(query, assertions) } else { Vec::new() };
         let is_stuck = calls.is_empty() && elements.is_empty();
         let instances = self.instantiate(query, assertions, is_stuck, budget);
 
@@ -313,21 +279,13 @@ impl<'p> Prover<'p> {
 
     /// The calls that are not unfolded in the query; with a model, only those that it reaches.
     pub(super) fn folded_calls(&mut self, query: &Query, has_model: bool) -> Vec<CallId> {
-        let Prover {
-            executor, solver, ..
-        } = self;
-        let folded = query
-            .calls
-            .iter()
-            .filter(|(_, is_open)| !**is_open)
-            .map(|(&call, _)| call);
+        let Prover { executor, solver, .. } = self;
+        let folded = query.calls.iter().filter(|(_, is_open)| !**is_open).map(|(&call, _)| call);
         let mut is_reached = |call: CallId| {
             solver.value(&executor.terms, executor.calls.all[call].reached)
                 == Some(Value::Bool(true))
         };
-        folded
-            .filter(|&call| !has_model || is_reached(call))
-            .collect()
+        folded.filter(|&call| !has_model || is_reached(call)).collect()
     }
 
     /// Each built sequence that the model reads at an index where nothing is said of it yet.
@@ -336,26 +294,18 @@ impl<'p> Prover<'p> {
         query: &mut Query,
         assertions: &[Term],
     ) -> Vec<(Term, Term, Term)> {
-        let Prover {
-            executor, solver, ..
-        } = self;
+        let Prover { executor, solver, .. } = self;
         let (terms, sequences) = (&executor.terms, &executor.sequences);
         if sequences.is_empty() {
             return Vec::new();
         }
         let present = terms.subterms(assertions);
-        let built: Vec<_> = present
-            .iter()
-            .filter(|&&term| sequences.is_built(term))
-            .collect();
+        let built: Vec<_> = present.iter().filter(|&&term| sequences.is_built(term)).collect();
         let mut found = Vec::new();
-        for (&read, (sequence, index)) in present
-            .iter()
-            .filter_map(|read| Some((read, sequences.read(*read)?)))
+        for (&read, (sequence, index)) in
+            present.iter().filter_map(|read| Some((read, sequences.read(*read)?)))
         {
-            for &&built in built
-                .iter()
-                .filter(|&&&built| terms.sort(built) == terms.sort(sequence))
+            for &&built in built.iter().filter(|&&&built| terms.sort(built) == terms.sort(sequence))
             {
                 if solver.value(terms, built) == solver.value(terms, sequence)
                     && query.elements.insert((built, index))
