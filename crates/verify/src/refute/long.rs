@@ -9,7 +9,7 @@ use refrain_solver::{Answer, Effort};
 
 use super::expand::{Expander, Frame};
 use super::model::Reader;
-use super::{MODEL_STEPS, Refuter, Run, Target};
+use super::{Refuter, Run, Target};
 use crate::prove::{Failure, Prover};
 use crate::symbolic::{Executor, Fact, Obligation, TyKind, Val};
 
@@ -52,7 +52,7 @@ impl Refuter<'_> {
                 Answer::Unknown => false_leads += 1,
                 Answer::Sat => {
                     let inputs = Reader::new(prover).inputs(&inputs, &least);
-                    match self.run(target, &inputs, MODEL_STEPS) {
+                    match self.run_chosen(target, &inputs) {
                         Run::Broke(_) => return,
                         Run::Harmless | Run::Inconclusive => false_leads += 1,
                     }

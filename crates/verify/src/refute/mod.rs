@@ -84,6 +84,8 @@ pub struct Refuter<'p> {
     literals: Vec<Constant>,
     /// For each target, the generated inputs that are still to come.
     streams: FxHashMap<Target, Stream>,
+    /// The steps that a run on a chosen input may take. They fall once such a run has not ended.
+    patience: u64,
     found: IndexMap<Fault, Refutation>,
 }
 
@@ -143,7 +145,16 @@ impl<'p> Refuter<'p> {
         let (replayer, literals) =
             (Replayer::new(program, sources, must_not_fail), literals(program, definition));
         let (streams, found) = Default::default();
-        Refuter { program, earlier, definition, replayer, literals, streams, found }
+        Refuter {
+            program,
+            earlier,
+            definition,
+            replayer,
+            literals,
+            streams,
+            patience: MODEL_STEPS,
+            found,
+        }
     }
 
     /// Whether the first few inputs break the function that holds the obligation.
@@ -160,6 +171,13 @@ impl<'p> Refuter<'p> {
         failures: &[Failure<'q>],
         phase: Phase,
     ) -> Vec<Refutation> {
+        // What waits for another definition to be mended gets a short search.
+        let is_held_up = failures.iter().all(|failure| failure.needs_failed_definition);
+        if is_held_up && phase == Phase::Deep {
+            return Vec::new();
+        } else if is_held_up {
+            self.patience = SMALL_STEPS;
+        }
         for through_local in [false, true] {
             let aimed: Vec<_> = failures
                 .iter()
@@ -190,7 +208,7 @@ impl<'p> Refuter<'p> {
                 this.enumerate(target, inputs, steps / targets.len() as u64);
             }
         };
-        generate(self, FIRST_INPUTS, Phase::Deep.allowance().steps);
+        generate(self, FIRST_INPUTS, self.patience.max(steps));
         for &(target, failure) in aimed {
             self.ask_solver(prover, target, failure, solver_work / aimed.len() as u64);
         }
@@ -270,6 +288,17 @@ impl<'p> Refuter<'p> {
         Run::Broke(fault)
     }
 
+    /// Runs an input that came from the solver, or from shrinking.
+    fn run_chosen(&mut self, target: Target, inputs: &[Sample]) -> Run {
+        let (steps, before) = (self.patience, self.replayer.steps_taken);
+        let run = self.run(target, inputs, steps);
+        if matches!(run, Run::Inconclusive) {
+            let wasted = self.replayer.steps_taken - before;
+            self.patience = (steps - wasted).max(SMALL_STEPS);
+        }
+        run
+    }
+
     /// Goes on through a target's generated inputs, until it has had `count` or `steps` are spent.
     fn enumerate(&mut self, target: Target, count: usize, steps: u64) {
         let program = self.program;
@@ -295,15 +324,10 @@ impl<'p> Refuter<'p> {
     fn shrink(&mut self, fault: Fault) {
         let (program, Refutation { target, inputs, .. }) = (self.program, &self.found[&fault]);
         let (target, inputs) = (*target, inputs.clone());
-        let (mut inconclusive, most_steps) = (0, self.replayer.steps_taken + SHRINKING_STEPS);
+        let most_steps = self.replayer.steps_taken + SHRINKING_STEPS;
         refrain_testing::shrink(program, &target.shapes(program), inputs, &mut |inputs| {
-            if self.replayer.steps_taken > most_steps {
-                return false;
-            }
-            let steps = if inconclusive < 4 { MODEL_STEPS } else { SMALL_STEPS };
-            let run = self.run(target, inputs, steps);
-            inconclusive += usize::from(matches!(run, Run::Inconclusive));
-            matches!(run, Run::Broke(found) if found == fault)
+            self.replayer.steps_taken < most_steps
+                && matches!(self.run_chosen(target, inputs), Run::Broke(found) if found == fault)
         });
     }
 }

@@ -8,7 +8,7 @@ use refrain_logic::{Sort, Term};
 use refrain_solver::Value;
 
 use super::model::Reader;
-use super::{MODEL_STEPS, Refuter, Run, Target};
+use super::{Refuter, Run, Target};
 use crate::prove::{Budget, Failure, Outcome, Prover, Query};
 use crate::symbolic::{Goal, Obligation, Val};
 
@@ -47,7 +47,7 @@ impl Refuter<'_> {
         {
             self.replayer.witnesses = prover.witnesses(&query);
             let inputs = Reader::new(prover).inputs(&values, &least);
-            if let Run::Broke(fault) = self.run(target, &inputs, MODEL_STEPS) {
+            if let Run::Broke(fault) = self.run_chosen(target, &inputs) {
                 faults.push(fault);
             }
         }
@@ -113,7 +113,7 @@ impl Refuter<'_> {
         }
         self.replayer.witnesses = search.prover.witnesses(&search.query);
         let inputs = Reader::new(search.prover).inputs(values, skeleton);
-        Some(self.run(target, &inputs, MODEL_STEPS))
+        Some(self.run_chosen(target, &inputs))
     }
 }
 
