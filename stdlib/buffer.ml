@@ -16,7 +16,7 @@ include (struct
 
   let truncate b n = if n < 0 || n > length b then invalid_arg "Buffer.truncate" else b := sub b 0 n
 end : sig
-  type t
+  type t : mutable_data
 
   (** The expected size is ignored. *)
   val create : int -> t

@@ -105,7 +105,7 @@ open (struct
   let clear table = empty_to table (array_length table.buckets)
   let reset table = empty_to table table.first_size
 end : sig
-  type ('k, 'v) t
+  type ('k, 'v) t : mutable_data with 'k with 'v
 
   val new_table : int -> ('k, 'v) t
   val length : ('k, 'v) t -> int

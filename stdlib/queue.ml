@@ -39,7 +39,7 @@ include (struct
     in
     from q.oldest
 end : sig
-  type 'a t
+  type 'a t : mutable_data with 'a
 
   val create : unit -> 'a t
   val clear : 'a t -> unit

@@ -18,7 +18,7 @@ include (struct
   let fold f acc s = List.fold_left f acc s.items
   let to_seq s = List.to_seq s.items
 end : sig
-  type 'a t
+  type 'a t : mutable_data with 'a
 
   val create : unit -> 'a t
   val copy : 'a t -> 'a t

@@ -109,6 +109,19 @@ let rec (shuffle @ total) (xs : int list) =
   | x :: y :: rest -> let a, b = deal rest in shuffle (x :: a) @ shuffle (y :: b)
   | _ -> xs
 
+let rec (halves @ total) (xs : int list) =
+  match xs with [] | [_] -> xs | _ -> let a, b = deal xs in halves a @ halves b
+
+(* expect: termination *)
+let rec (guarded_halves @ total) (xs : int list) =
+  match xs with [] -> xs | [x] when x > 0 -> xs | _ -> let a, _ = deal xs in guarded_halves a
+
+(* expect: termination *)
+let rec (zero_halves @ total) (xs : int list) =
+  match xs with [] | [0] -> xs | _ -> let a, _ = deal xs in zero_halves a
+
+let rec (by_tail @ total) (xs : int list) = match xs with [] -> 0 | _ -> 1 + by_tail (List.tl xs)
+
 (* expect: termination *)
 let rec (deal_all @ total) (xs : int list) =
   match xs with [] -> 0 | _ :: _ -> let a, _ = deal xs in deal_all a
@@ -141,3 +154,11 @@ let by_a_sibling (f : int -> bool) (xs : int list) : int =
   let rec first = function [] -> true | _ :: rest -> second rest
   and second = function [] -> f 0 | _ :: rest -> first rest in
   ghost_ (ignore (first xs)); 0
+
+(* A quantifier reaches values that nobody passed in. *)
+
+let everywhere (test @ total) (_ : 'a list) : bool @ ghost = ghost_ (forall_ (x : 'a) -> test x)
+
+(* expect: termination *)
+let rec (liar @ total) (t : tree) : bool @ ghost =
+  ghost_ (match t with Leaf -> true | Fork (l, _) -> not (everywhere liar [l]))

@@ -80,6 +80,12 @@ impl Positions {
         self.outward(part).any(|outer| outer == whole)
     }
 
+    /// Whether the one value that stands here is known to have fields.
+    pub fn is_opened(&self, position: Position) -> bool {
+        self.opened.contains(&position)
+            && self.outward(position).all(|step| self.all[step.0].1 != ELEMENT)
+    }
+
     pub fn field(&mut self, whole: &Extent, index: usize) -> Extent {
         match (whole.position, &whole.fields) {
             (Some(position), _) => Extent::at(self.under(position, index)),

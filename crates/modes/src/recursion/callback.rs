@@ -68,8 +68,7 @@ fn arrows(program: &Program, mut shape: ShapeId, most: usize) -> (Vec<ShapeId>, 
 
 /// A quantifier reaches values that nobody passed in.
 fn can_invent_values(program: &Program, definition: DefId) -> bool {
-    let quantifies =
-        |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Quantified(_)));
+    let quantifies = |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Quantified(_)));
     let mut used = program.all_dependencies(definition);
     used.any(|id| program.descendants(Node::Definition(id)).any(quantifies))
 }

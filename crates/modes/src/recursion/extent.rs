@@ -8,13 +8,18 @@ use refrain_ir::{
 use rustc_hash::FxHashMap;
 
 use super::bound::{ELEMENT, Extent, Position, Positions};
+use super::cases::cannot_match;
+use crate::size_change::Change;
+
+/// How many helpers deep a value whose constructors are known is followed.
+const DEEPEST_HELPER: usize = 3;
 
 /// A function's result is no larger than one of its arguments.
 #[derive(Clone)]
 struct Limit {
     parameter: usize,
     /// For a tuple, of which components that holds. Anything else is its own one component.
-    components: Vec<bool>,
+    components: Vec<Option<Change>>,
 }
 
 /// What is known of the functions that recursive ones call.
@@ -32,6 +37,7 @@ pub(super) struct Extents<'a> {
     helpers: &'a mut Helpers,
     pub positions: Positions,
     pub vars: FxHashMap<VarId, Extent>,
+    helpers_entered: usize,
 }
 
 impl<'a> Extents<'a> {
@@ -39,7 +45,7 @@ impl<'a> Extents<'a> {
         let mut positions = Positions::default();
         let whole = |(index, &var)| (var, Extent::at(positions.parameter(index)));
         let vars = parameters.iter().enumerate().map(whole).collect();
-        Extents { program, helpers, positions, vars }
+        Extents { program, helpers, positions, vars, helpers_entered: 0 }
     }
 
     pub fn of(&mut self, id: ExprId) -> Extent {
@@ -137,9 +143,25 @@ impl<'a> Extents<'a> {
         let ExprKind::Var(used) = &program[callee].kind else { return None };
         let code = *self.helpers.code.get(&used.var)?;
         (program.spine(code).0.len() == args.len()).then_some(())?;
-        let Limit { parameter, components } = self.helpers.limit(program, used.var, code)?;
-        let given = self.of(args[parameter]).below(0);
-        let component = |&holds: &bool| if holds { given.clone() } else { Extent::default() };
+        let Limit { parameter, mut components } = self.helpers.limit(program, used.var, code)?;
+        let given = self.of(args[parameter]);
+        // Its code may show more of a value that is known to be long enough.
+        if let Some(whole) = given.position.filter(|&at| self.positions.is_opened(at))
+            && self.helpers.assumed.is_none()
+            && self.helpers_entered < DEEPEST_HELPER
+        {
+            let (parameters, body) = program.spine(code);
+            let inner = FxHashMap::from_iter([(parameters[parameter], given.clone())]);
+            let outer = std::mem::replace(&mut self.vars, inner);
+            let mut here = vec![Some(Change::Smaller); components.len()];
+            self.helpers_entered += 1;
+            self.keep_bounded(body, whole, &mut here);
+            (self.vars, self.helpers_entered) = (outer, self.helpers_entered - 1);
+            components.iter_mut().zip(here).for_each(|(known, here)| *known = here.max(*known));
+        }
+        let component = |change: &Option<Change>| {
+            change.map(|change| given.below((change == Change::Smaller).into())).unwrap_or_default()
+        };
         let mut components: Vec<_> = components.iter().map(component).collect();
         if components.len() == 1 {
             components.pop()
@@ -148,8 +170,8 @@ impl<'a> Extents<'a> {
         }
     }
 
-    /// Clears each of `components` that some result of `body` may have larger than `whole`.
-    fn keep_bounded(&mut self, body: ExprId, whole: Position, components: &mut [bool]) {
+    /// Weakens each of `components` until it holds between `whole` and every result of `body`.
+    fn keep_bounded(&mut self, body: ExprId, whole: Position, components: &mut [Option<Change>]) {
         let program = self.program;
         deep(|| match &program[body].kind {
             ExprKind::Let { binding, body } => {
@@ -164,10 +186,15 @@ impl<'a> Extents<'a> {
             ExprKind::Match { scrutinee, cases, handlers, .. } if handlers.is_empty() => {
                 let value = self.of(*scrutinee);
                 for case in cases {
+                    let is_dead = |at| cannot_match(program, &mut self.positions, at, case.pattern);
+                    if value.position.is_some_and(is_dead) {
+                        continue;
+                    }
                     let rest = |this: &mut Self| this.keep_bounded(case.body, whole, components);
                     self.matching(case.pattern, &value, rest)
                 }
             }
+            ExprKind::Primitive { op: Primitive::Raise(_), .. } => {}
             _ => {
                 let (result, is_tuple) = (self.of(body), components.len() > 1);
                 for (index, holds) in components.iter_mut().enumerate() {
@@ -176,7 +203,7 @@ impl<'a> Extents<'a> {
                     } else {
                         result.clone()
                     };
-                    *holds &= self.positions.change(whole, &part).is_some();
+                    *holds = self.positions.change(whole, &part).min(*holds);
                 }
             }
         })
@@ -203,8 +230,8 @@ impl Helpers {
             matches!(program[program[parameters[index]].shape], Shape::Named(..) | Shape::Tuple(_))
         };
         let found = (0..parameters.len()).filter(is_data).find_map(|parameter| {
-            let mut limit = Limit { parameter, components: vec![true; width] };
-            while limit.components.contains(&true) {
+            let mut limit = Limit { parameter, components: vec![Some(Change::NoLarger); width] };
+            while limit.components.iter().any(Option::is_some) {
                 self.assumed = Some((function, limit.clone()));
                 let mut extents = Extents::new(program, self, &parameters);
                 let whole = extents.positions.parameter(parameter);

@@ -5,6 +5,7 @@
 
 mod bound;
 mod callback;
+mod cases;
 mod extent;
 
 use std::collections::BTreeMap;
@@ -150,9 +151,14 @@ impl Finder<'_> {
                 let code = |case: &refrain_ir::Case| case.guard.into_iter().chain([case.body]);
                 self.walk_all(extents, without(&cases.iter().flat_map(code).collect()));
                 let value = extents.of(*scrutinee);
-                for case in cases {
+                for (index, case) in cases.iter().enumerate() {
                     let code = code(case).map(Node::Expr).collect();
-                    extents.matching(case.pattern, &value, |extents| self.walk_all(extents, code));
+                    extents.matching(case.pattern, &value, |extents| {
+                        if let Some(at) = value.position {
+                            cases::eliminate(program, &mut extents.positions, at, &cases[..index]);
+                        }
+                        self.walk_all(extents, code)
+                    });
                 }
             }
             ExprKind::Var(_) | ExprKind::Apply { .. } => self.application(extents, id, Vec::new()),
