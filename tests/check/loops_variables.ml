@@ -163,3 +163,25 @@ let many_branches (x : int) : {r : int | 0 <= r && r <= 24} =
   if x > 18 then n <- n + 1; if x < -18 then n <- n + 1; if x = 18 then n <- n + 1;
   if x > 21 then n <- n + 1; if x < -21 then n <- n + 1; if x = 21 then n <- n + 1;
   n
+
+let ghost_counter (n : {n : int | 0 <= n && n < 100}) : {r : int | r = 2 * n} =
+  let mutable turns @ ghost = 0 in
+  let mutable left = n in
+  let mutable total = 0 in
+  while[@invariant total = 2 * turns && turns + left = n] left > 0 do
+    turns <- ghost_ (turns + 1);
+    left <- left - 1;
+    total <- total + 2
+  done;
+  total
+
+(* expect: mode *)
+let ghost_counter_steers () : int =
+  let mutable turns @ ghost = 0 in
+  turns <- ghost_ (turns + 1);
+  if turns > 0 then 1 else 0
+
+(* expect: mode *)
+let ghost_cell_is_counted () : unit =
+  let (turns @ ghost) = ref (ghost_ 0) in
+  incr turns

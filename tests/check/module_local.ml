@@ -23,7 +23,7 @@ let applied_to_any (k : int) = let open Scale (struct let k = k end) in down 10
 (* Each run of the expression has its own state. *)
 
 (* expect: mode *)
-let (stateful @ total) () = let module C = struct let cell = ref 0 end in 0
+let (stateful @ total) () = let module C = struct let cell = ref 0 end in C.cell
 
 let (stateless @ total) () = let module C = struct type t = A | B let flip = function A -> B | B -> A end in C.flip C.A = C.B
 

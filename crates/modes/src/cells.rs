@@ -15,6 +15,8 @@ pub struct Cell {
     pub initial: ExprId,
     /// The type of the cell, and not of what it holds.
     pub annotation: Option<TypeId>,
+    /// It holds ghost values.
+    pub is_ghost: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -160,7 +162,7 @@ impl Scan<'_> {
 
 /// The cell that a binding allocates and names, if it does only that.
 fn cell(program: &Program, binding: &Binding) -> Option<Cell> {
-    let var = program.bound_var(binding).filter(|_| binding.modes == Modes::default())?;
+    let var = program.bound_var(binding).filter(|_| !binding.modes.total)?;
     let (made, annotation) = match program[binding.value].kind {
         ExprKind::Annotated { value, ty, modes }
             if binding.annotation.is_none() && modes == Modes::default() =>
@@ -184,7 +186,12 @@ fn cell(program: &Program, binding: &Binding) -> Option<Cell> {
     };
     let is_plain =
         program[var].generics.is_empty() && !shows_function(program, program[initial].shape);
-    (is_plain && annotation.is_none_or(is_bare)).then_some(Cell { var, initial, annotation })
+    (is_plain && annotation.is_none_or(is_bare)).then_some(Cell {
+        var,
+        initial,
+        annotation,
+        is_ghost: binding.modes.ghost,
+    })
 }
 
 /// A cell of functions keeps the dependent type of its first value, which no guess can stand for.

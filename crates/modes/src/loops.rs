@@ -26,11 +26,13 @@ impl Checker<'_> {
         if matches!(program[shape], Shape::Named(decl, _) if decl == reference) {
             self.find_cells();
         }
-        let Cell { var, initial, annotation } = self.modes.cells.declared_by(id)?;
+        let Cell { var, initial, annotation, is_ghost } = self.modes.cells.declared_by(id)?;
         let inside = annotation.map_or(Interface::Plain, |ty| self.annotation(ty).inside);
-        let totality = self.expr(initial, Some(&inside.part(0))).totality;
+        let totality =
+            self.expr(initial, Some(&Place { ghost: is_ghost, ..inside.part(0) })).totality;
         self.modes.ledger.recursive.remove(&var);
-        self.vars.insert(var, Value { totality, ghost: None, inside });
+        let ghost = is_ghost.then_some(program[var].span);
+        self.vars.insert(var, Value { totality, ghost, inside });
         let value = self.expr(*body, expected);
 
         // A read is as total as all the writes, which are only known now. Only a parameter in
@@ -51,14 +53,15 @@ impl Checker<'_> {
     pub fn cell_access(&mut self, id: ExprId) -> Value {
         let program = self.program;
         let (var, access) = self.modes.cells.access(program, id).expect("it is an access");
-        let (place, span) = (self.vars[&var].inside.part(0), program[id].span);
+        let (cell, span) = (self.vars[&var].clone(), program[id].span);
+        let place = Place { ghost: cell.ghost.is_some(), ..cell.inside.part(0) };
         if self.modes.cells.is_erased_write(id) {
             self.effect(span, "assigns a variable of the code around it");
         }
         match access {
             Access::Read if self.interfaces.may_hold_partial(program[id].shape) => {
                 let holder = self.modes.ledger.risk(Risk::Recursive(span, var));
-                let parameter = self.vars[&var].totality.parameter;
+                let parameter = cell.totality.parameter;
                 let value = taken(Totality { parameter, ..holder }, place, span);
                 // Real code has already answered for each value that it wrote.
                 if self.region != Region::Real {
@@ -72,7 +75,7 @@ impl Checker<'_> {
                 let totality = self.modes.ledger.join(self.vars[&var].totality, written);
                 self.vars.entry(var).or_default().totality = totality;
             }
-            Access::Add(_) => {}
+            Access::Add(_) => self.read(&cell, span, GhostUse::Operand),
         }
         Value::default()
     }

@@ -20,7 +20,7 @@ impl<'p> Executor<'p> {
     /// Runs the `let` of a tracked variable.
     pub(super) fn with_cell(
         &mut self,
-        Cell { var, initial, annotation }: Cell,
+        Cell { var, initial, annotation, .. }: Cell,
         body: ExprId,
         env: &Env<'p>,
         expected: Option<&Ty<'p>>,
