@@ -117,7 +117,7 @@ impl<'p> Executor<'p> {
         Val { term: known.unwrap_or(term), ty, source }
     }
 
-    /// A local function counts even if one of its operations might raise: it is still a function
+    /// A local function counts even if it might raise or go on for ever: it is still a function
     /// of its arguments, and only calls that have returned are unfolded.
     fn is_total_call(&self, call: ExprId) -> bool {
         self.in_total_code
