@@ -53,7 +53,7 @@ impl Search<'_, '_> {
         Ok(cases)
     }
 
-    fn open_branch(&self, goal: &Goal) -> Option<Term> {
+    pub(super) fn open_branch(&self, goal: &Goal) -> Option<Term> {
         let terms = &self.executor.terms;
         let is_choice = |&&premise: &&Term| match terms.op(premise) {
             Op::Not => *terms.op(terms.args(premise)[0]) == Op::And,

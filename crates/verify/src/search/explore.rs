@@ -178,7 +178,9 @@ impl Search<'_, '_> {
             return Ok(None);
         }
         if let Some(&older) = bank.behaviours.get(&(sort, values.clone())) {
-            return Ok(Some(self.executor.terms.eq(term, older)));
+            // What holds of the operators alone, the solver knows.
+            let is_about_call = [term, older].into_iter().any(|side| self.as_call(side).is_some());
+            return Ok(is_about_call.then(|| self.executor.terms.eq(term, older)));
         }
         bank.behaviours.insert((sort, values), term);
         bank.terms.entry((sort, size)).or_default().push(term);

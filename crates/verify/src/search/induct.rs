@@ -1,27 +1,22 @@
-//! Proving one lemma: the choice of an induction, and what to do with each case.
+//! Proving one lemma: the choice of an induction, and the check of its proof.
 
 use indexmap::IndexSet;
 use refrain_logic::{Op, Sort, Term};
-use refrain_solver::{Answer, Effort};
+use refrain_solver::Answer;
 use rustc_hash::FxHashMap;
 
 use super::cases::{Case, Goal};
 use super::found::Found;
-use super::hypothesis::Instance;
-use super::rewrite::{Blocker, Rule};
+
+use super::rewrite::Rule;
+
 use super::{Search, Work};
 use crate::theory::{Measure, Proof, Step, Theorem, TheoremId};
 
-/// How many variables are split on the way to one case, after the one of the induction.
-const MOST_SPLITS: usize = 3;
-/// How many conditions are.
-const MOST_CONDITIONS: usize = 10;
 /// How many variables are tried, for an induction or for a split.
-const MOST_CHOICES: usize = 3;
-/// How many more terms a lemma may have than the one that it serves.
-const LEMMA_GROWTH: usize = 16;
+pub const MOST_CHOICES: usize = 3;
 /// The fuel that a query costs, apart from its size.
-const QUERY_COST: u64 = 1500;
+pub const QUERY_COST: u64 = 1500;
 /// How often a proof that has a gap is given the definitions of the calls in it.
 const MOST_REPAIRS: usize = 2;
 
@@ -31,13 +26,7 @@ pub struct Frame {
     /// The calls in the statement, outer ones first.
     pub calls: Vec<Term>,
     /// How deep the lemmas under this one may go.
-    level: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Allowance {
-    splits: usize,
-    conditions: usize,
+    pub level: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -131,22 +120,19 @@ impl Search<'_, '_> {
     fn induct(&mut self, theorem: &Theorem, level: usize) -> Work<Option<TheoremId>> {
         let values = theorem.variables.clone();
         let goal = Goal { given: Vec::new(), claim: theorem.statement, values };
-        let mut cases = self.simplify(goal)?;
+        let mut case = self.tidy(goal.clone())?;
         let mut calls: Vec<_> = self.calls(&[theorem.statement]).iter().map(|it| it.term).collect();
         // The statement may hide its calls behind functions that do not recur.
         let normal = self.normal(&mut Default::default(), theorem.statement)?;
         calls.extend(self.calls(&[normal]).iter().map(|it| it.term));
         let calls: Vec<_> = calls.into_iter().rev().collect::<IndexSet<_>>().into_iter().collect();
-        let goals: Vec<_> = cases.iter().map(|(goal, _)| goal.clone()).collect();
 
-        for measure in self.measures(theorem, &mut cases)? {
+        for measure in self.measures(theorem, case.as_mut())? {
             let frame = Frame { theorem: theorem.clone(), measure, calls: calls.clone(), level };
             let mut proved = None;
             self.attempt(|this| {
-                for goal in &goals {
-                    if !this.start(&frame, goal)? {
-                        return Ok(false);
-                    }
+                if !this.start(&frame, &goal)? {
+                    return Ok(false);
                 }
                 this.spend(QUERY_COST)?;
                 let mut steps = this.steps.clone();
@@ -162,11 +148,16 @@ impl Search<'_, '_> {
     }
 
     /// The variables that the most calls wait for.
-    fn measures(&mut self, theorem: &Theorem, cases: &mut [Case]) -> Work<Vec<Option<Measure>>> {
+    fn measures(
+        &mut self,
+        theorem: &Theorem,
+        case: Option<&mut Case>,
+    ) -> Work<Vec<Option<Measure>>> {
         let mut votes = indexmap::IndexMap::<usize, usize>::new();
-        for case in cases {
+        if let Some(case) = case {
             for blocker in self.blockers(&mut case.1, &case.0.parts())? {
-                let is_direct = self.executor.is_unknown(blocker.subject);
+                let is_direct = self.executor.is_unknown(blocker.subject)
+                    && self.executor.terms.sort(blocker.subject) != Sort::BOOL;
                 for variable in self.variables(&[blocker.subject]) {
                     let counts =
                         self.executor.terms.sort(variable).is_number() && !blocker.is_midway;
@@ -187,151 +178,6 @@ impl Search<'_, '_> {
             }
         }
         Ok(if measures.is_empty() { vec![None] } else { measures })
-    }
-
-    /// Makes the first split of an induction.
-    fn start(&mut self, frame: &Frame, goal: &Goal) -> Work<bool> {
-        let allowance = Allowance { splits: MOST_SPLITS, conditions: MOST_CONDITIONS };
-        let Some(mut case) = self.tidy(goal.clone())? else { return Ok(true) };
-        let major = frame.measure.map(|measure| goal.values[measure.variable]);
-        let subjects =
-            self.blockers(&mut case.1, &case.0.parts())?.into_iter().map(|blocker| blocker.subject);
-        let mut subjects = subjects.filter(|&subject| {
-            major.is_some_and(|major| {
-                self.executor.is_unknown(major)
-                    && (subject == major
-                        || self.executor.terms.sort(major).is_number()
-                            && self.occurs(major, subject))
-            })
-        });
-        match subjects.next() {
-            Some(subject) => self.each_case(frame, &case.0, subject, allowance),
-            None => self.settle(frame, case, allowance),
-        }
-    }
-
-    fn each_case(
-        &mut self,
-        frame: &Frame,
-        goal: &Goal,
-        subject: Term,
-        left: Allowance,
-    ) -> Work<bool> {
-        let goals = self.split(goal, subject);
-        self.each(frame, goals, left)
-    }
-
-    fn each(&mut self, frame: &Frame, goals: Vec<Goal>, left: Allowance) -> Work<bool> {
-        self.attempt(|this| {
-            for goal in goals {
-                for case in this.simplify(goal)? {
-                    if !this.settle(frame, case, left)? {
-                        return Ok(false);
-                    }
-                }
-            }
-            Ok(true)
-        })
-    }
-
-    fn settle(&mut self, frame: &Frame, mut case: Case, left: Allowance) -> Work<bool> {
-        let (goal, context) = (&case.0, &mut case.1);
-        let blockers = self.blockers(context, &goal.parts())?;
-        let is_free = |it: &&Blocker| it.is_midway && !self.executor.is_unknown(it.subject);
-        let free = blockers.iter().find(is_free).filter(|_| left.conditions > 0).copied();
-        let instances = self.hypotheses(frame, goal, context)?;
-        if self.follows(goal, &instances)? {
-            return Ok(true);
-        }
-        if let Some(blocker) = free {
-            let left = Allowance { conditions: left.conditions - 1, ..left };
-            return self.each_case(frame, goal, blocker.subject, left);
-        }
-
-        let facts: Vec<_> = instances.iter().map(|instance| instance.fact).collect();
-        if self.attempt(|this| Ok(this.simplify(goal.with(&facts))?.is_empty()))? {
-            return Ok(true);
-        }
-        if frame.level > 0
-            && let Some(equation) = self.implied_equation(goal, frame.level - 1)?
-        {
-            return self.each(frame, vec![goal.with(&[equation])], left);
-        }
-        // Two values that are taken apart together, as by `zip`, are both split before any lemma.
-        let splits_first = left.splits == MOST_SPLITS && blockers.iter().any(|it| it.is_midway);
-        Ok(splits_first && self.by_splitting(frame, goal, &blockers, left)?
-            || self.by_lemmas(frame, goal, &instances)?
-            || !splits_first && self.by_splitting(frame, goal, &blockers, left)?)
-    }
-
-    /// Uses the hypotheses up, and makes lemmas of what is left.
-    fn by_lemmas(&mut self, frame: &Frame, goal: &Goal, instances: &[Instance]) -> Work<bool> {
-        let mut variants = self.fertilized(goal, instances);
-        let facts = instances.iter().map(|instance| instance.fact);
-        let is_used_up = |&it: &Term| !variants.is_empty() && *self.executor.terms.op(it) == Op::Eq;
-        let facts: Vec<_> = facts.filter(|it| !is_used_up(it)).collect();
-        variants.push(goal.with(&facts));
-        let largest = self.size(&[frame.theorem.statement]) + LEMMA_GROWTH;
-        for variant in variants {
-            let settles = self.attempt(|this| {
-                for (goal, _) in this.simplify(variant)? {
-                    if frame.level == 0 || !this.by_lemma(&goal, frame.level - 1, largest)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            })?;
-            if settles {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn by_splitting(
-        &mut self,
-        frame: &Frame,
-        goal: &Goal,
-        blockers: &[Blocker],
-        left: Allowance,
-    ) -> Work<bool> {
-        let Some(splits) = left.splits.checked_sub(1) else { return Ok(false) };
-        let (midway, others): (Vec<&Blocker>, Vec<_>) =
-            blockers.iter().partition(|it| it.is_midway);
-        let choices = if midway.is_empty() { MOST_CHOICES.min(splits) } else { 1 };
-        let subjects: IndexSet<_> = midway.iter().chain(&others).map(|it| it.subject).collect();
-        for subject in subjects.into_iter().take(choices) {
-            if self.each_case(frame, goal, subject, Allowance { splits, ..left })? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Whether the solver sees that the hypotheses and contracts settle the goal.
-    fn follows(&mut self, goal: &Goal, instances: &[Instance]) -> Work<bool> {
-        if instances.iter().any(|it| it.fact == goal.claim && it.guard == Term::TRUE) {
-            return Ok(true);
-        }
-        let terms = &mut self.executor.terms;
-        let mut assertions = goal.given.clone();
-        assertions.extend(instances.iter().map(|it| terms.implies(it.guard, it.fact)));
-        assertions.push(terms.not(goal.claim));
-        let contracts = self.contracts(&assertions);
-        assertions.splice(0..0, contracts);
-        let terms = &self.executor.terms;
-        let parts = terms.subterms(&assertions);
-        // Rewriting has done all that can be done with equations alone.
-        let is_beyond_rewriting = |&part: &Term| match terms.op(part) {
-            Op::Le | Op::Arith(_) | Op::And | Op::Or | Op::Ite => true,
-            Op::Eq => terms.sort(terms.args(part)[0]) == Sort::BOOL,
-            _ => false,
-        };
-        if !parts.iter().any(is_beyond_rewriting) {
-            return Ok(false);
-        }
-        self.spend(QUERY_COST + 20 * parts.len() as u64)?;
-        Ok(self.solver.check(&self.executor.terms, &assertions, Effort::Quick) == Answer::Unsat)
     }
 
     /// States steps in the lemma's own variables.

@@ -1,7 +1,7 @@
 //! The search for proofs by induction. Nothing here is trusted: `theory` checks each proof.
 //!
 //! A goal is rewritten with the definitions (`rewrite`), and split where they are stuck (`cases`).
-//! `induct` chooses a variable and uses the hypothesis (`hypothesis`). What is still stuck becomes a
+//! `induct` chooses a variable, and `settle` uses the `hypothesis` on each case. What is stuck becomes a
 //! more general lemma (`generalize`), if runs on small values (`evaluate`) do not show it false.
 //! When all that fails, `explore` looks for small equations between the functions involved.
 
@@ -15,6 +15,7 @@ mod induct;
 mod laws;
 mod order;
 mod rewrite;
+mod settle;
 mod shape;
 
 use refrain_logic::{Sort, Term};
@@ -31,6 +32,7 @@ const DEEPEST_LEMMA: usize = 4;
 const SHALLOW_LEMMA: usize = 2;
 /// One attempt gets this fraction of the fuel.
 const SHARES: u64 = 12;
+const FEW_PREMISES: usize = 4;
 /// A goal with more terms than this is left alone.
 const LARGEST_GOAL: usize = 600;
 
@@ -101,12 +103,15 @@ impl<'a, 'p> Search<'a, 'p> {
         let Some(needed) = self.test(&goal)? else { return Ok(false) };
         self.known.lemmas.forget_failures();
         let share = *self.fuel / SHARES;
+        // Runs can miss what a premise is needed for, so a short list of them is tried whole.
+        let starts =
+            if goal.given.len() <= FEW_PREMISES { [&goal, &needed] } else { [&needed, &goal] };
         let attempt = |this: &mut Self, level: usize, share: u64| {
-            this.with_fuel(share, |this| {
-                Ok(this.by_induction(&needed, level)?
-                    || this.by_lemma(&goal, level, LARGEST_GOAL)?
-                    || this.by_induction(&goal, level)?)
-            })
+            this.with_fuel(share, |this| this.by_induction(starts[0], level))
+                || this.with_fuel(share / 2, |this| {
+                    Ok(this.by_lemma(&goal, level, LARGEST_GOAL)?
+                        || this.by_induction(starts[1], level)?)
+                })
         };
         let shallow = |this: &mut Self| (0..=SHALLOW_LEMMA).any(|it| attempt(this, it, share));
         Ok(shallow(self)

@@ -176,7 +176,7 @@ impl Search<'_, '_> {
         Ok(value)
     }
 
-    fn is_midway(&self, call: &Call) -> bool {
+    pub(super) fn is_midway(&self, call: &Call) -> bool {
         let (terms, schema) = (&self.executor.terms, &call.function.schema);
         let is_tested = |variable: Term| {
             let parts = terms.subterms(schema.body.as_slice());

@@ -1,10 +1,14 @@
 //! Top-level definitions.
 
-use refrain_ir::{ConstructorId, DeclKind, DefinitionKind, Node};
+use refrain_ir::{ConstructorId, DeclKind, Definition, DefinitionKind, Node};
 
 use super::{Env, Executor};
 
 impl<'p> Executor<'p> {
+        pub fn definition(&self) -> &'p Definition {
+        &self.program[self.definition]
+    }
+
     /// How many times the usual effort the definition asks for.
     pub fn budget(&self) -> usize {
         let nodes = self.program.descendants(Node::Definition(self.definition));
