@@ -153,9 +153,8 @@ impl<'a> Matcher<'a> {
             this.by_head.entry(this.terms.op(term).clone()).or_default().push(term);
             match (this.terms.op(term), this.terms.args(term)) {
                 (Op::Eq, &[a, b]) if this.terms.sort(a) != Sort::BOOL => {
-                    if this.may_hold(term) {
-                        this.merge(a, b);
-                    }
+                    let other = if this.may_hold(term) { b } else { a };
+                    this.merge(a, other);
                 }
                 (Op::Ite, &[condition, then, otherwise]) => {
                     let branch = if this.may_hold(condition) { then } else { otherwise };
