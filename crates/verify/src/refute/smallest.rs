@@ -20,6 +20,7 @@ const MOST_FALSE_LEADS: usize = 6;
 const MOST_UNKNOWNS: usize = 3;
 /// The solver's work on making one counterexample smaller.
 const MINIMISING_WORK: u64 = 1_000_000;
+const SHORT_DESCENT_WORK: u64 = 60_000;
 
 impl Refuter<'_> {
     /// Gives up once `work` is spent, unless there is a counterexample to make smaller.
@@ -101,19 +102,27 @@ impl Refuter<'_> {
             executor.scope.clone()
         });
         let query = prover.query(&Obligation { scope, ..obligation.clone() });
-        let most_work = prover.solver.work() + MINIMISING_WORK;
         let mut search = Descent { prover, query, fixed: Vec::new(), unknowns: 0 };
         if !search.allows(Term::TRUE) {
             return (search.unknowns > 0).then_some(Run::Inconclusive);
         }
-        for leaf in leaves {
-            if search.prover.solver.work() < most_work {
+        let mut leaves = leaves.into_iter();
+        let mut descend = |most_work| {
+            let most_work = search.prover.solver.work() + most_work;
+            while search.prover.solver.work() < most_work
+                && let Some(leaf) = leaves.next()
+            {
                 search.minimise(leaf)?;
             }
+            self.replayer.witnesses = search.prover.witnesses(&search.query);
+            let inputs = Reader::new(search.prover).inputs(values, skeleton);
+            Some((self.run_chosen(target, &inputs), leaves.len()))
+        };
+        // A long descent is only worth it from a model that is known to break something.
+        match descend(SHORT_DESCENT_WORK)? {
+            (broke @ Run::Broke(_), 1..) => Some(descend(MINIMISING_WORK).map_or(broke, |it| it.0)),
+            (run, _) => Some(run),
         }
-        self.replayer.witnesses = search.prover.witnesses(&search.query);
-        let inputs = Reader::new(search.prover).inputs(values, skeleton);
-        Some(self.run_chosen(target, &inputs))
     }
 }
 
