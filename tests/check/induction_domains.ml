@@ -51,3 +51,13 @@ let through xs = wrong xs
 
 (* status: blocked *)
 let (by_failure @ total) xs : {u : unit | through xs = 0} = ()
+
+(* A closure that a recursive function returns has no equation outside its domain either. *)
+let rec (ramp @ total) (xs : int list) : (n : {n : int | n >= -1000}) -> int =
+  fun n -> if n < -1000 then 1 + ramp xs n else match xs with [] -> 0 | _ :: rest -> ramp rest n
+
+let (ramp_starts @ total) () : {u : unit | ramp [1; 2] 0 = 0} = ()
+
+(* expect: refuted|unproved *)
+let (by_closure @ total) (xs : int list) (n : int)
+  : {u : unit | (if n >= -1000 then ramp xs n else 0) = 0 ==> n >= -1000} = ()

@@ -1,6 +1,7 @@
 //! Taking an obligation to the search for inductions, and using the theorem that it brings back.
 
 use refrain_diagnostics::Sources;
+use refrain_ir::DefinitionKind;
 use refrain_logic::Term;
 
 use super::{Budget, Failure, Outcome, Prover};
@@ -36,7 +37,9 @@ impl Searches {
 impl<'p> Prover<'p> {
     /// Unfolding to the full depth is slow where an induction is needed, so that gets an early try.
     pub(super) fn follows_quickly(&mut self, obligation: &Obligation<'p>) -> bool {
-        self.follows_by_induction(obligation, Depth::Glance)
+        // A definition that recurs has its induction written already.
+        matches!(self.executor.definition().kind, DefinitionKind::Value(_))
+            && self.follows_by_induction(obligation, Depth::Glance)
     }
 
     /// The failures that a thorough search leaves, with those of the obligations that had to wait.

@@ -119,7 +119,7 @@ impl Search<'_, '_> {
         if let Some(&known) = self.known.runs.results.get(&term) {
             return Ok(known);
         }
-        let (head, given) = self.spine(term);
+        let (head, given) = self.executor.spine(term);
         let sort = self.executor.terms.sort(term);
         let is_closure = self.function(head).is_some_and(|it| given.len() < it.schema.arity);
         let result = match self.as_call(term) {

@@ -217,8 +217,8 @@ impl Search<'_, '_> {
     /// Whether it is `f (f a b) c = f a (f b c)`.
     fn is_regrouping(&self, equation: Term) -> bool {
         let nested = |side: Term, index: usize| {
-            let (outer, parts) = self.spine(side);
-            let (inner, mut leaves) = self.spine(*parts.get(index)?);
+            let (outer, parts) = self.executor.spine(side);
+            let (inner, mut leaves) = self.executor.spine(*parts.get(index)?);
             (outer == inner && parts.len() == 2 && leaves.len() == 2).then_some(())?;
             leaves.insert(2 * (1 - index), parts[1 - index]);
             Some(leaves)

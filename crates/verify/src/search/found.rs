@@ -65,7 +65,7 @@ impl Search<'_, '_> {
         if let Some(index) = printer.variables.iter().position(|&it| it == term) {
             return Some(variable_name(index));
         }
-        let (head, given) = self.spine(term);
+        let (head, given) = self.executor.spine(term);
         let terms = &self.executor.terms;
         let (op, args, sort) =
             (terms.op(term).clone(), terms.args(term).to_vec(), terms.sort(term));

@@ -31,7 +31,7 @@ impl Search<'_, '_> {
     /// `x = y`, if a premise such as `equal x y` can be proved to give it.
     pub(super) fn implied_equation(&mut self, goal: &Goal, level: usize) -> Work<Option<Term>> {
         for &premise in &goal.given {
-            let (_, arguments) = self.spine(premise);
+            let (_, arguments) = self.executor.spine(premise);
             let terms = &mut self.executor.terms;
             let [a, b] = arguments[..] else { continue };
             if a == b || terms.sort(a) != terms.sort(b) {
@@ -180,7 +180,7 @@ impl Search<'_, '_> {
         let mut facts = self.contracts(&goal.parts());
         let present = self.calls(&goal.parts());
         for rule in self.known.rules.clone() {
-            let (_, outer) = self.spine(rule.from);
+            let (_, outer) = self.executor.spine(rule.from);
             let ([inner], true) = (&outer[..], self.is_result(rule.to)) else { continue };
             if self.executor.as_application(*inner).is_none() {
                 continue;

@@ -40,7 +40,7 @@ impl Search<'_, '_> {
     }
 
     fn head(&mut self, term: Term) -> (Head, Vec<Term>) {
-        let (applied, arguments) = self.spine(term);
+        let (applied, arguments) = self.executor.spine(term);
         if !arguments.is_empty() {
             let function = self.function(applied).and_then(|it| it.schema.function);
             let rank = |var: refrain_ir::VarId| Head::Function(var.into_raw().into_u32());

@@ -10,6 +10,8 @@ use crate::theory::{Step, TheoremId};
 
 /// How many unfoldings may lie one inside the other.
 const DEEPEST_UNFOLDING: usize = 200;
+/// A value can double with each step, which costs far more than the step is charged.
+const HEAVIEST_VALUE: u64 = 2000;
 
 /// What is assumed, as rewrites.
 #[derive(Default)]
@@ -63,6 +65,9 @@ impl Search<'_, '_> {
             return Ok(known);
         }
         self.spend(1)?;
+        if self.executor.terms.weight(term) > HEAVIEST_VALUE {
+            return Err(OutOfFuel);
+        }
         // A cycle of rewrites ends where it began.
         context.normal.insert(term, term);
         let next = deep(|| self.step(context, term))?;

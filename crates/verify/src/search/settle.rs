@@ -80,8 +80,11 @@ impl Search<'_, '_> {
         }
         let mut calls = self.calls(&goal.parts());
         calls.retain(|call| self.is_midway(call));
-        let equation = |call: Call| self.cite(call.function.equation, call.arguments);
-        let equations: Vec<_> = calls.into_iter().map(equation).collect();
+        let equation = |call: Call| {
+            let equation = self.cite(call.function.equation, call.arguments);
+            self.normal(context, equation)
+        };
+        let equations: Vec<_> = calls.into_iter().map(equation).collect::<Work<_>>()?;
         if equations.is_empty() && self.open_branch(goal).is_none() {
             return Ok(false);
         }

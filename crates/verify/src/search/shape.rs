@@ -19,17 +19,6 @@ pub struct Call {
 pub type Match = Vec<Option<Term>>;
 
 impl Search<'_, '_> {
-    /// The term that is applied, and the arguments that it is given one by one.
-    pub(super) fn spine(&self, mut term: Term) -> (Term, Vec<Term>) {
-        let mut arguments = Vec::new();
-        while let Some((function, argument)) = self.executor.as_application(term) {
-            arguments.push(argument);
-            term = function;
-        }
-        arguments.reverse();
-        (term, arguments)
-    }
-
     pub(super) fn function(&mut self, head: Term) -> Option<Rc<Function>> {
         let &Op::Apply(code) = self.executor.terms.op(head) else { return None };
         if self.executor.is_unknown(head) {
@@ -40,7 +29,7 @@ impl Search<'_, '_> {
 
     pub(super) fn as_call(&mut self, term: Term) -> Option<Call> {
         self.executor.as_application(term)?;
-        let (head, given) = self.spine(term);
+        let (head, given) = self.executor.spine(term);
         let function = self.function(head).filter(|it| it.schema.arity == given.len())?;
         Some(Call { term, function, arguments: [self.executor.terms.args(head), &given].concat() })
     }
