@@ -60,6 +60,10 @@ pub struct Replayer<'a> {
     type_checkers: FxHashMap<VarId, Option<Value>>,
     /// Applies a table.
     lookup: Value,
+    /// Tried by each quantifier that has no range.
+    pub witnesses: Vec<refrain_ir::Constant>,
+    /// The steps that all calls so far have taken.
+    pub steps_taken: u64,
 }
 
 /// What every call of one definition needs.
@@ -90,6 +94,8 @@ impl<'a> Replayer<'a> {
             field_checkers,
             type_checkers,
             lookup,
+            witnesses: Vec::new(),
+            steps_taken: 0,
         }
     }
 
@@ -98,18 +104,17 @@ impl<'a> Replayer<'a> {
         self.plan(call.definition);
         self.prepare_inputs(call);
 
-        let runtime = Runtime::replaying(self.program, self.sources, &self.lowering.blames, steps);
+        let blames = &self.lowering.blames;
+        let mut runtime = Runtime::replaying(self.program, self.sources, blames, steps);
+        runtime.monitor.witnesses = self.witnesses.iter().map(Value::from_constant).collect();
         let plan = &self.plans[&call.definition];
         let machine = Machine::new(&self.image, runtime);
         let mut run = Run { replayer: self, plan, machine, tables: FxHashMap::default() };
-        if plan.dependencies.iter().any(|start| run.machine.start(start).is_err()) {
-            return Outcome::Inconclusive;
-        }
-        match run.perform(call) {
-            Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
-            Err(Stop::Failed(failure)) => run.judge(call, &failure),
-            Err(_) => Outcome::Inconclusive,
-        }
+        let outcome = run.outcome(call);
+        let steps_left = run.machine.runtime.steps_left;
+        drop(run);
+        self.steps_taken += steps - steps_left;
+        outcome
     }
 
     fn plan(&mut self, definition: DefId) {
@@ -187,6 +192,17 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    fn outcome(&mut self, call: &Call) -> Outcome {
+        if self.plan.dependencies.iter().any(|start| self.machine.start(start).is_err()) {
+            return Outcome::Inconclusive;
+        }
+        match self.perform(call) {
+            Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
+            Err(Stop::Failed(failure)) => self.judge(call.definition, &failure),
+            Err(_) => Outcome::Inconclusive,
+        }
+    }
+
     fn perform(&mut self, call: &Call) -> Step {
         self.machine.runtime.monitor.probe = call.probe.as_ref().map(|(var, _)| *var);
         let initialiser = &self.replayer.initialisers[&call.definition];
@@ -282,6 +298,7 @@ impl Run<'_> {
             Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
             Fault::Field => (ViolationKind::Field, Some(value)),
             Fault::Prove => (ViolationKind::Prove, None),
+            Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
             Fault::Unreachable => (ViolationKind::Unreachable, None),
             Fault::Raised => (ViolationKind::Raised(value), None),
         };

@@ -65,6 +65,7 @@ impl Program {
                 Node::Expr(id) => match &self[id].kind {
                     ExprKind::Var(instance) => _ = mentions.vars.insert(instance.var),
                     ExprKind::For { index, .. } => _ = bound.insert(*index),
+                    ExprKind::Quantified(it) => bound.extend(it.binders.iter().map(|(var, _)| var)),
                     ExprKind::Construct { constructor, .. }
                     | ExprKind::Field { constructor, .. }
                     | ExprKind::SetField { constructor, .. }
@@ -114,6 +115,16 @@ impl Program {
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    /// A definition, and all that it uses, directly or not.
+    pub fn all_dependencies(&self, definition: DefId) -> impl Iterator<Item = DefId> + '_ {
+        let (mut pending, mut seen) = (vec![definition], FxHashSet::from_iter([definition]));
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self.dependencies(next).into_iter().filter(|&id| seen.insert(id)));
+            Some(next)
+        })
     }
 
     /// The bindings that a definition or a `let` makes.
@@ -231,8 +242,8 @@ fn expr_children(kind: &ExprKind, found: &mut Children) {
         If { condition, then, otherwise } => found.exprs([condition, then, otherwise]),
         Connective { left, right, .. }
         | Same { left, right }
-        | SetField { record: left, value: right, .. }
-        | While { condition: left, body: right } => found.exprs([left, right]),
+        | SetField { record: left, value: right, .. } => found.exprs([left, right]),
+        While { condition, body, spec } => found.exprs(spec.parts().chain([condition, body])),
         Match { scrutinee, cases, handlers, .. } => {
             found.exprs([scrutinee]);
             found.cases(cases);
@@ -242,10 +253,14 @@ fn expr_children(kind: &ExprKind, found: &mut Children) {
             found.exprs([body]);
             found.cases(handlers);
         }
-        For { first, last, body, .. } => found.exprs([first, last, body]),
+        For { first, last, body, spec, .. } => found.exprs(spec.parts().chain([first, last, body])),
         Annotated { value, ty, .. } => {
             found.exprs([value]);
             found.types(ty);
+        }
+        Quantified(quantified) => {
+            found.types(quantified.binders.iter().map(|(_, ty)| ty));
+            found.exprs([&quantified.body]);
         }
         Assume { value, ty } => {
             found.exprs([value]);

@@ -8,9 +8,10 @@ use refrain_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::claim::Claims;
 use crate::errors::{self, GhostUse};
 use crate::interface::{Interface, Interfaces, Place};
-use crate::recursion::{self, Problem, Recursion};
+use crate::recursion::Helpers;
 use crate::totality::{Flaw, Risk, Totality};
 use crate::{Cause, Demand, Modes, Reliance, Safety};
 
@@ -38,6 +39,8 @@ pub(crate) struct Checker<'p> {
     pub modes: Modes,
     pub interfaces: Interfaces<'p>,
     pub vars: FxHashMap<VarId, Value>,
+    pub helpers: Helpers,
+    pub claims: Claims,
     pub region: Region,
     /// Of all that the innermost function or ghost block has done or mentioned so far.
     pub effects: Totality,
@@ -45,10 +48,12 @@ pub(crate) struct Checker<'p> {
     pub parameters: Vec<bool>,
     pub in_total_function: bool,
     pub in_copy: bool,
+    /// The definition at hand, until its tracked variables are found.
+    pub unscanned: Option<DefId>,
     pub errors: Vec<Diagnostic>,
     reliances: Vec<Reliance>,
-    /// Demands on recursive functions whose bodies are still being checked.
-    deferred: Vec<Reliance>,
+    /// Demands on recursive functions and tracked variables whose code is still being checked.
+    pub deferred: Vec<Reliance>,
     required: FxHashSet<la_arena::Idx<Risk>>,
 }
 
@@ -59,11 +64,14 @@ impl<'p> Checker<'p> {
             modes: Modes::default(),
             interfaces: Interfaces::new(program),
             vars: FxHashMap::default(),
+            helpers: Helpers::default(),
+            claims: Claims::default(),
             region: Region::Real,
             effects: Totality::default(),
             parameters: Vec::new(),
             in_total_function: false,
             in_copy: false,
+            unscanned: None,
             errors: Vec::new(),
             reliances: Vec::new(),
             deferred: Vec::new(),
@@ -75,6 +83,7 @@ impl<'p> Checker<'p> {
         let program = self.program;
         let definition = &program[id];
         (self.effects, self.in_copy) = (Totality::default(), definition.original.is_some());
+        self.unscanned = Some(id);
         match &definition.kind {
             _ if definition.broken => {
                 definition.bindings().iter().for_each(|b| self.broken_binding(b))
@@ -90,6 +99,12 @@ impl<'p> Checker<'p> {
                 }
             }
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
+        }
+        if !definition.broken {
+            definition.bindings().iter().filter(|it| it.auto).for_each(|it| self.automatic(it));
+            if self.modes.has_quantifier {
+                self.limit_instances(id);
+            }
         }
         if self.in_copy {
             self.errors.clear();
@@ -188,6 +203,9 @@ impl<'p> Checker<'p> {
 
     /// `site` is the `let` expression, if the binding is local.
     pub fn binding(&mut self, binding: &Binding, site: Option<ExprId>) {
+        if binding.auto && site.is_some() {
+            self.errors.push(errors::not_a_lemma(self.program[binding.pattern].span));
+        }
         let mut value = self.bound_value(binding);
         if binding.modes.total {
             value.totality = self.declare_total(binding, value.totality);
@@ -199,6 +217,7 @@ impl<'p> Checker<'p> {
             self.risky(site);
         }
         self.pattern(binding.pattern, value);
+        self.claim(std::slice::from_ref(binding));
     }
 
     fn bound_value(&mut self, binding: &Binding) -> Value {
@@ -207,10 +226,12 @@ impl<'p> Checker<'p> {
         {
             place.total |= binding.modes.total;
         }
-        let outer = self.in_total_function;
+        let outer = (self.in_total_function, self.claims.is_inside);
         self.in_total_function |= binding.modes.total;
+        self.claims.is_inside |= binding.terminates;
         let value = self.expr(binding.value, place.as_ref());
-        self.in_total_function = outer;
+        (self.in_total_function, self.claims.is_inside) = outer;
+        self.helpers.code.extend(self.program.bound_var(binding).map(|var| (var, binding.value)));
         for &component in &binding.measure {
             self.erased(component, Cause::Predicate, None);
         }
@@ -243,12 +264,15 @@ impl<'p> Checker<'p> {
         let mut finished = Vec::new();
         for (binding, &var) in bindings.iter().zip(&group) {
             let value = self.bound_value(binding);
-            let ending = self.termination(binding, var, &group);
-            self.effects = self.modes.ledger.join(self.effects, ending);
-            let totality = self.modes.ledger.join(value.totality, ending);
-            finished.push(Value { totality, ghost: self.vars[&var].ghost, ..value });
+            finished.push(Value { ghost: self.vars[&var].ghost, ..value });
         }
+        let ending = self.termination(bindings);
+        self.note(ending);
+        // Any member may call the one that uses a parameter from outside.
+        let used = finished.iter().filter_map(|value| value.totality.parameter);
+        let shared = Totality { parameter: used.min_by_key(|used| used.level), ..ending };
         for ((binding, &var), mut value) in bindings.iter().zip(&group).zip(finished) {
+            value.totality = self.modes.ledger.join(value.totality, shared);
             // Recursive calls were checked with the written modes, so an inferred one must agree.
             let written = Place { inside: self.vars[&var].inside.clone(), ..Place::default() };
             if !self.returns_unit(binding.value) {
@@ -269,30 +293,13 @@ impl<'p> Checker<'p> {
         for reliance in ready {
             self.require(self.modes.ledger.recursive[&reliance.function], reliance.demand);
         }
+        self.claim(bindings);
     }
 
     /// Erased code leaves `()` behind, so a ghost `()` that is taken for a real one does no harm.
     pub fn returns_unit(&self, lambda: ExprId) -> bool {
         let (_, body) = self.program.spine(lambda);
         matches!(self.program[self.program[body].shape], Shape::Scalar(Scalar::Unit))
-    }
-
-    fn termination(&mut self, binding: &Binding, var: VarId, group: &[VarId]) -> Totality {
-        match recursion::classify(self.program, var, binding.value, group) {
-            Recursion::None => {}
-            Recursion::Structural(parameter) => {
-                _ = self.modes.descents.insert(binding.value, parameter)
-            }
-            Recursion::Unsettled(span, problem) if binding.measure.is_empty() => {
-                return self.modes.ledger.flaw(Flaw::Recursion(span, problem));
-            }
-            // The verifier compares the measure at each call, but only a direct call has one.
-            Recursion::Unsettled(_, Problem::NotSmaller) => {}
-            Recursion::Unsettled(span, problem) => {
-                self.errors.push(errors::unmeasured(self.program, var, span, problem));
-            }
-        }
-        Totality::default()
     }
 
     pub fn note(&mut self, totality: Totality) {
@@ -339,7 +346,8 @@ impl<'p> Checker<'p> {
                     pending.push((inner, Safety::Relied(reliance(span, var))))
                 }
                 Risk::Recursive(span, var) => match self.modes.ledger.recursive.get(&var) {
-                    Some(&whole) => self.require(whole, demand),
+                    // Its parameters are counted where the finished group is used.
+                    Some(&whole) => self.require(Totality { parameter: None, ..whole }, demand),
                     None => self.deferred.push(reliance(span, var)),
                 },
                 Risk::Both(a, b) => {

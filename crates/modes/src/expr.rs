@@ -23,7 +23,11 @@ impl Checker<'_> {
         let program = self.program;
         let span = program[id].span;
         let found = match &program[id].kind {
+            _ if self.modes.cells.access(program, id).is_some() => self.cell_access(id),
             ExprKind::Let { binding, body } => {
+                if let Some(value) = self.cell_scope(id, expected) {
+                    return value;
+                }
                 self.binding(binding, Some(id));
                 return self.expr(*body, expected);
             }
@@ -90,6 +94,7 @@ impl Checker<'_> {
                 self.operands(&[*left, *right]);
                 Value::default()
             }
+            ExprKind::Quantified(quantified) => self.quantified(quantified, span),
             ExprKind::Tuple(parts) => self.tuple(parts, expected),
             ExprKind::Construct { constructor, args } => {
                 if program[*constructor].fields.iter().any(|field| field.mutable) {
@@ -127,19 +132,7 @@ impl Checker<'_> {
                 self.expr(*value, Some(&places[*index]));
                 Value::default()
             }
-            ExprKind::While { condition, body } => {
-                self.effect(span, "has a loop");
-                self.operand(*condition, GhostUse::Condition);
-                self.expr(*body, None);
-                Value::default()
-            }
-            ExprKind::For { index, first, last, body, .. } => {
-                self.effect(span, "has a loop");
-                self.operands(&[*first, *last]);
-                self.vars.insert(*index, Value::default());
-                self.expr(*body, None);
-                Value::default()
-            }
+            ExprKind::While { .. } | ExprKind::For { .. } => self.loop_expr(id),
             ExprKind::Annotated { value, ty, modes } => {
                 let place = ty.map(|ty| Place { ghost: true, ..self.annotation(ty) });
                 let found = self.expr(*value, place.as_ref());

@@ -3,22 +3,31 @@
 //! This stage needs no solver. Where totality rests on a proof (a divisor, a missing case) it
 //! records a [`Demand`], or a [`Conditions`] value, which the verifier settles when it must.
 
+mod cells;
 mod check;
+mod claim;
 mod comparison;
 mod errors;
 mod expr;
 mod interface;
+mod loops;
+mod lemma;
 mod pattern;
+mod quantifier;
 mod recursion;
 mod runnable;
+pub mod size_change;
+mod termination;
 mod totality;
 
 use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{DefId, ExprId, Program, VarId};
 use rustc_hash::FxHashMap;
 
+pub use cells::{Access, Cell, Cells};
 pub use comparison::has_logical_meaning;
 pub use errors::{Link, not_total};
+pub use recursion::RecursiveCall;
 pub use totality::Conditions;
 use totality::{Ledger, Totality};
 
@@ -37,6 +46,8 @@ pub enum Cause {
     Ghost,
     /// The value goes where a type asks for a total one.
     Expected,
+    /// It is used under `[@@terminates]`, and does not make that claim itself.
+    Terminates,
 }
 
 /// A use, where totality is demanded, of a function that is total only if a proof says so.
@@ -59,22 +70,42 @@ pub enum Safety {
 /// What the later stages need to know of modes.
 #[derive(Default)]
 pub struct Modes {
+    pub cells: Cells,
     diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
     reliances: FxHashMap<DefId, Vec<Reliance>>,
     safety: FxHashMap<ExprId, Safety>,
     calls: FxHashMap<ExprId, Totality>,
     globals: FxHashMap<VarId, Totality>,
     descents: FxHashMap<ExprId, usize>,
+    recursions: FxHashMap<ExprId, Vec<RecursiveCall>>,
+    has_quantifier: bool,
+    ranged: rustc_hash::FxHashSet<refrain_ir::TypeVarId>,
+    lemmas: FxHashMap<VarId, Vec<VarId>>,
     ledger: Ledger,
 }
 
 pub fn check(program: &Program) -> Modes {
     let mut checker = check::Checker::new(program);
+    checker.modes.has_quantifier = program.has_quantifier();
     program.definitions().for_each(|(id, _)| checker.definition(id));
     checker.modes
 }
 
 impl Modes {
+    pub fn has_quantifier(&self) -> bool {
+        self.has_quantifier
+    }
+
+    /// Whether a quantifier ranges over it, so that its instances must have no refinement.
+    pub fn is_ranged_over(&self, variable: refrain_ir::TypeVarId) -> bool {
+        self.ranged.contains(&variable)
+    }
+
+    /// The `[@@auto]` lemmas that mention a top-level value, in scope or not.
+    pub fn lemmas_about(&self, subject: VarId) -> &[VarId] {
+        self.lemmas.get(&subject).map_or(&[], Vec::as_slice)
+    }
+
     pub fn diagnostics(&self, definition: DefId) -> &[Diagnostic] {
         self.diagnostics.get(&definition).map_or(&[], Vec::as_slice)
     }
@@ -84,7 +115,7 @@ impl Modes {
         self.reliances.get(&definition).map_or(&[], Vec::as_slice)
     }
 
-    /// For a primitive, a library call, a `match`, a `let` or `assert false`.
+    /// For a primitive, a library call, a `match`, a `let`, `assert false` or a recursion.
     pub fn safety(&self, operation: ExprId) -> Option<Safety> {
         self.safety.get(&operation).copied()
     }
@@ -100,7 +131,12 @@ impl Modes {
 
     /// What it takes for a top-level value to be total; `None` if nothing can make it so.
     pub fn conditions(&self, global: VarId) -> Option<Conditions> {
-        self.ledger.conditions(*self.globals.get(&global)?, false)
+        self.ledger.conditions(*self.globals.get(&global)?, true)
+    }
+
+    /// The calls of the group that starts with this lambda, if only a proof can show that it ends.
+    pub fn recursion(&self, lambda: ExprId) -> Option<&[RecursiveCall]> {
+        self.recursions.get(&lambda).map(Vec::as_slice)
     }
 
     /// The position, in its spine, of the parameter that a recursive lambda takes apart.

@@ -40,7 +40,10 @@ pub fn plain_binding(pattern: PatternId, value: ExprId) -> Binding {
         value,
         exhaustive: true,
         opaque: false,
+        auto: false,
         measure: Vec::new(),
+        terminates: false,
+        budget: 1,
         raises_when: None,
     }
 }

@@ -1,5 +1,6 @@
 //! The verdict of each definition, and the totality of each function, each settled once on demand.
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use refrain_diagnostics::{Diagnostic, Kind, Sources, deep};
@@ -9,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::{Cache, Claim, Memory};
 use crate::prove::{Failure, Prover};
-use crate::refute::Refuter;
+use crate::refute::{Phase, Refuter, is_runnable};
 use crate::report::Reporter;
 use crate::symbolic::{Earlier, Executor, Goal};
 use crate::{Options, Status, Verdict};
@@ -31,6 +32,17 @@ struct Settled {
     verdict: Verdict,
     /// Whether there is a refinement in it or in anything that it uses.
     is_refined: bool,
+}
+
+/// What came of a definition's obligations.
+#[derive(Default)]
+struct Attempt {
+    diagnostics: Vec<Diagnostic>,
+    /// Some obligation failed only for another definition's error.
+    is_held_up: bool,
+    /// The automatic lemmas of the proof that pass their status on.
+    relied_on: Vec<DefId>,
+    found_lemmas: Vec<String>,
 }
 
 impl<'p> Verifier<'p> {
@@ -83,10 +95,11 @@ impl<'p> Verifier<'p> {
 
     fn settle(&self, id: DefId) -> Settled {
         let (program, definition) = (self.program, &self.program[id]);
-        let used: Vec<_> = program
+        let mut used: Vec<_> = program
             .dependencies(id)
             .into_iter()
             .chain(definition.original)
+            .chain(program.promised_lemmas(id))
             .map(|used| self.settled(used))
             .collect();
         let has =
@@ -98,13 +111,15 @@ impl<'p> Verifier<'p> {
 
         let is_copy = definition.original.is_some();
         let mut diagnostics = self.modes.diagnostics(id).to_vec();
-        let mut is_held_up = false;
+        let (mut is_held_up, mut found_lemmas) = (false, Vec::new());
         if !definition.broken && !is_copy && (!definition.library || self.options.verify_library) {
             if diagnostics.is_empty() {
                 diagnostics = self.failed_reliances(id);
             }
             if diagnostics.is_empty() && (is_refined || has(&|node| self.has_obligation(node))) {
-                (diagnostics, is_held_up) = self.verify(id);
+                let relied_on;
+                Attempt { diagnostics, is_held_up, relied_on, found_lemmas } = self.verify(id);
+                used.extend(relied_on.into_iter().map(|lemma| self.settled(lemma)));
             }
         }
         let name = definition.names.first().map(|(name, _)| name.to_string());
@@ -136,7 +151,7 @@ impl<'p> Verifier<'p> {
         } else {
             Status::Proved
         };
-        Settled { verdict: Verdict { status, diagnostics }, is_refined }
+        Settled { verdict: Verdict { status, diagnostics, found_lemmas }, is_refined }
     }
 
     /// The obligations that need no refinement to arise.
@@ -144,6 +159,7 @@ impl<'p> Verifier<'p> {
         let program = self.program;
         program.bindings_at(node).iter().any(|binding| !binding.measure.is_empty())
             || matches!(node, Node::Expr(id) if self.modes.safety(id).is_some()
+                || program[id].kind.loop_spec().is_some_and(|spec| spec.parts().next().is_some())
                 || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))
     }
 
@@ -176,41 +192,57 @@ impl<'p> Verifier<'p> {
         errors
     }
 
-    /// The diagnostics, and whether some obligation failed only for another definition's error.
-    fn verify(&self, id: DefId) -> (Vec<Diagnostic>, bool) {
+    fn verify(&self, id: DefId) -> Attempt {
         if self.recalls(Claim::Holds(id)) {
-            return (Vec::new(), false);
+            return Attempt::default();
         }
         let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
-        let failures = prover.failures(|_| true);
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
+
+        let must_not_fail = |operation| self.modes.must_not_fail(operation);
+        let mut refuter =
+            LazyCell::new(|| Refuter::new(self.program, self.sources, &must_not_fail, self, id));
+        let mut failures = prover.failures_on_trial(|_| true, &mut |it| refuter.breaks(it));
+        let mut refutations = Vec::new();
+        if !failures.is_empty() {
+            refutations = refuter.search(&mut prover, &failures, Phase::Quick);
+        }
+        // The long search waits until no run has shown that it is in vain.
+        if refutations.is_empty() {
+            failures = prover.without_inductions(failures);
+        }
+        if refutations.is_empty() && !failures.is_empty() {
+            refutations = refuter.search(&mut prover, &failures, Phase::Deep);
+        }
         if failures.is_empty() {
+            let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
             let warning = prover.vacuous_function().map(|function| reporter.vacuous(function));
             if warning.is_none() {
                 self.keep(Claim::Holds(id), &prover);
             }
-            return (Vec::from_iter(warning), false);
+            let mut attempt =
+                Attempt { diagnostics: Vec::from_iter(warning), relied_on, ..Attempt::default() };
+            if self.options.show_proofs {
+                let name = self.program[id].names.first().map_or("", |(name, _)| name);
+                let is_word = name.starts_with(char::is_lowercase);
+                attempt.found_lemmas =
+                    prover.found_lemmas(if is_word { name } else { "lemma" }, self.sources);
+            }
+            return attempt;
         }
-
-        let is_runnable = |failure: &&Failure| {
-            !matches!(failure.obligation.goal, Goal::Decreases(_) | Goal::SafeFor(..))
-        };
-        let must_not_fail = |operation| self.modes.must_not_fail(operation);
-        let mut refuter = Refuter::new(self.program, self.sources, &must_not_fail, self, id);
-        let refutations =
-            refuter.search(&mut prover, &failures.iter().filter(is_runnable).collect::<Vec<_>>());
 
         let mut diagnostics: Vec<_> =
             refutations.iter().map(|found| reporter.refuted(found)).collect();
         // A run stops at the first thing that it breaks, so it says nothing of the others.
-        let open =
-            failures.iter().filter(|failure| refutations.is_empty() || !is_runnable(failure));
+        let open = failures
+            .iter()
+            .filter(|failure| refutations.is_empty() || !is_runnable(&failure.obligation));
         let (held_up, own): (Vec<&Failure>, Vec<_>) =
             open.partition(|failure| failure.needs_failed_definition);
         let mut sites = FxHashSet::default();
         let own = own.into_iter().filter(|failure| sites.insert(failure.obligation.site));
         diagnostics.extend(own.map(|failure| reporter.unproved(failure)));
-        (diagnostics, !held_up.is_empty())
+        Attempt { diagnostics, is_held_up: !held_up.is_empty(), ..Attempt::default() }
     }
 
     fn totality(&self, global: VarId) -> &Totality {
@@ -246,7 +278,7 @@ impl<'p> Verifier<'p> {
         let operations: FxHashSet<ExprId> = conditions.operations.into_iter().collect();
         let mut prover =
             Prover::new(Executor::new(program, self.modes, self, definition, Some(operations)));
-        match prover.failures(|goal| matches!(goal, Goal::Safe(_))).first() {
+        match prover.failures(|goal| matches!(goal, Goal::Safe(_) | Goal::Ends(_))).first() {
             Some(failure) => Err(vec![crate::report::may_raise(program, &failure.obligation)]),
             None => {
                 self.keep(Claim::IsTotal(global), &prover);
@@ -272,6 +304,10 @@ impl Earlier for Verifier<'_> {
 
     fn holds(&self, definition: DefId) -> bool {
         matches!(self.verdict(definition).status, Status::Proved | Status::Tested | Status::Trusted)
+    }
+
+    fn status(&self, definition: DefId) -> Status {
+        self.verdict(definition).status
     }
 
     fn is_total(&self, global: VarId) -> bool {

@@ -2,7 +2,9 @@
 
 mod bindings;
 mod checkers;
+mod loops;
 mod operations;
+mod quantifier;
 
 use refrain_diagnostics::{Sources, Span, deep};
 use refrain_ir::{
@@ -33,6 +35,7 @@ pub struct Lowering<'a> {
     refined_aliases: FxHashMap<DeclId, bool>,
     known_checkers: FxHashSet<(DeclId, Depth)>,
     missing_checkers: Vec<(DeclId, Depth)>,
+    has_quantifier: Option<bool>,
 }
 
 /// If a value is about to be checked: the fault of the branch that turns out to give it.
@@ -53,6 +56,7 @@ impl<'a> Lowering<'a> {
             refined_aliases: FxHashMap::default(),
             known_checkers: FxHashSet::default(),
             missing_checkers: Vec::new(),
+            has_quantifier: None,
         }
     }
 
@@ -204,17 +208,15 @@ impl<'a> Lowering<'a> {
             ExprKind::SetField { record, constructor, index, value } => {
                 self.set_field(*record, *constructor, *index, *value)
             }
-            ExprKind::While { condition, body } => {
-                Node::While(self.expr(*condition), self.expr(*body)).into()
-            }
-            ExprKind::For { index, first, last, upward, body } => {
-                let [first, last, body] = [first, last, body].map(|&part| self.expr(part));
-                Node::For { index: Name::Var(*index), first, last, upward: *upward, body }.into()
+            ExprKind::While { condition, body, spec } => self.while_loop(*condition, *body, spec),
+            ExprKind::For { index, first, last, upward, body, spec } => {
+                self.for_loop(*index, [*first, *last, *body], *upward, spec)
             }
             ExprKind::Annotated { value, ty, .. } => self.annotated(*value, *ty),
             ExprKind::Same { left, right } => {
                 Term::operate(Operation::Same, self.exprs(&[*left, *right]))
             }
+            ExprKind::Quantified(quantified) => self.quantified(id, quantified),
             ExprKind::Prove(claim) if self.is_monitored() => {
                 let [blame, nothing] = self.fresh();
                 let names = vec![(blame, self.blame(Fault::Prove, span)), (nothing, Term::unit())];

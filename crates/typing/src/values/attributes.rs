@@ -15,18 +15,6 @@ impl Typer<'_> {
         attributes.first().map_or(Ok(()), |first| Err(errors::attribute_not_yet(first).into()))
     }
 
-    pub fn check_measure_is_alone(&self, binding: &ast::Binding, group_size: usize) -> Checked<()> {
-        let is_measure =
-            |attribute: &&Attribute| matches!(attribute.kind, AttributeKind::Decreases(_));
-        match binding.attributes.iter().find(is_measure) {
-            Some(measure) if group_size > 1 && !self.attempt.salvaging => {
-                Err(errors::not_yet(measure.span, "measures on mutually recursive functions")
-                    .into())
-            }
-            _ => Ok(()),
-        }
-    }
-
     pub fn read_attributes(
         &mut self,
         attributes: &[Attribute],
@@ -36,8 +24,12 @@ impl Typer<'_> {
             match &attribute.kind {
                 AttributeKind::Def { .. } => binding.modes.total = true,
                 AttributeKind::Opaque => binding.opaque = true,
+AttributeKind::Budget(scale) => binding.budget = *scale,
+                AttributeKind::Terminates => binding.terminates = true,
                 _ if self.attempt.salvaging => {}
-                AttributeKind::Auto => self.diagnostics.push(errors::idle_auto(attribute.span)),
+                AttributeKind::Auto => {
+                    (binding.auto, binding.modes.total, self.has_auto) = (true, true, true)
+                }
                 AttributeKind::Decreases(measure) => {
                     binding.measure = self.measure(measure, binding)?
                 }
@@ -54,12 +46,22 @@ impl Typer<'_> {
         if self.program.lambda(binding.value).is_none() {
             return Err(errors::needs_function(measure.span, "[@@decreases]").into());
         }
+        self.measure_components(measure, |typer, written| {
+            typer.over_parameters(binding, |typer| typer.infer(written))
+        })
+    }
+
+    pub fn measure_components(
+        &mut self,
+        measure: &ast::Expr,
+        infer: impl Fn(&mut Self, &ast::Expr) -> Checked<ExprId>,
+    ) -> Checked<Vec<ExprId>> {
         let components = match &measure.kind {
             ast::ExprKind::Tuple(components) => components,
             _ => std::slice::from_ref(measure),
         };
         let component = |written| {
-            let component = self.over_parameters(binding, |typer| typer.infer(written))?;
+            let component = infer(self, written)?;
             let shape = self.program[component].shape;
             match self.head(shape) {
                 Some(Shape::Scalar(Scalar::Int | Scalar::Bigint)) => Ok(component),

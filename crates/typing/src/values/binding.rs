@@ -275,7 +275,6 @@ impl Typer<'_> {
         let mut bindings = Vec::new();
         for ((binding, &var), signature) in written.iter().zip(&vars).zip(&signatures) {
             let pattern = self.variable_pattern(var);
-            self.check_measure_is_alone(binding, written.len())?;
             bindings.push(self.binding(binding, pattern, signature, Some(seal))?);
         }
         Ok((
@@ -316,7 +315,10 @@ impl Typer<'_> {
             let mut binding = plain_binding(pattern, value);
             binding.annotation = signature.annotation.map(|written| written.ty);
             binding.modes = typer.modes(&written.modes, signature.shape)?;
-            binding.modes.total |= typer.due_of(written).is_some_and(|due| due.modes.total);
+            if let Some(due) = typer.due_of(written) {
+                binding.modes.total |= due.modes.total;
+                binding.terminates = due.terminates;
+            }
             binding.exhaustive = typer.covers(&[pattern]);
             if let Some(annotation) = binding.annotation {
                 typer.assume_annotated_premise(value, annotation);

@@ -111,7 +111,7 @@ impl Typer<'_> {
             Ast::Coerce { value, from, to } => self.coercion(value, from.as_deref(), to, span),
             Ast::LogicalEqual(left, right) => self.logical_equality(left, right, span),
             Ast::Implies(left, right) => self.implication(left, right, span),
-            Ast::Quantified(..) => Err(errors::not_yet(span, "quantifiers").into()),
+            Ast::Quantified(which, names, body) => self.quantified(*which, names, body, span),
             Ast::Keyword(keyword, operand) => self.keyword(*keyword, operand, expected, span),
             Ast::Unreachable => Ok(self.expr(ExprKind::Unreachable, expected, span)),
         }?;
@@ -168,14 +168,16 @@ impl Typer<'_> {
             (self.program.builtins.reference, self.program.builtins.cell);
         let written = binding.function.result.as_ref().map(|ty| self.written(ty)).transpose()?;
         let contents = written.map_or_else(|| self.unknown(), |written| written.shape);
-        if self.modes(&binding.modes, contents)? != Modes::default() {
-            return Err(errors::not_yet(name.span, "modes on mutable variables").into());
+        let modes = self.modes(&binding.modes, contents)?;
+        if modes.total {
+            return Err(errors::not_yet(name.span, "`total` mutable variables").into());
         }
         let initial = self.check(&binding.function.body, contents)?;
         let shape = self.named(reference, &[contents]);
         let value = self.construct(constructor, vec![initial], shape, binding.span);
         let cell = self.var(name.text.clone(), shape, name.span);
         let mut binding = plain_binding(self.variable_pattern(cell), value);
+        binding.modes = modes;
         binding.annotation =
             written.map(|written| self.ty(Type::Named(reference, vec![written.ty])));
         self.attempt.local_types.extend(binding.annotation.map(|ty| (cell, ty)));
@@ -236,35 +238,6 @@ impl Typer<'_> {
         let mut steps = before.iter().map(|step| self.infer(step)).collect::<Checked<Vec<_>>>()?;
         steps.push(self.check(last, expected)?);
         Ok(self.expr(ExprKind::Sequence(steps), expected, span))
-    }
-
-    fn while_loop(
-        &mut self,
-        attributes: &[ast::Attribute],
-        condition: &ast::Expr,
-        body: &ast::Expr,
-        span: Span,
-    ) -> Checked<ExprId> {
-        self.refuse_attributes(attributes)?;
-        let (condition, body) = (self.check_scalar(condition, Scalar::Bool)?, self.infer(body)?);
-        Ok(self.statement(ExprKind::While { condition, body }, span))
-    }
-
-    fn for_loop(&mut self, for_loop: &ast::ForLoop, span: Span) -> Checked<ExprId> {
-        self.refuse_attributes(&for_loop.attributes)?;
-        let first = self.check_scalar(&for_loop.from, Scalar::Int)?;
-        let last = self.check_scalar(&for_loop.to, Scalar::Int)?;
-        let index = self.made_up_var(self.scalar(Scalar::Int), for_loop.index.span);
-        match &for_loop.index.kind {
-            ast::PatternKind::Wildcard => {}
-            ast::PatternKind::Variable(name) => {
-                self.program[index].name = name.text.clone();
-                self.scope.bind(Namespace::Value, &name.text, Entry::Var(index));
-            }
-            _ => return Err(errors::loop_index(for_loop.index.span).into()),
-        }
-        let (body, upward) = (self.infer(&for_loop.body)?, !for_loop.downward);
-        Ok(self.statement(ExprKind::For { index, first, last, upward, body }, span))
     }
 
     fn annotated(

@@ -11,8 +11,10 @@ mod external;
 mod format;
 mod function;
 mod lemma;
+mod loops;
 mod packed;
 mod pattern;
+mod quantifier;
 mod record;
 
 pub use binding::{Bound, Group, check_distinct, rounds};

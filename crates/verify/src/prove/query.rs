@@ -25,14 +25,45 @@ pub struct Budget {
     pub depth: usize,
     /// How many calls are unfolded in all.
     pub calls: usize,
+    /// How many instances of `[@@auto]` lemmas are made.
+    pub lemmas: usize,
     pub effort: Effort,
+    /// The query stops growing once the solver has done this much work on it.
+    pub work: u64,
 }
 
 impl Budget {
-    pub const GLANCE: Budget = Budget { rounds: 2, depth: 1, calls: 20, effort: Effort::Quick };
-    pub const PROOF: Budget = Budget { rounds: 40, depth: 6, calls: 160, effort: Effort::Full };
+    pub fn times(self, scale: usize) -> Budget {
+        let [rounds, depth, calls, lemmas] =
+            [self.rounds, self.depth, self.calls, self.lemmas].map(|limit| limit * scale);
+        Budget { rounds, depth, calls, lemmas, work: self.work * scale as u64, ..self }
+    }
+
+    pub const GLANCE: Budget = Budget {
+        rounds: 2,
+        depth: 1,
+        calls: 20,
+        lemmas: 12,
+        effort: Effort::Quick,
+        work: 1_000_000,
+    };
+    pub const PROOF: Budget = Budget {
+        rounds: 40,
+        depth: 6,
+        calls: 160,
+        lemmas: 64,
+        effort: Effort::Full,
+        work: 1_500_000,
+    };
     /// For inputs whose constructors are fixed, where unfolding ends by itself.
-    pub const MODEL: Budget = Budget { rounds: 40, depth: 24, calls: 400, effort: Effort::Quick };
+    pub const MODEL: Budget = Budget {
+        rounds: 40,
+        depth: 24,
+        calls: 400,
+        lemmas: 0,
+        effort: Effort::Quick,
+        work: 500_000,
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +74,7 @@ pub enum Outcome {
     Unknown,
 }
 
+#[derive(Clone)]
 pub struct Query {
     facts: IndexSet<Term, FxBuildHasher>,
     path: Term,
@@ -54,11 +86,16 @@ pub struct Query {
     unfolded: usize,
     /// The built sequences and indices whose elements are among the facts.
     elements: FxHashSet<(Term, Term)>,
+    pub(super) instances: super::instances::Instances,
     /// It could know more if the guesses were settled.
     pub awaits_guesses: bool,
 }
 
 impl Query {
+    pub fn calls(&self) -> impl Iterator<Item = CallId> {
+        self.calls.keys().copied()
+    }
+
     fn new(path: Term, claim: Term, is_slice: bool) -> Query {
         Query {
             facts: IndexSet::default(),
@@ -68,6 +105,7 @@ impl Query {
             calls: IndexMap::default(),
             unfolded: 0,
             elements: FxHashSet::default(),
+            instances: Default::default(),
             awaits_guesses: false,
         }
     }
@@ -96,13 +134,19 @@ impl<'p> Prover<'p> {
     }
 
     fn follows_from_slice(&mut self, claim: Term, size: usize) -> bool {
+        let mut query = self.sliced_query(claim, size);
+        self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+    }
+
+    /// A query with about `size` of the premises at hand.
+    pub(super) fn sliced_query(&mut self, claim: Term, size: usize) -> Query {
         let slice = self.premises.slice(&self.executor.terms, claim, size);
         let mut query = Query::new(Term::TRUE, claim, true);
         for id in slice.facts {
             self.include_one(&mut query, id, self.executor.fact(id).0);
         }
         query.facts.extend(slice.conditions);
-        self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+        query
     }
 
     fn include(&mut self, query: &mut Query, last: Option<FactId>) {
@@ -121,6 +165,13 @@ impl<'p> Prover<'p> {
                 if open {
                     self.open(query, call);
                 }
+            }
+            Fact::Quantifies(id) => {
+                let it = &self.executor.quantifiers[id];
+                query.instances.quantifiers.entry((it.everywhere, it.path)).or_insert(id);
+            }
+            Fact::InHand { value, ty, path } => {
+                query.instances.in_hand.entry(value).or_default().push((ty, path))
             }
             Fact::Guessed { guess, value, path } => {
                 query.awaits_guesses |= self.guesses.is_open(guess);
@@ -149,6 +200,7 @@ impl<'p> Prover<'p> {
         }
         let tail = [query.path, terms.not(query.claim)];
         let (mut rounds, mut has_guessed_blindly) = (0, false);
+        let most_work = self.solver.work() + budget.work;
         loop {
             let mut assertions: Vec<_> =
                 query.facts.iter().chain(extra).chain(&tail).copied().collect();
@@ -169,6 +221,7 @@ impl<'p> Prover<'p> {
             has_guessed_blindly |= outcome == Outcome::Unknown;
             rounds += 1;
             if rounds > budget.rounds
+                || self.solver.work() > most_work
                 || !self.grow(query, &assertions, outcome == Outcome::Model, budget)
             {
                 return outcome;
@@ -196,7 +249,10 @@ impl<'p> Prover<'p> {
         calls.truncate(budget.calls.saturating_sub(query.unfolded));
         let elements =
             if has_model { self.unstated_elements(query, assertions) } else { Vec::new() };
+        let is_stuck = calls.is_empty() && elements.is_empty();
+        let instances = self.instantiate(query, assertions, is_stuck, budget);
 
+        let known = query.facts.len();
         query.unfolded += calls.len();
         for &call in &calls {
             let deeper = usize::from(self.executor.calls.all[call].is_recursive);
@@ -208,7 +264,17 @@ impl<'p> Prover<'p> {
             let facts = self.executor.element_facts(built, index, sort);
             self.include(query, facts);
         }
-        !calls.is_empty() || !elements.is_empty()
+        let unfolded = Vec::from_iter(query.facts.iter().skip(known).copied());
+        if !instances.is_empty() {
+            self.date(&mut query.instances, &unfolded, 0);
+        }
+        for &(facts, generation) in &instances {
+            let known = query.facts.len();
+            self.include(query, facts);
+            let new = Vec::from_iter(query.facts.iter().skip(known).copied());
+            self.date(&mut query.instances, &new, generation);
+        }
+        !is_stuck || !instances.is_empty()
     }
 
     /// The calls that are not unfolded in the query; with a model, only those that it reaches.

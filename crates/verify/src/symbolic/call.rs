@@ -44,14 +44,16 @@ impl<'p> Executor<'p> {
         };
         let arguments = self.arguments(&value.ty, operands, args, env);
         if let Some((instance, types)) = &named {
-            self.descend(instance, types, &arguments, env, site);
+            self.descend(callee, instance, types, &arguments, env, site);
             self.stay_in_domain(id, callee, instance, types, &arguments);
         }
+        self.call_helper(callee, &arguments, site);
 
         let is_total = self.is_total_call(id);
         for argument in &arguments {
             value = self.apply_once(&value, argument, is_total, reveal, site);
         }
+        self.return_from_helper(callee, &arguments, value.term);
         let name = named.map(|(instance, _)| instance.var);
         if !is_total {
             self.gaps.insert(value.term, Gap::PartialCall(site, name));
@@ -90,6 +92,7 @@ impl<'p> Executor<'p> {
         reveal: bool,
         source: Span,
     ) -> Val<'p> {
+        self.hold(argument);
         let ty = self.result_ty(&function.ty, argument);
         let unit = self.unit();
         let term = match is_total {
@@ -114,7 +117,7 @@ impl<'p> Executor<'p> {
         Val { term: known.unwrap_or(term), ty, source }
     }
 
-    /// A local function counts even if one of its operations might raise: it is still a function
+    /// A local function counts even if it might raise or go on for ever: it is still a function
     /// of its arguments, and only calls that have returned are unfolded.
     fn is_total_call(&self, call: ExprId) -> bool {
         self.in_total_code

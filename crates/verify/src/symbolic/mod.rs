@@ -4,7 +4,9 @@
 //! Two rules keep it sound. A type is an obligation first and a fact second. And every fact is
 //! stored under the path on which its code ran, where only later obligations can see it.
 
+mod bounds;
 mod call;
+mod cells;
 mod code;
 mod data;
 mod definition;
@@ -12,8 +14,16 @@ mod expr;
 mod facts;
 mod function;
 mod guess;
+mod measure;
+mod loops;
+mod lemma;
+mod membership;
 mod pattern;
 mod primitive;
+mod quantifier;
+mod progress;
+mod proposal;
+mod schema;
 mod sequence;
 mod sorts;
 mod subtype;
@@ -27,8 +37,15 @@ use refrain_logic::{Term, Terms};
 use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use bounds::Inequality;
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
-pub use guess::{Candidate, GuessId};
+pub use guess::{Candidate, Flow, GuessId};
+pub use lemma::LawId;
+pub use membership::InHand;
+pub use quantifier::{QuantifierId, Template};
+pub use schema::Schema;
+pub use measure::{Endless, Recursion, Visit};
+pub use proposal::{Proposal, Trend};
 pub use sequence::Sequences;
 pub use ty::{Bound, Env, Ty, TyKind, Val};
 pub use unfold::{CallId, Unfolding};
@@ -39,6 +56,7 @@ pub trait Earlier {
     fn has_failed(&self, definition: DefId) -> bool;
     /// Whether neither it nor anything that it uses has an error.
     fn holds(&self, definition: DefId) -> bool;
+    fn status(&self, definition: DefId) -> crate::Status;
     fn is_total(&self, global: VarId) -> bool;
 }
 
@@ -68,6 +86,9 @@ pub struct Executor<'p> {
     pub calls: unfold::Calls<'p>,
     pub guesses: guess::Guesses<'p>,
     pub sequences: Sequences,
+    pub quantifiers: quantifier::Quantifiers<'p>,
+    pub lemmas: lemma::Lemmas<'p>,
+    membership: membership::Membership<'p>,
     /// Each application of a function that is not known by its code.
     pub applications: Vec<call::Application>,
     /// The values of which less is known than a user may think.
@@ -82,8 +103,11 @@ pub struct Executor<'p> {
     in_total_code: bool,
     /// The measure on entry of each enclosing function that has one.
     measures: Vec<function::Measure<'p>>,
+    /// The enclosing groups whose end is to be proved.
+    recursions: Vec<Recursion<'p>>,
     /// Where each local exception is declared, since its type may mention what is in scope there.
     exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
+    helpers: bounds::Helpers,
     codes: code::Codes,
     captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
 }
@@ -109,6 +133,9 @@ impl<'p> Executor<'p> {
             calls: unfold::Calls::default(),
             guesses: guess::Guesses::default(),
             sequences: Sequences::default(),
+            quantifiers: Default::default(),
+            lemmas: Default::default(),
+            membership: Default::default(),
             applications: Vec::new(),
             gaps: FxHashMap::default(),
             entry: None,
@@ -116,7 +143,9 @@ impl<'p> Executor<'p> {
             stance: Stance::Checking,
             in_total_code: false,
             measures: Vec::new(),
+            recursions: Vec::new(),
             exception_scopes: FxHashMap::default(),
+            helpers: bounds::Helpers::default(),
             codes: code::Codes::default(),
             captured: FxHashMap::default(),
         }

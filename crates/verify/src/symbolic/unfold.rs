@@ -9,7 +9,7 @@ use std::rc::Rc;
 use la_arena::{Arena, Idx};
 use refrain_diagnostics::Span;
 use refrain_ir::{Binding, ExprId, VarId};
-use refrain_logic::{Sort, Term};
+use refrain_logic::{Op, Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
 
 use super::sorts::Meaning;
@@ -18,6 +18,8 @@ use super::{Env, Executor, Fact, FactId, Gap, Scope, Stance, Ty, Val};
 
 /// How many calls one definition may unfold as soon as they are made.
 const EAGER_CALLS: usize = 4000;
+/// How many of those may be recursive calls that are not known to be reached.
+const BLIND_CALLS: usize = 32;
 /// How deep that goes through calls whose arguments do not lead the way.
 const EAGER_NESTING: usize = 4;
 /// The heaviest value that a recursive call is unfolded at, or to. Each call can double the weight,
@@ -28,11 +30,11 @@ pub type CallId = Idx<Call>;
 
 /// Code that is known, and the arguments that it has been given so far.
 #[derive(Clone)]
-struct Closure<'p> {
-    lambda: ExprId,
-    named: Option<(VarId, &'p Binding)>,
-    group: &'p [Binding],
-    env: Env<'p>,
+pub(super) struct Closure<'p> {
+    pub lambda: ExprId,
+    pub named: Option<(VarId, &'p Binding)>,
+    pub group: &'p [Binding],
+    pub env: Env<'p>,
     given: Vec<Val<'p>>,
 }
 
@@ -69,12 +71,27 @@ pub struct Calls<'p> {
     bodies: FxHashMap<CallId, (Body<'p>, bool)>,
     by_term: FxHashMap<Term, CallId>,
     closures: FxHashMap<Term, Rc<Closure<'p>>>,
+    /// While this is set, no call is unfolded as it is made.
+    pub(super) is_lazy: bool,
     eager_calls: usize,
+    blind_calls: usize,
     nesting: usize,
     depth: usize,
 }
 
-impl Calls<'_> {
+impl<'p> Calls<'p> {
+    /// The oldest closure that this symbol makes.
+    pub(super) fn closure_of(&self, terms: &Terms, code: Symbol) -> Option<Rc<Closure<'p>>> {
+        let made = self.closures.iter().filter(|(term, _)| *terms.op(**term) == Op::Apply(code));
+        let (_, closure) = made.min_by_key(|(term, _)| **term)?;
+        closure.given.is_empty().then(|| closure.clone())
+    }
+
+    /// The code of a function, if it is known.
+    pub(super) fn code_of(&self, function: Term) -> Option<ExprId> {
+        self.closures.get(&function).map(|closure| closure.lambda)
+    }
+
     /// Whether only `f_def` may unfold it.
     pub fn is_opaque(&self, call: CallId) -> bool {
         self.bodies[&call].1
@@ -127,8 +144,14 @@ impl<'p> Executor<'p> {
         if let Some((var, _)) = closure.named.filter(|(_, binding)| binding.opaque && !reveal) {
             self.gaps.insert(term, Gap::OpaqueCall(site, var));
         }
+        if let Some((var, _)) =
+            closure.named.filter(|_| self.modes.cells.is_imperative(closure.lambda))
+        {
+            self.gaps.insert(term, Gap::ImperativeCall(site, var));
+        }
         let has_contract = !result.is(result.payload());
         let is_cheap = match closure.group {
+            _ if self.calls.is_lazy => false,
             _ if self.program.lambda(lambda.body).is_some() => true,
             [] => self.calls.nesting < EAGER_NESTING && (!has_contract || result.callable),
             _ => self.is_led_by_arguments(&closure),
@@ -145,10 +168,16 @@ impl<'p> Executor<'p> {
     }
 
     /// Whether a recursive call has arguments that are known well enough to bring it to an end.
-    fn is_led_by_arguments(&self, closure: &Closure<'p>) -> bool {
+    fn is_led_by_arguments(&mut self, closure: &Closure<'p>) -> bool {
         let descent = self.modes.descent(closure.lambda).and_then(|index| closure.given.get(index));
-        descent.is_some_and(|argument| self.terms.as_construct(argument.term).is_some())
-            || closure.given.iter().all(|argument| self.terms.is_value(argument.term))
+        if descent.is_some_and(|argument| self.terms.as_construct(argument.term).is_some()) {
+            return true;
+        }
+        let are_values = closure.given.iter().all(|argument| self.terms.is_value(argument.term));
+        // Under a condition that is still open, as in counting up to an unknown, it may never stop.
+        let is_blind = self.stance == Stance::Unfolding && *self.terms.op(self.scope.path) == Op::And;
+        self.calls.blind_calls += usize::from(are_values && is_blind);
+        are_values && (!is_blind || self.calls.blind_calls <= BLIND_CALLS)
     }
 
     /// The value of a top-level variable that is not a function.
@@ -207,7 +236,9 @@ impl<'p> Executor<'p> {
         is_cheap: bool,
         reveal: bool,
     ) -> Term {
-        let is_opaque = named.is_some_and(|(_, binding)| binding.opaque);
+        let is_imperative =
+            matches!(&body, Body::Function(code) if self.modes.cells.is_imperative(code.lambda));
+        let is_opaque = is_imperative || named.is_some_and(|(_, binding)| binding.opaque);
         let call = self.calls.by_term.get(&term).copied().unwrap_or_else(|| {
             let function = named.map(|(var, _)| var);
             let definition = function.and_then(|var| self.program[var].definition);
@@ -275,6 +306,20 @@ impl<'p> Executor<'p> {
         self.calls.depth = outer;
         self.calls.all[id].unfolding = Unfolding::Done { facts, value };
         Some(value)
+    }
+
+    /// The value of a call's body, if it may be unfolded unasked.
+    pub(super) fn body_of(&mut self, call: Term) -> Option<Term> {
+        let id = *self.calls.by_term.get(&call).filter(|&&id| !self.calls.is_opaque(id))?;
+        self.unfold(id, 0)
+    }
+
+    /// Runs code whose calls count as having taken `depth` unfoldings to uncover.
+    pub fn at_depth<T>(&mut self, depth: usize, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.calls.depth, depth);
+        let result = run(self);
+        self.calls.depth = outer;
+        result
     }
 
     fn run_closure(&mut self, closure: &Closure<'p>) -> Term {

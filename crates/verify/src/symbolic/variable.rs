@@ -83,7 +83,11 @@ impl<'p> Executor<'p> {
         let inner = self.with_functions(members, group, &outer);
         if self.is_checking() {
             let scope = if group.is_empty() { &outer } else { &inner };
-            members.iter().for_each(|&(var, binding)| self.named_function(var, binding, scope));
+            self.recurring(group, |this| {
+                for &(var, binding) in members {
+                    this.named_function(var, binding, group, scope);
+                }
+            });
         }
         inner
     }
@@ -133,6 +137,7 @@ impl<'p> Executor<'p> {
         site: Span,
     ) -> Val<'p> {
         let program = self.program;
+        self.note_use(var, &types);
         let sorts: Vec<_> = types.iter().map(|ty| ty.sort).collect();
         let at_types =
             |env: &Env<'p>| env.with_types(program[var].generics.iter().copied().zip(types));
@@ -188,7 +193,7 @@ impl<'p> Executor<'p> {
         self.assumed(Val { term, ty, source })
     }
 
-    fn declared_ty(&mut self, var: VarId, binding: &Binding, scope: &Env<'p>) -> Ty<'p> {
+    pub(super) fn declared_ty(&mut self, var: VarId, binding: &Binding, scope: &Env<'p>) -> Ty<'p> {
         let program = self.program;
         let signature =
             program.lambda(binding.value).filter(|_| program.bound_var(binding).is_some());
@@ -210,7 +215,8 @@ impl<'p> Executor<'p> {
     }
 
     fn is_being_defined(&self, var: VarId) -> bool {
-        self.measures.iter().any(|measure| measure.function == var)
+        let is_it = |binding| self.program.bound_var(binding) == Some(var);
+        self.measures.iter().any(|own| own.function == var || own.group.iter().any(is_it))
     }
 
     /// Whether evaluating it again gives the same value and does nothing.
@@ -249,17 +255,18 @@ impl<'p> Executor<'p> {
             Bound::Delayed(expr, env) => self.trusting(|this| this.expr(*expr, env, None).term),
         };
         let values: Vec<_> = captured.iter().map(value).collect();
-        let meaning = match is_named {
-            true => Meaning::Function(
+        let code = self.codes.representative(self.program, self.modes, lambda, is_named);
+        let meaning = match code {
+            None => Meaning::Function(
                 lambda,
                 env.types.iter().map(|(&var, ty)| (var, ty.sort)).collect(),
             ),
-            false => Meaning::Lambda(self.codes.representative(self.program, lambda)),
+            Some(code) => Meaning::Lambda(code),
         };
         self.uninterpreted(meaning, &values, sort)
     }
 
-    fn captured_by(&mut self, lambda: ExprId, group: &[Binding]) -> Rc<[VarId]> {
+    pub(super) fn captured_by(&mut self, lambda: ExprId, group: &[Binding]) -> Rc<[VarId]> {
         let program = self.program;
         let find = || {
             let own: Vec<_> =

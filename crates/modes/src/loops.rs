@@ -1,0 +1,109 @@
+//! The modes of loops and of tracked variables.
+
+use refrain_ir::{ExprId, ExprKind, Shape};
+
+use crate::Cause;
+use crate::cells::{Access, Cell};
+use crate::check::{Checker, Region, Value};
+use crate::errors::GhostUse;
+use crate::interface::{Interface, Place};
+use crate::pattern::taken;
+use crate::totality::{Flaw, Risk, Totality};
+
+impl Checker<'_> {
+    /// Most definitions have no cell and no loop, so each is scanned only when it shows one.
+    fn find_cells(&mut self) {
+        if let Some(definition) = self.unscanned.take() {
+            self.modes.cells.scan(self.program, definition);
+        }
+    }
+
+    /// Checks a `let` if it makes a tracked variable.
+    pub fn cell_scope(&mut self, id: ExprId, expected: Option<&Place>) -> Option<Value> {
+        let program = self.program;
+        let ExprKind::Let { binding, body } = &program[id].kind else { return None };
+        let (shape, reference) = (program[binding.value].shape, program.builtins.reference);
+        if matches!(program[shape], Shape::Named(decl, _) if decl == reference) {
+            self.find_cells();
+        }
+        let Cell { var, initial, annotation, is_ghost } = self.modes.cells.declared_by(id)?;
+        let inside = annotation.map_or(Interface::Plain, |ty| self.annotation(ty).inside);
+        let totality =
+            self.expr(initial, Some(&Place { ghost: is_ghost, ..inside.part(0) })).totality;
+        self.modes.ledger.recursive.remove(&var);
+        let ghost = is_ghost.then_some(program[var].span);
+        self.vars.insert(var, Value { totality, ghost, inside });
+        let value = self.expr(*body, expected);
+
+        // A read is as total as all the writes, which are only known now. Only a parameter in
+        // the first value was counted at every read.
+        let written = self.vars[&var].totality;
+        let mut settled = Totality { parameter: None, ..written };
+        if let Some(used) = written.parameter.filter(|_| written.parameter != totality.parameter) {
+            settled =
+                self.modes.ledger.flaw(Flaw::Effect(used.span, "may be partial, and is stored"));
+        }
+        self.modes.ledger.recursive.insert(var, settled);
+        let demands: Vec<_> = self.deferred.extract_if(.., |read| read.function == var).collect();
+        demands.into_iter().for_each(|read| self.require(written, read.demand));
+        Some(value)
+    }
+
+    /// The value of a read or a write of a tracked variable.
+    pub fn cell_access(&mut self, id: ExprId) -> Value {
+        let program = self.program;
+        let (var, access) = self.modes.cells.access(program, id).expect("it is an access");
+        let (cell, span) = (self.vars[&var].clone(), program[id].span);
+        let place = Place { ghost: cell.ghost.is_some(), ..cell.inside.part(0) };
+        if self.modes.cells.is_erased_write(id) {
+            self.effect(span, "assigns a variable of the code around it");
+        }
+        match access {
+            Access::Read if self.interfaces.may_hold_partial(program[id].shape) => {
+                let holder = self.modes.ledger.risk(Risk::Recursive(span, var));
+                let parameter = cell.totality.parameter;
+                let value = taken(Totality { parameter, ..holder }, place, span);
+                // Real code has already answered for each value that it wrote.
+                if self.region != Region::Real {
+                    self.note(value.totality);
+                }
+                return value;
+            }
+            Access::Read => return taken(Totality::default(), place, span),
+            Access::Write(value) => {
+                let written = self.expr(value, Some(&place)).totality;
+                let totality = self.modes.ledger.join(self.vars[&var].totality, written);
+                self.vars.entry(var).or_default().totality = totality;
+            }
+            Access::Add(_) => self.read(&cell, span, GhostUse::Operand),
+        }
+        Value::default()
+    }
+
+    /// A `for` loop ends. The verifier always checks a written measure, and looks for one if it must.
+    pub fn loop_expr(&mut self, id: ExprId) -> Value {
+        self.find_cells();
+        let (body, spec) = match &self.program[id].kind {
+            ExprKind::While { condition, body, spec } => {
+                if spec.measure.is_empty() {
+                    self.risky(id);
+                }
+                self.operand(*condition, GhostUse::Condition);
+                (body, spec)
+            }
+            ExprKind::For { index, first, last, body, spec, .. } => {
+                for bound in [first, last] {
+                    self.operand(*bound, GhostUse::Operand);
+                }
+                self.vars.insert(*index, Value::default());
+                (body, spec)
+            }
+            _ => unreachable!("it is a loop"),
+        };
+        for &claim in spec.parts() {
+            self.erased(claim, Cause::Predicate, None);
+        }
+        self.expr(*body, None);
+        Value::default()
+    }
+}

@@ -1,0 +1,84 @@
+//! Taking an obligation to the search for inductions, and using the theorem that it brings back.
+
+use refrain_diagnostics::Sources;
+use refrain_ir::DefinitionKind;
+use refrain_logic::Term;
+
+use super::{Budget, Failure, Outcome, Prover};
+use crate::search::{Knowledge, Search};
+use crate::symbolic::{Fact, Goal, Obligation};
+use crate::theory::TheoremId;
+
+/// The fuel of one glance, and of all the glances and all the thorough searches of a definition.
+const GLANCE_FUEL: u64 = 600_000;
+const FUEL: [u64; 2] = [1_800_000, 5_000_000];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    /// For a goal that may yet be refuted, or be proved by unfolding alone.
+    Glance,
+    Thorough,
+}
+
+pub struct Searches {
+    known: Knowledge,
+    fuel: [u64; 2],
+    /// The theorems that have settled obligations.
+    used: Vec<TheoremId>,
+}
+
+impl Searches {
+    pub fn new(scale: usize) -> Searches {
+        let fuel = FUEL.map(|fuel| fuel * scale as u64);
+        Searches { known: Knowledge::default(), fuel, used: Vec::new() }
+    }
+}
+
+impl<'p> Prover<'p> {
+    /// Unfolding to the full depth is slow where an induction is needed, so that gets an early try.
+    pub(super) fn follows_quickly(&mut self, obligation: &Obligation<'p>) -> bool {
+        // A definition that recurs has its induction written already.
+        matches!(self.executor.definition().kind, DefinitionKind::Value(_))
+            && self.follows_by_induction(obligation, Depth::Glance)
+    }
+
+    /// The failures that a thorough search leaves, with those of the obligations that had to wait.
+    pub fn without_inductions(&mut self, mut failures: Vec<Failure<'p>>) -> Vec<Failure<'p>> {
+        loop {
+            failures.retain(|it| !self.follows_by_induction(&it.obligation, Depth::Thorough));
+            if !failures.is_empty() || self.executor.obligations.is_empty() {
+                return failures;
+            }
+            failures = self.failures(|_| true);
+        }
+    }
+
+    fn follows_by_induction(&mut self, obligation: &Obligation<'p>, depth: Depth) -> bool {
+        if matches!(obligation.goal, Goal::Decreases(_) | Goal::Endless(_)) {
+            return false;
+        }
+        let Prover { executor, solver, searches, .. } = self;
+        let facts = executor.facts_until(obligation.scope.known).into_iter();
+        let facts = facts
+            .filter_map(|(_, fact)| if let Fact::Holds(term) = fact { Some(term) } else { None });
+        let given: Vec<Term> = facts.chain([obligation.scope.path]).collect();
+
+        let store = &mut searches.fuel[depth as usize];
+        let mut fuel = if depth == Depth::Glance { GLANCE_FUEL.min(*store) } else { *store };
+        *store -= fuel;
+        let search = Search::new(executor, solver, &mut searches.known, &mut fuel);
+        let found = search.prove(given, obligation.claim);
+        *store += fuel;
+        found.is_some_and(|(theorem, statement)| {
+            self.searches.used.push(theorem);
+            let mut query = self.query(obligation);
+            self.decide(&mut query, &[statement], Budget::GLANCE) == Outcome::Proved
+        })
+    }
+
+    /// The lemmas that the search has used, as source, with names that start with `name`.
+    pub fn found_lemmas(&mut self, name: &str, sources: &Sources) -> Vec<String> {
+        let Prover { executor, solver, searches: Searches { known, used, .. }, .. } = self;
+        Search::new(executor, solver, known, &mut 0).source(used, name, sources)
+    }
+}
