@@ -198,7 +198,7 @@ impl Run<'_> {
         }
         match self.perform(call) {
             Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
-            Err(Stop::Failed(failure)) => self.judge(call.definition, &failure),
+            Err(Stop::Failed(failure)) => self.judge(call, &failure),
             Err(_) => Outcome::Inconclusive,
         }
     }

@@ -246,7 +246,7 @@ pub struct Binding {
     pub opaque: bool,
     /// `[@@auto]`.
     pub auto: bool,
-        /// `[@@budget]`, or 1.
+    /// `[@@budget]`, or 1.
     pub budget: u8,
     /// `[@@terminates]`.
     pub terminates: bool,

@@ -69,7 +69,7 @@ impl Outline {
             Token::Note("opaque", binding.opaque.into()),
             Token::Note("auto", binding.auto.into()),
             Token::Note("terminates", binding.terminates.into()),
-Token::Note("budget", binding.budget.into()),
+            Token::Note("budget", binding.budget.into()),
             Token::Note("measure", binding.measure.len()),
             Token::Note("raises", binding.raises_when.iter().len()),
         ]);

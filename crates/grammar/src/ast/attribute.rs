@@ -17,7 +17,7 @@ pub enum AttributeKind {
     },
     /// On a binding.
     Opaque,
-        /// On a binding.
+    /// On a binding.
     Budget(u8),
     /// On a recursive binding or a `while` loop.
     Decreases(Expr),

@@ -24,7 +24,7 @@ impl Typer<'_> {
             match &attribute.kind {
                 AttributeKind::Def { .. } => binding.modes.total = true,
                 AttributeKind::Opaque => binding.opaque = true,
-AttributeKind::Budget(scale) => binding.budget = *scale,
+                AttributeKind::Budget(scale) => binding.budget = *scale,
                 AttributeKind::Terminates => binding.terminates = true,
                 _ if self.attempt.salvaging => {}
                 AttributeKind::Auto => {

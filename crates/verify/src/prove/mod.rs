@@ -1,7 +1,7 @@
 //! Proving a definition's obligations, one query each.
 
-mod ending;
 mod bounds;
+mod ending;
 mod houdini;
 mod induction;
 mod instances;
@@ -34,8 +34,8 @@ pub struct Prover<'p> {
     premises: slice::Premises,
     patterns: instances::Patterns,
     searches: induction::Searches,
-/// How many times the usual budgets it has.
-scale: usize,
+    /// How many times the usual budgets it has.
+    scale: usize,
 }
 
 /// An obligation with no proof, and what the attempt showed.
@@ -57,9 +57,18 @@ impl<'p> Prover<'p> {
         executor.run();
         let guesses = houdini::Solution::new(&mut executor);
         let (solver, premises) = Default::default();
-let scale = executor.budget();
-let searches = induction::Searches::new(scale);
-        Prover { executor, solver, solver_is_warm: false, guesses, patterns: Default::default(), premises, searches, scale }
+        let scale = executor.budget();
+        let searches = induction::Searches::new(scale);
+        Prover {
+            executor,
+            solver,
+            solver_is_warm: false,
+            guesses,
+            patterns: Default::default(),
+            premises,
+            searches,
+            scale,
+        }
     }
 
     /// The obligations, of those that are `wanted`, that have no proof.
@@ -89,7 +98,11 @@ let searches = induction::Searches::new(scale);
         failures
     }
 
-    fn prove(&mut self, obligation: Obligation<'p>, is_broken: Trial<'_, 'p>) -> Option<Failure<'p>> {
+    fn prove(
+        &mut self,
+        obligation: Obligation<'p>,
+        is_broken: Trial<'_, 'p>,
+    ) -> Option<Failure<'p>> {
         if let Goal::Ends(recursion) = &obligation.goal {
             return self.prove_end(recursion, &obligation);
         }

@@ -5,7 +5,7 @@ use refrain_ir::{ConstructorId, DeclKind, Definition, DefinitionKind, Node};
 use super::{Env, Executor};
 
 impl<'p> Executor<'p> {
-        pub fn definition(&self) -> &'p Definition {
+    pub fn definition(&self) -> &'p Definition {
         &self.program[self.definition]
     }
 

@@ -175,7 +175,8 @@ impl<'p> Executor<'p> {
         }
         let are_values = closure.given.iter().all(|argument| self.terms.is_value(argument.term));
         // Under a condition that is still open, as in counting up to an unknown, it may never stop.
-        let is_blind = self.stance == Stance::Unfolding && *self.terms.op(self.scope.path) == Op::And;
+        let is_blind =
+            self.stance == Stance::Unfolding && *self.terms.op(self.scope.path) == Op::And;
         self.calls.blind_calls += usize::from(are_values && is_blind);
         are_values && (!is_blind || self.calls.blind_calls <= BLIND_CALLS)
     }
