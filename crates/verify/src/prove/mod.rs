@@ -118,14 +118,13 @@ impl<'p> Prover<'p> {
             return self.prove(obligation, is_broken);
         }
         if query.calls().any(|call| self.executor.calls.all[call].is_recursive) {
-            if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved {
+            if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+                || self.follows_quickly(&obligation)
+            {
                 return None;
             }
             if is_broken(&obligation) {
                 return Some(self.failure(obligation, &query, Outcome::Unknown));
-            }
-            if self.follows_quickly(&obligation) {
-                return None;
             }
         }
         let outcome = self.decide(&mut query, &[], Budget::PROOF.times(self.scale));
