@@ -162,3 +162,23 @@ let everywhere (test @ total) (_ : 'a list) : bool @ ghost = ghost_ (forall_ (x 
 (* expect: termination *)
 let rec (liar @ total) (t : tree) : bool @ ghost =
   ghost_ (match t with Leaf -> true | Fork (l, _) -> not (everywhere liar [l]))
+
+(* A branch that gives a constant does not show that the other branch's part is there. *)
+type tower = Ground | Storey of tower
+
+let is_tall t = match t with Storey (Storey (Storey _)) -> true | _ -> false
+
+(* expect: termination *)
+let rec (rebuild @ total) (t : tower) : int =
+  match t with
+  | Ground -> 0
+  | Storey _ ->
+    let rest = if is_tall t then (let (Storey (Storey (Storey top))) = t in top) else Ground in
+    rebuild (Storey rest)
+
+let rec (demolish @ total) (t : tower) : int =
+  match t with
+  | Ground -> 0
+  | Storey _ ->
+    let rest = if is_tall t then (let (Storey (Storey (Storey top))) = t in top) else Ground in
+    demolish rest

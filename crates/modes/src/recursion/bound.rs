@@ -123,7 +123,12 @@ impl Positions {
                 return Some(Bound { extra: a.extra.max(b.extra), parts: Vec::new() });
             };
             let holds_all = |&whole: &Position| parts.clone().all(|&part| self.holds(whole, part));
-            let whole = self.outward(first).find(holds_all)?;
+            // A part tells that all around it has fields. A constant in the other branch does not.
+            let is_there = |whole: &Position| {
+                !a.parts.is_empty() && !b.parts.is_empty()
+                    || self.all[whole.0].0.is_none_or(|outer| self.opened.contains(&outer))
+            };
+            let whole = self.outward(first).filter(is_there).find(holds_all)?;
             let slack = self.slack(a, whole)?.min(self.slack(b, whole)?);
             Some(Bound { extra: -slack, parts: vec![whole] })
         };
