@@ -129,3 +129,16 @@ let logs_twice () = Twice_dots.log 1 [@@terminates]
 
 (* expect: termination *)
 module Twice_unmarked = Twice (Unmarked)
+
+(* A comparison goes round a cycle for ever. *)
+type ring = {label : int; mutable after : ring option}
+
+(* expect: termination *)
+let alike (a : ring) (b : ring) = a = b [@@terminates]
+
+(* expect: termination *)
+let is_among (a : ring) (all : ring list) = List.mem a all [@@terminates]
+
+let is_last (a : ring) (b : ring) = a == b || a.after = None || a.label = b.label [@@terminates]
+
+let same_cells (a : int ref list) (b : int ref list) = a = b || List.mem (ref 0) a [@@terminates]

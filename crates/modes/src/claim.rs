@@ -12,6 +12,7 @@ use refrain_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::Checker;
+use crate::comparison::{compared, may_be_cyclic};
 use crate::totality::Risk;
 use crate::{Cause, Demand, Safety, errors};
 
@@ -36,6 +37,8 @@ pub(crate) enum Doubt {
     StoredFunction(Span),
     /// Generic code with effects could store the function that a type variable stands for.
     FunctionInstance(Span),
+    /// A structural comparison, here or in generic code, can go round a cycle for ever.
+    CyclicComparison(Span),
 }
 
 impl Checker<'_> {
@@ -99,7 +102,10 @@ impl Checker<'_> {
         let ends = doubts.into_iter().all(|doubt| match doubt {
             Doubt::Unproved(code) => self.modes.must_not_fail(code),
             Doubt::Uses(_, used) => deep(|| self.plainly_ends(used)),
-            Doubt::Repetition(_) | Doubt::StoredFunction(_) | Doubt::FunctionInstance(_) => false,
+            Doubt::Repetition(_)
+            | Doubt::StoredFunction(_)
+            | Doubt::FunctionInstance(_)
+            | Doubt::CyclicComparison(_) => false,
         });
         self.claims.plainly_ends.insert(id, ends);
         ends
@@ -133,7 +139,16 @@ impl Checker<'_> {
             return Some(Doubt::StoredFunction(span));
         }
         let Node::Expr(id) = node else { return None };
+        let is_cyclic = |shape| may_be_cyclic(program, shape);
         match &program[id].kind {
+            _ if compared(program, node).is_some_and(is_cyclic) => {
+                Some(Doubt::CyclicComparison(program[id].span))
+            }
+            ExprKind::Var(Instance { var, shapes })
+                if shapes.iter().copied().any(is_cyclic) && self.may_compare(*var) =>
+            {
+                Some(Doubt::CyclicComparison(program[id].span))
+            }
             ExprKind::Lambda(_) if self.modes.recursion(id).is_some() => Some(Doubt::Unproved(id)),
             ExprKind::Lambda(_) => self.claims.repetitions.get(&id).copied().map(Doubt::Repetition),
             ExprKind::While { .. } => Some(Doubt::Unproved(id)),
@@ -148,15 +163,26 @@ impl Checker<'_> {
 
     /// Whether generic code may take a value of a type variable out of mutable data.
     fn may_store(&self, var: VarId) -> bool {
+        let is_generic = |shape| self.program.contents(shape).type_variable;
+        self.may_run(var, |node| takes_out(self.program, node, is_generic).is_some())
+    }
+
+    /// Whether generic code may compare values of a type variable.
+    fn may_compare(&self, var: VarId) -> bool {
+        let is_generic = |shape| self.program.contents(shape).type_variable;
+        self.may_run(var, |node| compared(self.program, node).is_some_and(is_generic))
+    }
+
+    /// Whether a function has effects, and its code has such a node or is out of sight.
+    fn may_run(&self, var: VarId, is_such: impl Fn(Node) -> bool) -> bool {
         let program = self.program;
-        let is_generic = |shape| program.contents(shape).type_variable;
-        let stores = |id| {
+        let has_one = |id| {
             let mut code = program.descendants(Node::Definition(id));
             let is_hidden = |node| matches!(node, Node::Expr(id) if matches!(program[id].kind, ExprKind::Hidden(_)));
-            code.any(|node| is_hidden(node) || takes_out(program, node, is_generic).is_some())
+            code.any(|node| is_hidden(node) || is_such(node))
         };
         self.has_effects(var)
-            && program[var].definition.is_none_or(|id| program.all_dependencies(id).any(stores))
+            && program[var].definition.is_none_or(|id| program.all_dependencies(id).any(has_one))
     }
 }
 

@@ -165,6 +165,11 @@ pub(crate) fn doubtful(program: &Program, claimant: &Binding, doubt: Doubt) -> D
             "is generic and has effects, and is used at a type that may hold a function".to_owned(),
             "it could store the function and make it call itself; use it only on plain data",
         ),
+        Doubt::CyclicComparison(span) => (
+            span,
+            "may compare mutable data that holds itself".to_owned(),
+            "such a comparison never ends; use `==`, or compare a key",
+        ),
     };
     let name = program.bound_var(claimant).map_or("this".to_owned(), |var| name(program, var));
     Diagnostic::error(DOUBTFUL_CLAIM, span, format!("{name} is not shown to end"))
