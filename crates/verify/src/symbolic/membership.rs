@@ -103,8 +103,10 @@ impl<'p> Executor<'p> {
             (TyKind::Scalar(a), TyKind::Scalar(b)) => a == b,
             _ => held.sort == wanted.sort,
         };
+        // A function inside may take less than a plain type says, and `held` may have been erased.
+        let may_widen = !wanted.callable;
         let part_fits = |(index, (held, wanted)): (usize, (&Ty<'p>, &Ty<'p>))| {
-            (wanted.plain || is_covariant(index))
+            (may_widen && wanted.plain || is_covariant(index))
                 && refinements(wanted).all(|it| self.is_among(it, held))
                 && deep(|| self.covers(held, wanted))
         };
