@@ -47,6 +47,7 @@ let (by_equation @ total) (n : int) : {u : unit | (if n >= 0 then stairs n else 
 let rec (wrong @ total) (xs : int list) : {r : int | r > 0} =
   match xs with [] -> 0 | _ :: rest -> wrong rest
 
+(* status: blocked *)
 let through xs = wrong xs
 
 (* status: blocked *)

@@ -5,7 +5,7 @@
 //! and its contract wherever its premise holds, if that premise is all that its parameters' types say.
 
 use refrain_diagnostics::{Sources, Span};
-use refrain_ir::VarId;
+use refrain_ir::{Binding, ExprId, Node, VarId};
 use refrain_logic::{Op, Symbol, Term};
 
 use super::sorts::Meaning;
@@ -86,6 +86,9 @@ impl<'p> Executor<'p> {
         let program = self.program;
         let global = closure.named.filter(|(var, _)| program[*var].definition.is_some());
         let is_recursive = !closure.group.is_empty();
+        if !is_recursive && self.may_recur_once_returned(closure.lambda) {
+            return None;
+        }
         let mut env = closure.env.clone();
         for &var in self.captured_by(closure.lambda, closure.group).iter() {
             let super::Bound::Value(value) = &env.vars[&var] else { return None };
@@ -140,6 +143,20 @@ impl<'p> Executor<'p> {
             body,
             premise,
             contract,
+        })
+    }
+
+    /// A closure that a recursive function returns can reach itself by calling that function.
+    fn may_recur_once_returned(&self, lambda: ExprId) -> bool {
+        let program = self.program;
+        let returns_function = |binding: &Binding| {
+            let body = program.lambda(binding.value).map_or(binding.value, |it| it.body);
+            program.contents(program[body].shape).callable
+        };
+        let mentioned = program.mentions(Node::Expr(lambda)).vars.into_iter();
+        mentioned.filter_map(|var| program[var].definition).any(|id| {
+            program[id].bindings().iter().any(returns_function)
+                && program.descendants(Node::Definition(id)).any(|it| it == Node::Expr(lambda))
         })
     }
 
