@@ -172,3 +172,25 @@ let printed () = print_int (Model.size 1)
 
 (* expect: mode *)
 module Unghosted : sig val size : int -> int end = Model
+
+(* A total `val` gives its definition a type, at which comparison is total. *)
+
+module Compared : sig
+  val same : int -> int -> bool @@ total
+  val has : char -> char list -> bool @@ total
+  val first : 'a -> int -> 'a @@ total
+  val keep : int -> int
+end = struct
+  let same x y = x = y
+  let rec has x xs = match xs with [] -> false | y :: rest -> x = y || has x rest
+  let first x _ = x
+  let keep x = x
+  let still_general = first (keep "text") 0, first true 1
+end
+
+(* expect: R0301 *)
+module Compared_blindly : sig
+  val same : 'a -> 'a -> bool @@ total
+end = struct
+  let same x y = x = y
+end

@@ -25,6 +25,8 @@ pub struct Due {
     pub modes: Modes,
     /// Its type and the generics of that, unless the definition is to keep a type of its own.
     pub contract: Option<(TypeId, Vec<TypeVarId>)>,
+    /// The same for its shape alone. Whether `=` is total depends on that.
+    pub outline: Option<(TypeId, Vec<TypeVarId>)>,
 }
 
 /// The position of the last item that binds each name.
@@ -262,9 +264,12 @@ impl Typer<'_> {
         let (ty, generics) =
             (self.program[declared].declared?, self.program[declared].generics.clone());
         let ty = self.renamed_type(ty, &[], &[], &mut matching.renaming);
-        // With no contract the definition keeps its own type, which may be more general.
+        // With no contract and no totality the definition keeps its own type, which may be more general.
         let is_needed = self.has_contract(ty) && !self.restates_contract(&binding.function);
-        Some(Due { modes, contract: is_needed.then_some((ty, generics)) })
+        let is_abstracted = (binding.function.parameters.iter())
+            .any(|parameter| matches!(parameter.kind, ParameterKind::Type(_)));
+        let outline = (modes.total && !is_abstracted).then(|| (ty, generics.clone()));
+        Some(Due { modes, contract: is_needed.then_some((ty, generics)), outline })
     }
 
     /// Whether a function has a whole contract of its own, which may be stronger than its `val`.

@@ -18,6 +18,8 @@ use crate::{File, Unit, errors};
 pub struct Units {
     /// `None` stands for a module that is missing, or is still being loaded.
     library: FxHashMap<SmolStr, Option<Rc<Table>>>,
+    /// `Stdlib` with `Stdlib_rest` in it, once a program has used it as a whole.
+    whole_stdlib: Option<Rc<Table>>,
     project: FxHashMap<SmolStr, Option<Entry>>,
     /// The project's modules that are being loaded, each named by the one before.
     loading: Vec<SmolStr>,
@@ -26,6 +28,10 @@ pub struct Units {
 impl Units {
     pub fn stdlib(&self) -> Option<Rc<Table>> {
         self.library.get("Stdlib").cloned().flatten()
+    }
+
+    pub fn is_stdlib(&self, module: &Table) -> bool {
+        self.stdlib().iter().chain(&self.whole_stdlib).any(|stdlib| std::ptr::eq(module, &**stdlib))
     }
 }
 
@@ -61,6 +67,26 @@ impl Typer<'_> {
         Some(module)
     }
 
+    /// The rarely used names of `Stdlib`, which are kept apart so that most runs do not read them.
+    pub fn stdlib_rest(&mut self) -> Option<Rc<Table>> {
+        self.library_module(&"Stdlib_rest".into())
+    }
+
+    /// What `Stdlib` means when it is opened, included or given another name.
+    pub fn whole_stdlib(&mut self, common: &Table) -> Rc<Table> {
+        let rest = self.stdlib_rest();
+        let whole = self.units.whole_stdlib.get_or_insert_with(|| {
+            let mut whole = Table::default();
+            for (namespace, name, entry) in
+                common.visible().chain(rest.iter().flat_map(|it| it.visible()))
+            {
+                whole.add(namespace, name, entry.clone());
+            }
+            Rc::new(whole)
+        });
+        whole.clone()
+    }
+
     pub fn project_module(&mut self, name: &SmolStr) -> Option<Entry> {
         if let Some(known) = self.units.project.get(name) {
             return known.clone();
@@ -87,7 +113,7 @@ impl Typer<'_> {
             scope.open(Some(stdlib));
         }
         scope.unit = name.clone();
-        scope.prefix = if in_library && name != "Stdlib" {
+        scope.prefix = if in_library && !name.starts_with("Stdlib") {
             format_smolstr!("{name}.")
         } else {
             SmolStr::default()

@@ -16,7 +16,12 @@ impl Typer<'_> {
     /// What a path means. The entry is never sealed, barred or broken.
     pub fn lookup(&mut self, namespace: Namespace, path: &Path) -> Checked<Entry> {
         let module = self.qualifier(path)?;
-        self.lookup_in(module.as_deref(), namespace, &path.name)
+        Ok(match self.lookup_in(module.as_deref(), namespace, &path.name)? {
+            Entry::Module(table) if self.units.is_stdlib(&table) => {
+                Entry::Module(self.whole_stdlib(&table))
+            }
+            entry => entry,
+        })
     }
 
     /// Like `lookup`, but an unqualified constructor or field is first sought in the type `owner`.
@@ -75,8 +80,12 @@ impl Typer<'_> {
                 Some(_) => self.library_module(&name.text).map(Entry::Module),
             };
         }
-        match found {
-            None => Err(self.unbound(module, namespace, name)),
+        let is_sought = found.is_none()
+            && matches!(namespace, Namespace::Value | Namespace::Constructor | Namespace::Type)
+            && self.sees_library(module);
+        let rest = if is_sought { self.stdlib_rest() } else { None };
+        match found.or_else(|| rest.as_ref()?.get(namespace, &name.text).cloned()) {
+            None => Err(self.unbound(module, rest.as_deref(), namespace, name)),
             Some(Entry::Broken) => Err(Failure::Silent),
             Some(Entry::Barred(bar, declared)) => Err(errors::barred(bar, name, declared).into()),
             Some(Entry::Sealed(var, seal) | Entry::InlineRecord(var, _, Some(seal)))
@@ -105,11 +114,17 @@ impl Typer<'_> {
 
     /// `List` is also `Stdlib.List`.
     fn sees_library(&self, module: Option<&Table>) -> bool {
-        let stdlib = self.units.stdlib();
-        module.is_none_or(|module| stdlib.is_some_and(|stdlib| std::ptr::eq(module, &*stdlib)))
+        module.is_none_or(|module| self.units.is_stdlib(module))
     }
 
-    fn unbound(&self, module: Option<&Table>, namespace: Namespace, name: &Name) -> Failure {
+    /// `rest` holds further names that would have been found.
+    fn unbound(
+        &self,
+        module: Option<&Table>,
+        rest: Option<&Table>,
+        namespace: Namespace,
+        name: &Name,
+    ) -> Failure {
         if module.map_or(self.scope.broken_opens > 0, |module| module.is_incomplete) {
             return Failure::Silent;
         }
@@ -124,6 +139,7 @@ impl Typer<'_> {
         }
         let mut names: Vec<&str> = Vec::new();
         if self.diagnostics.len() < MAX_SUGGESTIONS {
+            names.extend(rest.into_iter().flat_map(|rest| rest.names(namespace)));
             match module {
                 Some(module) => names.extend(module.names(namespace)),
                 None => names.extend(self.scope.names(namespace)),

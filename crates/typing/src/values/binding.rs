@@ -216,16 +216,18 @@ impl Typer<'_> {
             explicit.extend(variables);
             written
         });
-        let contract =
-            self.due_of(written).and_then(|due| due.contract).filter(|_| annotation.is_none());
-        let annotation = annotation.or(contract.map(|(ty, generics)| {
-            // That it is as general as the signature says is checked when it is matched.
+        let due = self.due_of(written).filter(|_| annotation.is_none());
+        let (contract, outline) = due.map_or((None, None), |due| (due.contract, due.outline));
+        // That it is as general as the signature says is checked when it is matched.
+        let mut instance = |(ty, generics): (_, Vec<TypeVarId>)| {
             let unknowns: Vec<_> =
                 self.unknowns(generics.len()).into_iter().map(|shape| self.plain(shape)).collect();
             let ty = self.copy_type(ty, &generics, &unknowns);
             Written { ty, shape: self.erased(ty) }
-        }));
-        let shape = annotation.map_or_else(|| self.unknown(), |written| written.shape);
+        };
+        let annotation = annotation.or_else(|| contract.map(&mut instance));
+        let expected = annotation.or_else(|| outline.map(instance));
+        let shape = expected.map_or_else(|| self.unknown(), |written| written.shape);
         Ok(Signature { explicit, type_names: self.scope.take_since(mark), annotation, shape })
     }
 

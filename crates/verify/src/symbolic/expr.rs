@@ -329,7 +329,7 @@ impl<'p> Executor<'p> {
         while let Some(id) = pending.pop() {
             match &program[id].kind {
                 ExprKind::Lambda(_) => has_lambda = true,
-ExprKind::Ghost(inner) => pending.push(*inner),
+                ExprKind::Ghost(inner) => pending.push(*inner),
                 ExprKind::Var(_) | ExprKind::Constant(_) => {}
                 ExprKind::Tuple(parts) => pending.extend(parts),
                 ExprKind::Construct { constructor, args }
