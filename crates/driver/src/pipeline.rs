@@ -1,12 +1,13 @@
 //! A project's way through the stages.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{DefId, Definition, Program};
-use refrain_verify::{Status, Verifier};
+use refrain_verify::{Applications, Status, Verifier};
 
 use crate::cache::{LastRun, Proofs};
 use crate::report::{Task, Time, badness};
@@ -113,11 +114,16 @@ fn verify(program: &Program, options: Options, proofs: Option<&Proofs>, report: 
     });
     *cache_misses = verifier.cache_misses();
 
+    let is_settled = verdicts.iter().all(|(verdict, _)| verdict.is_ok());
+    let applications = LazyCell::new(|| Applications::new(program, &verifier));
     let mut first_failure = None;
     for (id, (verdict, spent)) in ids.into_iter().zip(verdicts) {
         times.push(Time { spent, task: Task::Definition(program[id].span) });
         let status = match verdict {
             Ok(verdict) => {
+                let is_open = is_settled && verdict.status == Status::Unproved;
+                let refuted = is_open.then(|| applications.refute(&verifier, id)).flatten();
+                let verdict = refuted.as_ref().unwrap_or(verdict);
                 diagnostics.extend_from_slice(&verdict.diagnostics);
                 found_lemmas
                     .extend(verdict.found_lemmas.iter().map(|it| (program[id].span, it.clone())));

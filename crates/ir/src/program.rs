@@ -124,6 +124,11 @@ impl Default for Program {
 }
 
 impl Program {
+    /// The definition as it was written, of which this one may be a copy, or a copy of a copy.
+    pub fn first_original(&self, id: DefId) -> DefId {
+        std::iter::successors(Some(id), |&id| self[id].original).last().unwrap_or(id)
+    }
+
     pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
         self.arenas.definitions.iter()
     }

@@ -4,6 +4,7 @@
 //! run of those that are left, and `report` words the outcome. `search` proposes inductions, which
 //! `theory` checks. `cache` skips what an earlier run proved.
 
+mod applied;
 mod cache;
 mod prove;
 mod refute;
@@ -16,6 +17,7 @@ mod verifier;
 use refrain_diagnostics::Diagnostic;
 use serde::Serialize;
 
+pub use applied::Applications;
 pub use cache::{Cache, Key};
 pub use verifier::Verifier;
 
