@@ -22,18 +22,18 @@ module Sealed : sig end = struct
 end
 
 module type Wish = sig
-  val twice_is_sum : (n : int) -> {u : unit | twice n = n + n} [@@auto]
+  val twice_is_zero : (n : int) -> {u : unit | twice n = 0} [@@auto]
 end
 
 module Granted (W : Wish) = struct
-  let sum (n : int) : {r : int | r = n + n} = twice n
+  let zero (n : int) : {r : int | r = 0} = twice n
 end
 
 (* expect: unproved *)
 let hidden (n : int) : {r : int | r mod 2 = 0} = twice n
 
-(* expect: unproved *)
-let not_granted (n : int) : {r : int | r = n + n} = twice n
+(* expect: refuted *)
+let not_granted (n : int) : {r : int | r = 0} = twice n
 
 module Stack : sig
   type 'a t : immutable_data

@@ -18,9 +18,10 @@ fn broken_by_running(text: &str, status: Status, in_library: bool) -> Vec<String
     checked(text, |Checked { program, report }| {
         let modes = refrain_modes::check(&program);
         let verifier = Verifier::new(&program, &modes, &report.sources, Default::default());
-        let own = program.definitions().filter(|(_, definition)| definition.library == in_library);
-        let chosen = own.filter(|&(id, _)| verifier.verdict(id).status == status);
-        let errors = chosen.flat_map(|(id, _)| verifier.test(id));
+        // Not the body of a functor, which is proved from laws that no module need have.
+        let own = program.run_order.iter().filter(|&&id| program[id].library == in_library);
+        let chosen = own.filter(|&&id| verifier.verdict(id).status == status);
+        let errors = chosen.flat_map(|&id| verifier.test(id));
         errors.map(|error| render(&error, &report.sources, false)).collect()
     })
 }
