@@ -14,7 +14,6 @@ module Applied (S : Step) = struct
   let stays_near (n : int) : {r : int | r lxor n = 1} = S.next n
 end
 
-(* status: blocked *)
 module Toggle = Applied (struct let next n = n lxor 1 end)
 
 module Unapplied (S : Step) = struct
