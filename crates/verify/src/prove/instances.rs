@@ -175,11 +175,9 @@ impl Prover<'_> {
                     quantifier_tuples(&mut matcher, &pattern, state, is_stuck),
                     QUANTIFIER_GENERATIONS,
                 ),
-                Statement::Law(_) => {
-                    (lemma_tuples(&mut matcher, &pattern, state, made), LEMMA_GENERATIONS)
-                }
+                Statement::Law(_) => (lemma_tuples(&mut matcher, &pattern), LEMMA_GENERATIONS),
             };
-            for arguments in tuples.into_iter().filter(|tuple| !made.contains(tuple)) {
+            for arguments in distinct(&mut matcher, tuples, state, made) {
                 let generation = state.latest(matcher.terms, &arguments).max(earliest);
                 if generation <= latest {
                     proposals.push(Proposal { statement, arguments, generation });
@@ -205,17 +203,19 @@ fn complete(pattern: &Pattern, found: &Match) -> Option<Vec<Term>> {
     found[..pattern.arity].iter().copied().collect()
 }
 
-/// One tuple for each class of matches that the model tells apart from the others.
-fn lemma_tuples(
+fn lemma_tuples(matcher: &mut Matcher, pattern: &Pattern) -> IndexSet<Vec<Term>> {
+    matcher.find(pattern).iter().filter_map(|it| complete(pattern, it)).collect()
+}
+
+/// One tuple for each class that the model tells apart from the others, and from those `made`.
+fn distinct(
     matcher: &mut Matcher,
-    pattern: &Pattern,
+    mut tuples: IndexSet<Vec<Term>>,
     state: &Instances,
     made: &IndexSet<Vec<Term>>,
 ) -> IndexSet<Vec<Term>> {
-    let found = matcher.find(pattern);
-    let mut tuples: Vec<_> = found.iter().filter_map(|it| complete(pattern, it)).collect();
     tuples.retain(|tuple| !made.contains(tuple));
-    tuples.sort_by_key(|tuple| state.latest(matcher.terms, tuple));
+    tuples.sort_by_cached_key(|tuple| state.latest(matcher.terms, tuple));
     let mut kept = IndexSet::new();
     for tuple in tuples.into_iter().take(MOST_TUPLES) {
         let is_alike =
