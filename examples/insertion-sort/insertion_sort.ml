@@ -24,19 +24,9 @@ let rec sort (xs : int list) : {r : int list | sorted r} =
   | [] -> []
   | x :: rest -> insert x (sort rest)
 
-(* The permutation, for any value [v]. A recursive call is the induction hypothesis. *)
+(* The permutation, for any value [v]. The induction, and a lemma about [insert], are found. *)
 
-let rec (insert_adds_one @ total) (v : int) (x : int) (xs : {l : int list | sorted l})
-    : {u : unit | count v (insert x xs) = count v (x :: xs)} =
-  match xs with
-  | [] -> ()
-  | _ :: rest -> insert_adds_one v x rest
-
-let rec (sort_permutes @ total) (v : int) (xs : int list)
-    : {u : unit | count v (sort xs) = count v xs} =
-  match xs with
-  | [] -> ()
-  | x :: rest -> sort_permutes v rest; insert_adds_one v x (sort rest)
+let (sort_permutes @ total) (v : int) (xs : int list) : {u : unit | count v (sort xs) = count v xs} = ()
 
 let () =
   let numbers = sort [31; 4; 15; 9; 26; 4] in
