@@ -135,3 +135,45 @@ impl Measure {
         }
     }
 }
+
+/// The search offers no bad hypothesis, so no program can test these conditions.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FALLS: Measure = Measure { variable: 0, rises: false };
+    const RISES: Measure = Measure { variable: 0, rises: true };
+
+    #[test]
+    fn a_number_moves_strictly_and_towards_an_end() {
+        let terms = &mut Terms::default();
+        let [one, two] = [1, 2].map(|n| terms.int(n));
+        let [below, zero, above] = [-1, 0, 1].map(|n| terms.big(n.into()));
+        for (measure, now, before, is_smaller) in [
+            (FALLS, one, two, true),
+            (FALLS, two, two, false),
+            (RISES, two, one, true),
+            (RISES, two, two, false),
+            (FALLS, zero, above, true),
+            (FALLS, below, zero, false),
+            (RISES, above, zero, false),
+        ] {
+            let found = measure.is_smaller(terms, now, before, &Path::new());
+            assert_eq!(found, terms.bool(is_smaller));
+        }
+    }
+
+    #[test]
+    fn data_shrinks_only_to_a_proper_part_that_it_has() {
+        let terms = &mut Terms::default();
+        let nat = terms.data_sort();
+        terms.define(nat, vec![vec![], vec![nat]]);
+        let zero = terms.construct(nat, 0, &[]);
+        let (one, absent) = (terms.construct(nat, 1, &[zero]), terms.select(1, 0, zero));
+        let (whole, inner) = (Path::new(), vec![(1, 0)]);
+        assert_eq!(FALLS.is_smaller(terms, zero, one, &inner), Term::TRUE);
+        assert_eq!(FALLS.is_smaller(terms, one, one, &whole), Term::FALSE);
+        assert_eq!(FALLS.is_smaller(terms, one, one, &inner), Term::FALSE);
+        assert_eq!(FALLS.is_smaller(terms, absent, zero, &inner), Term::FALSE);
+    }
+}

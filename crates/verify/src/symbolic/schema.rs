@@ -126,11 +126,8 @@ impl<'p> Executor<'p> {
             });
         let contract = if is_exact { self.refinements(&value) } else { Term::TRUE };
         let body = self.body_of(call).filter(|_| is_exact || !is_recursive);
-        let unknowns = [contract].into_iter().chain(body);
-        let unknowns = unknowns.flat_map(|term| self.other_unknowns(term, &variables)).collect();
-        let mut close = self.skolemizer(unknowns, &variables);
-        let (body, contract) = (body.map(&mut close), close(contract));
-        drop(close);
+        let body = body.map(|body| self.skolemized(body, &variables));
+        let contract = self.skolemized(contract, &variables);
         let (function, domain) =
             (closure.named.map(|(var, _)| var), if is_recursive { premise } else { Term::TRUE });
         Some(Schema {
@@ -180,13 +177,14 @@ impl<'p> Executor<'p> {
     }
 
     /// An unknown inside a function may differ from call to call, so it becomes a function too.
-    fn skolemizer(&mut self, unknowns: Vec<Term>, variables: &[Term]) -> impl FnMut(Term) -> Term {
+    fn skolemized(&mut self, term: Term, variables: &[Term]) -> Term {
+        let unknowns = self.other_unknowns(term, variables);
         let terms = &mut self.terms;
         let dependent = |&unknown: &Term| {
             let symbol = terms.symbol(terms.sort(unknown));
             terms.apply(symbol, variables)
         };
         let dependents: Vec<_> = unknowns.iter().map(dependent).collect();
-        move |term| terms.substitute(term, &unknowns, &dependents)
+        terms.substitute(term, &unknowns, &dependents)
     }
 }
