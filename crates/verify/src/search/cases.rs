@@ -1,6 +1,6 @@
 //! Goals, and taking them apart into cases that have no branch left in them.
 
-use refrain_logic::{Op, Sort, Term};
+use refrain_logic::{Op, Sort, Term, Terms};
 
 use super::rewrite::Context;
 use super::{Search, Work};
@@ -22,6 +22,10 @@ pub type Case = (Goal, Context);
 impl Goal {
     pub fn parts(&self) -> Vec<Term> {
         [&[self.claim], &self.given[..]].concat()
+    }
+
+    pub fn statement(&self, terms: &mut Terms) -> Term {
+        self.given.iter().fold(self.claim, |rest, &premise| terms.implies(premise, rest))
     }
 
     pub fn with(&self, premises: &[Term]) -> Goal {

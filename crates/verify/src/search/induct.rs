@@ -7,9 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cases::{Case, Goal};
 use super::found::Found;
-
 use super::rewrite::Rule;
-
 use super::{Search, Work};
 use crate::theory::{Measure, Proof, Step, Theorem, TheoremId};
 
@@ -56,8 +54,7 @@ impl Search<'_, '_> {
         };
         let variables: Vec<_> = own.iter().map(standard).collect();
         let terms = &mut self.executor.terms;
-        let statement =
-            goal.given.iter().fold(goal.claim, |rest, &premise| terms.implies(premise, rest));
+        let statement = goal.statement(terms);
         (Theorem { statement: terms.substitute(statement, &own, &variables), variables }, own)
     }
 
@@ -135,9 +132,7 @@ impl Search<'_, '_> {
                     return Ok(false);
                 }
                 this.spend(QUERY_COST)?;
-                let mut steps = this.steps.clone();
-                this.resolve_steps(&mut steps);
-                proved = this.admit(theorem, measure, steps);
+                proved = this.admit(theorem, measure);
                 Ok(proved.is_some())
             })?;
             if proved.is_some() {
@@ -180,13 +175,13 @@ impl Search<'_, '_> {
         Ok(if measures.is_empty() { vec![None] } else { measures })
     }
 
-    /// States steps in the lemma's own variables.
-    pub(super) fn resolve_steps(&mut self, steps: &mut Vec<Step>) {
-        let mut resolved = FxHashMap::default();
-        for Step::Use(_, arguments) | Step::Hypothesis(_, arguments) in steps.iter_mut() {
+    /// The steps so far, each once, in the lemma's own variables.
+    fn resolved_steps(&mut self) -> Vec<Step> {
+        let (mut steps, mut resolved) = (self.steps.clone(), FxHashMap::default());
+        for Step::Use(_, arguments) | Step::Hypothesis(_, arguments) in &mut steps {
             arguments.iter_mut().for_each(|it| *it = self.resolve(*it, &mut resolved));
         }
-        *steps = steps.drain(..).collect::<IndexSet<_>>().into_iter().collect();
+        steps.into_iter().collect::<IndexSet<_>>().into_iter().collect()
     }
 
     fn resolve(&mut self, term: Term, resolved: &mut FxHashMap<Term, Term>) -> Term {
@@ -205,14 +200,13 @@ impl Search<'_, '_> {
         result
     }
 
-    /// Has a proof checked. The search takes each call to be in its domain, which can leave a gap.
+    /// Has the steps checked. The search takes each call to be in its domain, which can leave a gap.
     pub(super) fn admit(
         &mut self,
         theorem: &Theorem,
         measure: Option<Measure>,
-        steps: Vec<Step>,
     ) -> Option<TheoremId> {
-        let mut proof = Proof { measure, steps };
+        let mut proof = Proof { measure, steps: self.resolved_steps() };
         for _ in 0..=MOST_REPAIRS {
             match self.known.theory.admit(self.executor, self.solver, theorem, &proof) {
                 Ok(id) => {

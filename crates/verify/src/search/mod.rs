@@ -78,19 +78,11 @@ impl<'a, 'p> Search<'a, 'p> {
     /// A theorem with no variables, by which the claim follows from what is given.
     pub fn prove(mut self, given: Vec<Term>, claim: Term) -> Option<(TheoremId, Term)> {
         let goal = Goal { given, claim, values: Vec::new() };
-        if self.executor.terms.subterms(&goal.parts()).len() > LARGEST_GOAL {
+        if self.size(&goal.parts()) > LARGEST_GOAL || !self.find_steps(&goal).ok()? {
             return None;
         }
-        let (theorem, arguments) = self.state(&goal);
-        if !self.find_steps(&goal).ok()? {
-            return None;
-        }
-        let terms = &mut self.executor.terms;
-        let mut steps = std::mem::take(&mut self.steps);
-        let statement = terms.substitute(theorem.statement, &theorem.variables, &arguments);
-        let theorem = Theorem { variables: Vec::new(), statement };
-        self.resolve_steps(&mut steps);
-        let id = self.admit(&theorem, None, steps)?;
+        let statement = goal.statement(&mut self.executor.terms);
+        let id = self.admit(&Theorem { variables: Vec::new(), statement }, None)?;
         Some((id, self.known.theory.instance(&mut self.executor.terms, id, &[])))
     }
 
