@@ -61,6 +61,8 @@ pub struct Diagnostic {
     pub definition: Option<String>,
     /// Values in source syntax, by parameter name.
     pub counterexample: Option<IndexMap<String, String>>,
+    /// The values that the counterexample's run met, each at the code that gave it.
+    pub trace: Vec<Label>,
 }
 
 impl Diagnostic {
@@ -75,6 +77,7 @@ impl Diagnostic {
             help: None,
             definition: None,
             counterexample: None,
+            trace: Vec::new(),
         }
     }
 

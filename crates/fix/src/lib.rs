@@ -1,0 +1,1 @@
+//! Edits that mend an error, each checked before it is offered.
