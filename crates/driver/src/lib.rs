@@ -18,7 +18,7 @@ pub use cache::user_cache_folder;
 pub use discover::{find_program, find_projects};
 pub use errors::Error;
 pub use library::library_modules;
-pub use output::{to_json, to_profile, to_summary, to_text};
+pub use output::{to_json, to_lines, to_profile, to_sarif, to_summary, to_text};
 pub use pipeline::{Checked, Options, Progress, check, check_text};
 pub use project::Project;
 pub use refrain_eval::{Host, run};

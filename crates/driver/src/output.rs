@@ -1,12 +1,16 @@
-//! Reports as text for people, and as JSON for programs.
+//! Reports as text for people. The formats for programs are in the modules below.
 
-use refrain_diagnostics::{Diagnostic, Sources, Span, render};
-use serde_json::{Value, json};
+mod json;
+mod sarif;
+
+use refrain_diagnostics::{Diagnostic, Severity, Sources, Span, render};
+
+pub use json::to_json;
+pub use sarif::to_sarif;
 
 use crate::report::{STATUSES, Task, Time};
-use crate::{Crash, Entry, Outcome, Report};
+use crate::{Crash, Report};
 
-const JSON_VERSION: u32 = 1;
 const PROFILE_LINES: usize = 10;
 
 /// Every diagnostic, lemma found and internal error, each followed by a blank line.
@@ -21,12 +25,42 @@ pub fn to_text(reports: &[Report], colour: bool) -> String {
             text += &format!("(* Found for {}. *)\n", place(lemmas[0].0, &report.sources));
             text.extend(lemmas.iter().map(|(_, lemma)| format!("{lemma}\n\n")));
         }
-        for Crash { subject, message } in &report.crashes {
-            text += &format!("internal error in {subject}: {message}\n");
+        for crash in &report.crashes {
+            text += &format!("internal error in {}\n", crash.describe());
             text += "This is a bug in Refrain, and says nothing about your program.\n\n";
         }
     }
     text
+}
+
+/// A line for each diagnostic, in the form that compilers use: `file:line:column: error[CODE]: …`.
+pub fn to_lines(reports: &[Report]) -> String {
+    let mut text = String::new();
+    for Report { diagnostics, sources, crashes, .. } in reports {
+        text.extend(diagnostics.iter().map(|it| line(it, sources)));
+        text.extend(
+            crashes.iter().map(|it| one_line(&format!("internal error in {}", it.describe()))),
+        );
+    }
+    text
+}
+
+fn line(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let Diagnostic { span, code, message, notes, .. } = diagnostic;
+    let (file, at) = (&sources[span.file].name, sources.start(*span));
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+    };
+    let mut line = format!("{file}:{}:{}: {severity}[{code}]: {message}", at.line, at.column);
+    if let Some(input) = notes.first().filter(|_| diagnostic.counterexample.is_some()) {
+        line += &format!(". {input}");
+    }
+    one_line(&line)
+}
+
+fn one_line(text: &str) -> String {
+    text.lines().map(str::trim).collect::<Vec<_>>().join(" ") + "\n"
 }
 
 /// The stages and definitions that took longest.
@@ -84,48 +118,8 @@ fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-pub fn to_json(reports: &[Report]) -> Value {
-    let (mut diagnostics, mut definitions, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
-    for report in reports {
-        let sources = &report.sources;
-        diagnostics.extend(report.diagnostics.iter().map(|it| diagnostic_json(it, sources)));
-        definitions.extend(report.definitions.iter().map(|it| entry_json(it, sources)));
-        crashes.extend(report.crashes.iter().map(|it| format!("{}: {}", it.subject, it.message)));
+impl Crash {
+    fn describe(&self) -> String {
+        format!("{}: {}", self.subject, self.message)
     }
-    let mut object = json!({
-        "version": JSON_VERSION,
-        "ok": Outcome::of(reports) == Outcome::Accepted,
-        "diagnostics": diagnostics,
-        "definitions": definitions,
-    });
-    if !crashes.is_empty() {
-        object["internal_errors"] = crashes.into();
-    }
-    object
-}
-
-fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
-    let (start, end) = (sources.start(diagnostic.span), sources.end(diagnostic.span));
-    json!({
-        "severity": diagnostic.severity,
-        "kind": diagnostic.kind(),
-        "code": diagnostic.code.to_string(),
-        "message": diagnostic.message,
-        "file": sources[diagnostic.span.file].name,
-        "line": start.line,
-        "column": start.column,
-        "end_line": end.line,
-        "end_column": end.column,
-        "definition": diagnostic.definition,
-        "counterexample": diagnostic.counterexample.as_ref().map(|values| Value::from_iter(values.clone())),
-    })
-}
-
-fn entry_json(entry: &Entry, sources: &Sources) -> Value {
-    json!({
-        "name": entry.name,
-        "file": sources[entry.span.file].name,
-        "line": sources.start(entry.span).line,
-        "status": entry.status,
-    })
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Proves that an ML program meets its specifications, or shows an input that breaks one.
 #[derive(Parser)]
@@ -31,7 +31,7 @@ pub enum Command {
         interfaces: bool,
         /// Check again whenever a file changes
         #[arg(long)]
-        watch: bool,
+                watch: bool,
     },
     /// Verify a file, and then run it without its ghost code
     Run {
@@ -46,9 +46,12 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Flags {
-    /// Report as one JSON object
-    #[arg(long, global = true)]
-    pub json: bool,
+        /// How to report
+    #[arg(long, global = true, default_value = "text", default_value_if("json", "true", "json"))]
+    pub format: Format,
+    /// The same as --format json
+    #[arg(long, global = true, conflicts_with = "format")]
+    json: bool,
     /// Use at most N threads [default: one for each core]
     #[arg(long, short, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -56,9 +59,21 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub no_cache: bool,
     /// Print the lemmas that the search finds, as source; implies --no-cache
-    #[arg(long, global = true, conflicts_with = "json")]
+    #[arg(long, global = true, conflicts_with_all = ["json", "format"])]
     pub show_proofs: bool,
     /// Say on standard error what took longest; implies --no-cache
     #[arg(long, global = true)]
     pub profile: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// With the source, for people
+    Text,
+    /// One line for each error, which starts with file:line:column
+    Short,
+    /// One JSON object
+    Json,
+    /// A SARIF 2.1.0 log, for code review sites
+    Sarif,
 }

@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::{env, panic, process, slice};
 
-use arguments::{Arguments, Command, Flags};
+use arguments::{Arguments, Command, Flags, Format};
 use clap::Parser;
 use refrain_driver::{self as driver, Checked, Host, Options, Outcome, Project, Report};
 
@@ -63,7 +63,7 @@ fn check(projects: &[Project], interfaces: bool, flags: &Flags) -> Result<i32, E
         driver::with_workers(flags.jobs, projects, || driver::check(projects, options))
     })?;
     let mut text = describe(&reports, flags, &io::stdout());
-    if !flags.json {
+    if flags.format == Format::Text {
         text += &(driver::to_summary(&reports) + "\n");
     }
     print(&text)?;
@@ -126,11 +126,15 @@ fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> Stri
     if flags.profile {
         eprint!("{}", driver::to_profile(reports));
     }
-    if flags.json {
-        return format!("{}\n", driver::to_json(reports));
-    }
+    
     let colour = stream.is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    driver::to_text(reports, colour)
+        match flags.format {
+        Format::Text => driver::to_text(reports, colour),
+        Format::Short => driver::to_lines(reports),
+        Format::Json => format!("{}\n", driver::to_json(reports)),
+        Format::Sarif => format!("{}\n", driver::to_sarif(reports)),
+    }
+
 }
 
 fn exit_status(outcome: Outcome) -> i32 {

@@ -1,5 +1,6 @@
 //! The real binary: paths, flags, streams, exit statuses and bad input.
 
+mod formats;
 mod long;
 mod projects;
 mod proofs;
