@@ -1,5 +1,6 @@
 //! From the paths on a command line to projects. `docs/projects.md` gives the rules.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -7,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::manifest::{MANIFEST, Manifest};
-use crate::project::{Source, is_source};
+use crate::project::{Buffers, Source, is_source};
 use crate::{Error, Project};
 
 const BUILD_FOLDERS: [&str; 2] = ["_build", "target"];
@@ -44,17 +45,43 @@ pub fn find_program(file: &Path) -> Result<Project, Error> {
     Ok(find_projects(&[file.to_owned()])?.remove(0))
 }
 
-/// A folder as it was typed. Other files are named from it, in the way that the user would.
-struct Viewpoint {
-    typed: PathBuf,
-    real: PathBuf,
+/// The project of a file that an editor has open, with all its modules as roots. If it has no
+/// manifest, the roots are the open files of its folder.
+pub fn find_open_project(file: &Path, buffers: &Buffers) -> Result<Project, Error> {
+    let folder = file.parent().unwrap_or(file);
+    let real = enclosing_root(folder).unwrap_or(folder).to_owned();
+    let view = Viewpoint { typed: PathBuf::new(), real, buffers };
+    let mut finder = Finder::default();
+    let is_manifest = file.ends_with(MANIFEST) && is_root(folder);
+    let Found { project, own, .. } = match is_manifest {
+        true => finder.configured(folder, &view)?,
+        false => finder.owner(folder, &view)?,
+    };
+    let mut project = std::mem::take(project);
+    project.roots.extend(own.drain(..));
+    let is_loose = project.manifests.is_empty();
+    let open = buffers.keys().map(PathBuf::as_path);
+    let open = open.filter(|it| is_loose && it.parent() == Some(folder) && is_source(it));
+    for file in open.chain([file]).filter(|it| !it.ends_with(MANIFEST)) {
+        let module = project.add(view.source(file.to_owned()), &project.folder.clone());
+        project.roots.insert(module);
+    }
+    Ok(project)
 }
 
-impl Viewpoint {
-    fn of(folder: &Path) -> Result<Viewpoint, Error> {
+/// A folder as it was typed. Other files are named from it, in the way that the user would.
+struct Viewpoint<'a> {
+    typed: PathBuf,
+    real: PathBuf,
+    buffers: &'a Buffers,
+}
+
+impl Viewpoint<'_> {
+    fn of(folder: &Path) -> Result<Self, Error> {
         let typed = folder.components().filter(|&part| part != Component::CurDir).collect();
         let real = Path::new(".").join(folder).canonicalize();
-        Ok(Viewpoint { typed, real: real.map_err(Error::unreadable(folder))? })
+        let real = real.map_err(Error::unreadable(folder))?;
+        Ok(Viewpoint { typed, real, buffers: const { &Buffers::new() } })
     }
 
     fn name(&self, path: &Path) -> PathBuf {
@@ -73,15 +100,16 @@ impl Viewpoint {
     }
 
     fn source(&self, path: PathBuf) -> Source {
-        Source::on_disk(self.name(&path).display().to_string(), path)
+        let name = self.name(&path).display().to_string();
+        match self.buffers.get(&path) {
+            Some(text) => Source::in_memory(name, path, text.clone()),
+            None => Source::on_disk(name, path),
+        }
     }
 
     /// The source files in a folder, to this depth, and the manifest of each project among them.
     fn walk(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Error> {
-        let is_wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            !name.starts_with('.') && !BUILD_FOLDERS.contains(&&*name)
-        };
+        let is_wanted = |entry: &DirEntry| is_searched(entry.file_name());
         let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name();
         let (mut entries, mut found) = (walk.into_iter().filter_entry(is_wanted), Vec::new());
         while let Some(entry) = entries.next() {
@@ -98,6 +126,19 @@ impl Viewpoint {
         Ok(found)
     }
 
+    /// The files that a walk would find too, if they were saved.
+    fn unsaved(&self, folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+        let is_found = move |path: &&PathBuf| {
+            path.strip_prefix(folder).is_ok_and(|steps| {
+                let mut inner = path.ancestors().skip(1).take_while(|&it| it != folder);
+                steps.iter().count() <= depth
+                    && steps.iter().all(is_searched)
+                    && !inner.any(is_root)
+            })
+        };
+        self.buffers.keys().filter(is_found).cloned()
+    }
+
     /// Adds the modules of one folder, with those under it if it is a source folder.
     fn add_modules(
         &self,
@@ -106,7 +147,11 @@ impl Viewpoint {
         folder: &Path,
         depth: usize,
     ) -> Result<Vec<String>, Error> {
-        let files = self.walk(folder, depth)?.into_iter().filter(|path| is_source(path));
+        let mut files = if folder.exists() { self.walk(folder, depth)? } else { Vec::new() };
+        files.extend(self.unsaved(folder, depth));
+        files.sort();
+        files.dedup();
+        let files = files.into_iter().filter(|path| is_source(path));
         Ok(files.map(|path| project.add(self.source(path), owner)).collect())
     }
 
@@ -209,6 +254,11 @@ impl Finder {
         }
         Ok(&mut self.found[&key])
     }
+}
+
+fn is_searched(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    !name.starts_with('.') && !BUILD_FOLDERS.contains(&&*name)
 }
 
 fn is_root(folder: &Path) -> bool {

@@ -1,7 +1,9 @@
 //! Takes projects through every stage. Front ends call this crate, and no stage below it does I/O.
 
+mod analysis;
 mod cache;
 mod discover;
+mod entries;
 mod errors;
 mod library;
 mod loader;
@@ -12,7 +14,11 @@ mod project;
 mod report;
 mod schedule;
 mod skeleton;
+mod verification;
 mod workers;
+mod workspace;
+
+pub use analysis::Analysis;
 
 pub use cache::user_cache_folder;
 pub use discover::{find_program, find_projects};
@@ -21,8 +27,11 @@ pub use library::library_modules;
 pub use output::{to_json, to_lines, to_profile, to_sarif, to_summary, to_text};
 pub use pipeline::{Checked, Options, Progress, check, check_text};
 pub use project::Project;
+pub use refrain_diagnostics::{Cancel, Cancelled};
 pub use refrain_eval::{Host, run};
 pub use refrain_verify::Status;
 pub use report::{Crash, Entry, Outcome, Report};
 pub use skeleton::new_project;
-pub use workers::with_workers;
+pub use verification::Update;
+pub use workers::{STACK_SIZE, with_workers};
+pub use workspace::{Workspace, real_path};

@@ -1,41 +1,63 @@
 //! Decodes and parses a project's modules, and the library's, as typing asks for them.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use refrain_diagnostics::{FileId, Span};
+use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
 use refrain_ir::Program;
 use refrain_syntax::ast::Item;
 use refrain_syntax::{MAX_FILE_SIZE, parse_implementation, parse_interface};
-use refrain_typing::{File, Settings, Unit};
+use refrain_typing::{File, Unit};
 
+use crate::analysis::Settings;
 use crate::library::{library_modules, library_source};
 use crate::project::Source;
-use crate::{Project, Report, errors};
+use crate::{Project, errors};
 
-/// Infers the types of the roots and of all that they use, and adds files and errors to the report.
-pub fn elaborate(project: &Project, interfaces: bool, report: &mut Report) -> Program {
-    let mut loader = Loader { project, report, parsed: HashMap::new() };
-    if project.is_misconfigured() {
-        loader.report_manifests();
-        return Program::default();
-    }
-    let roots: Vec<&str> = project.roots.iter().map(String::as_str).collect();
-    loader.parse_modules(&roots);
-    let settings = Settings { trusted: project.trusted.clone(), interfaces };
-    let (program, errors) = refrain_typing::elaborate(&roots, &mut loader, &settings);
-    report.diagnostics.extend(errors);
-    program
+/// What parsing one file gives.
+#[derive(Clone, Default)]
+pub struct Tree {
+    pub items: Arc<[Item]>,
+    /// `None` if the file was not parsed.
+    errors: Option<Vec<Diagnostic>>,
 }
 
-struct Loader<'a> {
+pub struct Loader<'a> {
+    pub sources: Sources,
+    pub files: Vec<(FileId, PathBuf)>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// One for each source.
+    pub trees: Vec<Tree>,
     project: &'a Project,
-    report: &'a mut Report,
+    earlier: Option<(&'a Sources, &'a [Tree])>,
     /// The units that typing has yet to ask for.
     parsed: HashMap<&'a str, Unit>,
 }
 
 impl<'a> Loader<'a> {
+    pub fn new(project: &'a Project, earlier: Option<(&'a Sources, &'a [Tree])>) -> Self {
+        let (sources, files, diagnostics, trees, parsed) = Default::default();
+        Loader { sources, files, diagnostics, trees, project, earlier, parsed }
+    }
+
+    /// Infers the types of the roots and of all that they use.
+    pub fn elaborate(&mut self, settings: &Settings) -> Program {
+        let project = self.project;
+        if project.is_misconfigured() {
+            self.report_manifests();
+            return Program::default();
+        }
+        let roots: Vec<&str> = project.roots.iter().map(String::as_str).collect();
+        self.parse_modules(&roots);
+        let Settings { interfaces, .. } = *settings;
+        let settings = refrain_typing::Settings { trusted: project.trusted.clone(), interfaces };
+        let (program, errors) = refrain_typing::elaborate(&roots, self, &settings);
+        self.diagnostics.extend(errors);
+        program
+    }
+
     fn report_manifests(&mut self) {
         for (source, errors) in &self.project.manifests {
             // A file that is not text gets the error that any such file does.
@@ -43,7 +65,7 @@ impl<'a> Loader<'a> {
             for mut error in errors.iter().cloned() {
                 error.span.file = file;
                 error.labels.iter_mut().for_each(|label| label.span.file = file);
-                self.report.diagnostics.push(error);
+                self.diagnostics.push(error);
             }
         }
     }
@@ -61,45 +83,68 @@ impl<'a> Loader<'a> {
                 let first = first.map_or("", |it| &it.name);
                 let (Ok(file) | Err(file)) = self.decode(second);
                 let error = errors::duplicate_module(start_of(file), name, first, &second.name);
-                self.report.diagnostics.push(error);
+                self.diagnostics.push(error);
             }
         }
-        let sources = &self.report.sources;
-        let parse = |&(_, is_interface, file): &(_, bool, Result<FileId, _>)| match file {
-            Ok(file) if is_interface => parse_interface(file, &sources[file].text),
-            Ok(file) => parse_implementation(file, &sources[file].text),
-            Err(_) => Default::default(),
+        let parse = |&(_, is_interface, file): &(_, bool, Result<FileId, _>)| {
+            file.map_or_else(|_| Tree::default(), |file| self.parse(file, is_interface))
         };
-        let trees: Vec<_> = files.par_iter().map(parse).collect();
-        for ((name, is_interface, Ok(id) | Err(id)), (items, errors)) in
-            files.into_iter().zip(trees)
-        {
+        // An editor's thread must not wait for workers that are busy with proofs.
+        let trees: Vec<_> = match rayon::current_thread_index() {
+            Some(_) => files.par_iter().map(parse).collect(),
+            None => files.iter().map(parse).collect(),
+        };
+        for ((name, is_interface, Ok(id) | Err(id)), tree) in files.into_iter().zip(trees) {
+            let items = self.keep(id, tree);
             let unit =
                 self.parsed.entry(name).or_insert(Unit { interface: None, implementation: None });
             let place = if is_interface { &mut unit.interface } else { &mut unit.implementation };
             *place = Some(File { id, items });
-            self.report.diagnostics.extend(errors);
         }
     }
 
-    /// Adds a file to the report. If it is not text, so much of it is added as shows the error.
+    fn parse(&self, file: FileId, is_interface: bool) -> Tree {
+        let source = &self.sources[file];
+        if let Some((sources, trees)) = self.earlier
+            && let Some(tree) = trees.get(file.0 as usize).filter(|tree| tree.errors.is_some())
+            && (&sources[file].name, &sources[file].text) == (&source.name, &source.text)
+        {
+            return tree.clone();
+        }
+        let parse = if is_interface { parse_interface } else { parse_implementation };
+        let (items, errors) = parse(file, &source.text);
+        Tree { items: items.into(), errors: Some(errors) }
+    }
+
+    fn keep(&mut self, file: FileId, tree: Tree) -> Arc<[Item]> {
+        self.diagnostics.extend(tree.errors.iter().flatten().cloned());
+        let items = tree.items.clone();
+        self.trees[file.0 as usize] = tree;
+        items
+    }
+
+    fn add(&mut self, name: &str, text: &str) -> FileId {
+        self.trees.push(Tree::default());
+        self.sources.add(name, text)
+    }
+
+    /// Adds a file. If it is not text, so much of it is added as shows the error.
     fn decode(&mut self, source: &Source) -> Result<FileId, FileId> {
-        let Report { sources, diagnostics, files, .. } = &mut *self.report;
         let bytes = source.bytes();
         let chunk = bytes.unwrap_or_default().utf8_chunks().next();
         let (text, rest) = chunk.map_or(("", &[][..]), |chunk| (chunk.valid(), chunk.invalid()));
         // A file that is too long was cut anywhere, and its length is the error.
         let stray = rest.first().filter(|_| text.len() <= MAX_FILE_SIZE);
         let file = match stray {
-            Some(_) => sources.add(&source.name, &format!("{text}\u{fffd}")),
-            None => sources.add(&source.name, text),
+            Some(_) => self.add(&source.name, &format!("{text}\u{fffd}")),
+            None => self.add(&source.name, text),
         };
-        files.push((file, source.path.clone()));
-        diagnostics.push(match (bytes, stray) {
+        self.files.push((file, source.path.clone()));
+        self.diagnostics.push(match (bytes, stray) {
             (Ok(_), None) => return Ok(file),
             (Err(why), _) => errors::unreadable_source(start_of(file), why),
             (_, Some(&byte)) => {
-                let end = sources[file].text.len();
+                let end = self.sources[file].text.len();
                 let start = end - char::REPLACEMENT_CHARACTER.len_utf8();
                 errors::not_utf8(Span::new(file, start..end), byte)
             }
@@ -109,11 +154,10 @@ impl<'a> Loader<'a> {
 }
 
 impl refrain_typing::Loader for Loader<'_> {
-    fn library(&mut self, name: &str) -> Option<Vec<Item>> {
+    fn library(&mut self, name: &str) -> Option<Arc<[Item]>> {
         let (path, text) = library_source(name)?;
-        let (items, errors) = parse_implementation(self.report.sources.add(path, text), text);
-        self.report.diagnostics.extend(errors);
-        Some(items)
+        let file = self.add(path, text);
+        Some(self.keep(file, self.parse(file, false)))
     }
 
     fn unit(&mut self, name: &str) -> Option<Unit> {

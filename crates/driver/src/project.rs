@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use refrain_diagnostics::Diagnostic;
 use refrain_syntax::MAX_FILE_SIZE;
 
-#[derive(Default)]
+/// Unsaved texts, by the real paths of the files that they stand for.
+pub type Buffers = BTreeMap<PathBuf, Arc<str>>;
+
+#[derive(Clone, Default)]
 pub struct Project {
     /// Canonical, and empty for a project that is only in memory.
     pub(crate) folder: PathBuf,
@@ -22,7 +25,7 @@ pub struct Project {
     pub(crate) manifests: Vec<(Source, Vec<Diagnostic>)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Module {
     pub interface: Option<Source>,
     pub implementation: Option<Source>,
@@ -33,11 +36,12 @@ pub struct Module {
 }
 
 /// A file that is read when it is first needed, and never again, so that all see the same bytes.
+#[derive(Clone)]
 pub struct Source {
     /// As reports show it.
     pub name: String,
     pub path: PathBuf,
-    bytes: OnceLock<io::Result<Vec<u8>>>,
+    bytes: Arc<OnceLock<io::Result<Arc<[u8]>>>>,
 }
 
 impl Project {
@@ -45,8 +49,7 @@ impl Project {
     pub fn in_memory(files: &[(&str, &str)]) -> Project {
         let mut project = Project::default();
         for &(name, text) in files {
-            let bytes = OnceLock::from(Ok(text.into()));
-            let source = Source { name: name.into(), path: name.into(), bytes };
+            let source = Source::in_memory(name.into(), name.into(), text.into());
             let module = project.add(source, Path::new(""));
             project.roots.insert(module);
         }
@@ -59,6 +62,44 @@ impl Project {
         let files =
             manifests.chain(self.files()).map(|source| (source.path.clone(), source.hash()));
         (files.collect::<Vec<_>>(), self.is_misconfigured())
+    }
+
+    /// What stays the same while it is edited. A folder may hold lone files beside a manifest.
+    pub(crate) fn identity(&self) -> (&Path, bool) {
+        (&self.folder, self.manifests.is_empty())
+    }
+
+    /// Whether checking it would repeat a check of `earlier`. It reads only the files that that did.
+    pub(crate) fn is_unchanged_since(&self, earlier: &Project) -> bool {
+        fn sources(project: &Project) -> impl Iterator<Item = &Source> {
+            project.manifests.iter().map(|(source, _)| source).chain(project.files())
+        }
+        let errors = |it: &Project| it.manifests.iter().map(|it| it.1.clone()).collect::<Vec<_>>();
+        let is_same = |(now, before): (&Source, &Source)| {
+            before.bytes.get().is_none() || now.bytes().ok() == before.bytes().ok()
+        };
+        self.roots.iter().eq(&earlier.roots)
+            && errors(self) == errors(earlier)
+            && sources(self).map(|it| &it.path).eq(sources(earlier).map(|it| &it.path))
+            && sources(self).zip(sources(earlier)).all(is_same)
+    }
+
+    /// Replaces the text of a file, or adds the file as a root.
+    pub(crate) fn set_text(&mut self, path: &Path, text: &str) {
+        let module = self.modules.get_mut(&module_name(path));
+        let owner = module.as_ref().map_or(&self.folder, |module| &module.owner).clone();
+        if let Some(source) = module.and_then(|it| it.files_mut().find(|it| it.path == path)) {
+            *source = Source::in_memory(source.name.clone(), path.into(), text.into());
+        } else {
+            let name = path.strip_prefix(&self.folder).unwrap_or(path).display().to_string();
+            let module = self.add(Source::in_memory(name, path.into(), text.into()), &owner);
+            self.roots.insert(module);
+        }
+    }
+
+    /// For a message about the whole of it.
+    pub(crate) fn name(&self) -> String {
+        self.root_files().last().map_or("", |it| &it.name).to_owned()
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &Source> {
@@ -98,11 +139,19 @@ impl Module {
     pub fn files(&self) -> impl Iterator<Item = &Source> {
         self.interface.iter().chain(&self.implementation).chain(&self.duplicates)
     }
+
+    fn files_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        self.interface.iter_mut().chain(&mut self.implementation).chain(&mut self.duplicates)
+    }
 }
 
 impl Source {
     pub fn on_disk(name: String, path: PathBuf) -> Source {
-        Source { name, path, bytes: OnceLock::new() }
+        Source { name, path, bytes: Arc::default() }
+    }
+
+    pub fn in_memory(name: String, path: PathBuf, text: Arc<str>) -> Source {
+        Source { name, path, bytes: Arc::new(OnceLock::from(Ok(text.into()))) }
     }
 
     pub fn is_interface(&self) -> bool {
@@ -114,7 +163,7 @@ impl Source {
             // A little more than the limit is enough for the parser to refuse the file.
             let mut bytes = Vec::new();
             File::open(&self.path)?.take(MAX_FILE_SIZE as u64 + 8).read_to_end(&mut bytes)?;
-            Ok(bytes)
+            Ok(bytes.into())
         };
         self.bytes.get_or_init(read).as_deref()
     }

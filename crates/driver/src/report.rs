@@ -1,16 +1,16 @@
 //! What checking one project found.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
+use refrain_diagnostics::{Diagnostic, FileId, Sources, Span, catch_panic};
 use refrain_verify::Status;
 
 #[derive(Debug, Default)]
 pub struct Report {
     /// The roots, and then the modules that they use, the library's among them.
-    pub sources: Sources,
+    pub sources: Arc<Sources>,
     /// The sources that are not the library's, and where each is.
     pub files: Vec<(FileId, PathBuf)>,
     /// In order of position.
@@ -36,6 +36,11 @@ pub enum Task {
     Typing,
     Modes,
     Definition(Span),
+}
+
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
 }
 
 /// From best to worst.
@@ -72,11 +77,7 @@ pub struct Crash {
 impl Crash {
     /// Turns a panic into a value, so that the rest of the work can go on.
     pub fn catch<T>(subject: impl Fn() -> String, work: impl FnOnce() -> T) -> Result<T, Crash> {
-        catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-            let literal = payload.downcast_ref::<&str>().copied();
-            let message = literal.or(payload.downcast_ref::<String>().map(String::as_str));
-            Crash { subject: subject(), message: message.unwrap_or("panic").to_owned() }
-        })
+        catch_panic(work).map_err(|message| Crash { subject: subject(), message })
     }
 }
 

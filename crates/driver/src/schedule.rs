@@ -16,7 +16,7 @@ pub fn in_dependency_order<T: Send + Sync>(
 ) -> Vec<T> {
     let new = |&id| Task { id, users: Vec::new(), awaited: 1.into(), result: OnceLock::new() };
     let mut tasks: Vec<Task<T>> = ids.iter().map(new).collect();
-    if rayon::current_num_threads() > 1 {
+    if ids.len() > 1 && rayon::current_num_threads() > 1 {
         let places: HashMap<DefId, usize> = ids.iter().copied().zip(0..).collect();
         let used: Vec<_> = ids.par_iter().map(|&id| program.dependencies(id)).collect();
         for (user, used) in used.iter().enumerate() {

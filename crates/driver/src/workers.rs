@@ -5,8 +5,8 @@ use std::thread::available_parallelism;
 
 use crate::{Error, Project};
 
-/// Only the pages that are touched cost anything.
-const STACK_SIZE: usize = 256 << 20;
+/// For any thread that checks. Only the pages that are touched cost anything.
+pub const STACK_SIZE: usize = 256 << 20;
 /// A thread is worth starting for a file of its own, or for this much of a larger one.
 const BYTES_PER_THREAD: usize = 1024;
 
@@ -22,6 +22,12 @@ pub fn with_workers<T: Send>(
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
     Ok(pool.map_err(Error::NoThreads)?.install(work))
+}
+
+/// Gives large stacks to the threads that serve work outside [`with_workers`].
+pub fn prepare_shared_workers() {
+    // It fails if they have already started.
+    _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
 }
 
 fn useful_threads(project: &Project) -> usize {

@@ -1,5 +1,6 @@
 //! The solver's interface.
 
+use refrain_diagnostics::stop_if_cancelled;
 use refrain_logic::{Term, Terms};
 
 use crate::backend::Backend;
@@ -37,6 +38,7 @@ pub struct Solver {
 impl Solver {
     /// Can all the assertions hold? When they are hard, the last is taken to be the goal.
     pub fn check(&mut self, terms: &Terms, assertions: &[Term], effort: Effort) -> Answer {
+        stop_if_cancelled();
         let (answer, model) = match decide(&mut self.backend, terms, assertions, effort) {
             Verdict::Unsat => (Answer::Unsat, None),
             Verdict::Sat(model) => (Answer::Sat, Some(model)),

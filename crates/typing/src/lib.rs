@@ -14,6 +14,8 @@ mod typer;
 mod types;
 mod values;
 
+use std::sync::Arc;
+
 use refrain_diagnostics::{Diagnostic, FileId};
 use refrain_ir::Program;
 use refrain_syntax::ast;
@@ -28,7 +30,7 @@ pub const MAX_MODULE_SIZE: usize = 50_000;
 /// One parsed file.
 pub struct File {
     pub id: FileId,
-    pub items: Vec<ast::Item>,
+    pub items: Arc<[ast::Item]>,
 }
 
 /// The `.mli` and the `.ml` of one module.
@@ -39,7 +41,7 @@ pub struct Unit {
 
 /// The source of modules. Each is asked for once, when its name is first used.
 pub trait Loader {
-    fn library(&mut self, name: &str) -> Option<Vec<ast::Item>>;
+    fn library(&mut self, name: &str) -> Option<Arc<[ast::Item]>>;
     fn unit(&mut self, name: &str) -> Option<Unit>;
     /// The names of all the modules, for suggestions.
     fn names(&self) -> Vec<&str>;

@@ -2,8 +2,9 @@
 
 use std::cell::LazyCell;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use refrain_diagnostics::{Diagnostic, Kind, Sources, deep};
+use refrain_diagnostics::{Diagnostic, Kind, Sources, catch_panic, deep};
 use refrain_ir::{DefId, ExprId, ExprKind, Hidden, Node, Program, Type, VarId};
 use refrain_modes::{Link, Modes, not_total};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,19 +20,31 @@ use crate::{Options, Status, Verdict};
 type Totality = Result<(), Vec<Link>>;
 
 pub struct Verifier<'p> {
-    program: &'p Program,
-    modes: &'p Modes,
-    sources: &'p Sources,
+    pub(crate) program: &'p Program,
+    pub(crate) modes: &'p Modes,
+    pub(crate) sources: &'p Sources,
     options: Options,
     settled: FxHashMap<DefId, OnceLock<Settled>>,
     totality: FxHashMap<VarId, OnceLock<Totality>>,
     memory: Option<Memory<'p>>,
+    /// See [`Verifier::hurry_to`].
+    urgent: Vec<DefId>,
+    has_guessed: AtomicBool,
 }
 
 struct Settled {
     verdict: Verdict,
     /// Whether there is a refinement in it or in anything that it uses.
     is_refined: bool,
+    /// The message of a panic, which makes it invalid.
+    crash: Option<String>,
+}
+
+impl Settled {
+    fn failed(status: Status) -> Settled {
+        let verdict = Verdict { status, diagnostics: Vec::new(), found_lemmas: Vec::new() };
+        Settled { verdict, is_refined: true, crash: None }
+    }
 }
 
 /// What came of a definition's obligations.
@@ -62,12 +75,26 @@ impl<'p> Verifier<'p> {
             settled: program.definitions().map(|(id, _)| (id, OnceLock::new())).collect(),
             totality: globals.map(|var| (var, OnceLock::new())).collect(),
             memory: None,
+            urgent: Vec::new(),
+            has_guessed: false.into(),
         }
     }
 
     pub fn with_cache(self, cache: Option<&'p dyn Cache>) -> Self {
         let memory = cache.map(|cache| Memory::new(self.program, self.modes, self.sources, cache));
         Verifier { memory, ..self }
+    }
+
+    /// So as to reach these definitions sooner, takes any other that failed before to fail again,
+    /// and gives it no diagnostics. That can only block its users.
+    pub fn hurry_to(&mut self, definitions: &[DefId]) {
+        self.urgent = definitions.to_vec();
+    }
+
+    /// Whether its verdicts are all as they would have been with no hurry.
+    pub fn stop_hurrying(&mut self) -> bool {
+        self.urgent.clear();
+        !*self.has_guessed.get_mut()
     }
 
     /// How many proofs were wanted from the cache so far, and had to be attempted.
@@ -80,6 +107,11 @@ impl<'p> Verifier<'p> {
         &self.settled(definition).verdict
     }
 
+    /// The fault in Refrain, if one kept this definition from a verdict.
+    pub fn crash(&self, definition: DefId) -> Option<&str> {
+        self.settled(definition).crash.as_deref()
+    }
+
     /// What running a definition on small inputs breaks. If it is proved, anything is a bug in Refrain.
     pub fn test(&self, definition: DefId) -> Vec<Diagnostic> {
         let must_not_fail = |operation| self.modes.must_not_fail(operation);
@@ -90,7 +122,12 @@ impl<'p> Verifier<'p> {
     }
 
     fn settled(&self, definition: DefId) -> &Settled {
-        self.settled[&definition].get_or_init(|| deep(|| self.settle(definition)))
+        self.settled[&definition].get_or_init(|| {
+            catch_panic(|| deep(|| self.settle(definition))).unwrap_or_else(|message| Settled {
+                crash: Some(message),
+                ..Settled::failed(Status::Invalid)
+            })
+        })
     }
 
     fn settle(&self, id: DefId) -> Settled {
@@ -117,6 +154,9 @@ impl<'p> Verifier<'p> {
                 diagnostics = self.failed_reliances(id);
             }
             if diagnostics.is_empty() && (is_refined || has(&|node| self.has_obligation(node))) {
+                if self.guesses_failure(id) {
+                    return Settled::failed(Status::Unproved);
+                }
                 let relied_on;
                 Attempt { diagnostics, is_held_up, relied_on, found_lemmas } = self.verify(id);
                 used.extend(relied_on.into_iter().map(|lemma| self.settled(lemma)));
@@ -151,7 +191,7 @@ impl<'p> Verifier<'p> {
         } else {
             Status::Proved
         };
-        Settled { verdict: Verdict { status, diagnostics, found_lemmas }, is_refined }
+        Settled { verdict: Verdict { status, diagnostics, found_lemmas }, is_refined, crash: None }
     }
 
     /// The obligations that need no refinement to arise.
@@ -242,6 +282,9 @@ impl<'p> Verifier<'p> {
         let mut sites = FxHashSet::default();
         let own = own.into_iter().filter(|failure| sites.insert(failure.obligation.site));
         diagnostics.extend(own.map(|failure| reporter.unproved(failure)));
+        if !diagnostics.is_empty() {
+            self.memory.iter().for_each(|memory| memory.keep_failure(id, self));
+        }
         Attempt { diagnostics, is_held_up: !held_up.is_empty(), ..Attempt::default() }
     }
 
@@ -285,6 +328,14 @@ impl<'p> Verifier<'p> {
                 Ok(())
             }
         }
+    }
+
+    fn guesses_failure(&self, id: DefId) -> bool {
+        let may_guess = !self.urgent.is_empty() && !self.urgent.contains(&id);
+        let memory = self.memory.as_ref().filter(|_| may_guess);
+        let guesses = memory.is_some_and(|memory| memory.recalls_failure(id, self));
+        self.has_guessed.fetch_or(guesses, Ordering::Relaxed);
+        guesses
     }
 
     fn recalls(&self, claim: Claim) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use refrain_diagnostics::{FileId, Span};
+use refrain_diagnostics::{FileId, Sources, Span};
 
 use super::slot::Slot;
 use crate::project::Source;
@@ -21,7 +21,8 @@ pub struct LastRun<'p> {
 impl<'p> LastRun<'p> {
     pub fn of(project: &'p Project, options: Options) -> Option<LastRun<'p>> {
         // With no `..`, so that a new setting cannot be left out of the subject unnoticed.
-        let Options { interfaces, verify_library, show_proofs: _, cache, progress: _ } = options;
+        let Options { interfaces, verify_library, show_proofs: _, index: _, cache, progress: _ } =
+            options;
         let Project { folder, modules, roots, trusted, manifests: _ } = project;
         let cache = cache.filter(|_| !project.is_misconfigured())?;
         // A file that was not read matters too: it would hide a library module of its name.
@@ -34,17 +35,17 @@ impl<'p> LastRun<'p> {
 
     pub fn recall(&self) -> Option<Report> {
         let (files, entries): Record = serde_json::from_slice(&self.slot.read()?).ok()?;
-        let mut report = Report::default();
+        let (mut report, mut sources) = (Report::default(), Sources::default());
         for (place, known) in files {
             let source = self.sources.get(place).filter(|it| it.hash().as_ref() == Some(&known))?;
-            let file = report.sources.add(&source.name, str::from_utf8(source.bytes().ok()?).ok()?);
+            let file = sources.add(&source.name, str::from_utf8(source.bytes().ok()?).ok()?);
             report.files.push((file, source.path.clone()));
         }
         for (name, file, start, end, status) in entries {
             let span = Span { file: FileId(file), start, end };
             report.definitions.push(Entry { name, span, status: STATUSES.get(status)?.0 });
         }
-        Some(report)
+        Some(Report { sources: sources.into(), ..report })
     }
 
     pub fn remember(&self, report: &Report) {

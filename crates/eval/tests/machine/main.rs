@@ -5,6 +5,8 @@ mod monitors;
 mod running;
 mod showing;
 
+use std::sync::Arc;
+
 use refrain_diagnostics::Sources;
 use refrain_eval::{Call, Outcome, Replayer, Sample, ViolationKind, show};
 use refrain_ir::{Constant, ConstructorId, Program, VarId};
@@ -17,11 +19,11 @@ const STEPS: u64 = 20_000;
 struct Files(Sources, Option<File>);
 
 impl Files {
-    fn parse(&mut self, name: &str, text: &str) -> Vec<Item> {
+    fn parse(&mut self, name: &str, text: &str) -> Arc<[Item]> {
         let file = self.0.add(name, text);
         let (items, errors) = refrain_syntax::parse_implementation(file, text);
         assert!(errors.is_empty(), "{errors:#?}");
-        items
+        items.into()
     }
 }
 
@@ -30,7 +32,7 @@ impl refrain_typing::Loader for Files {
         self.1.take().map(|file| Unit { interface: None, implementation: Some(file) })
     }
 
-    fn library(&mut self, name: &str) -> Option<Vec<Item>> {
+    fn library(&mut self, name: &str) -> Option<Arc<[Item]>> {
         let file = format!("stdlib/{}.ml", name.to_lowercase());
         let text = std::fs::read_to_string(format!("{}/../../{file}", env!("CARGO_MANIFEST_DIR")));
         Some(self.parse(&file, &text.ok()?))

@@ -8,6 +8,7 @@ mod messages;
 mod recovery;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use refrain_diagnostics::{Diagnostic, Sources};
 use refrain_ir::{Binding, Program};
@@ -22,11 +23,11 @@ impl Loader for Stdlib<'_> {
         self.1.take().map(|file| Unit { interface: None, implementation: Some(file) })
     }
 
-    fn library(&mut self, name: &str) -> Option<Vec<ast::Item>> {
+    fn library(&mut self, name: &str) -> Option<Arc<[ast::Item]>> {
         let file = format!("../../stdlib/{}.ml", name.to_lowercase());
         let text =
             std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()?;
-        Some(parse_implementation(self.0.add(name, &text), &text).0)
+        Some(parse_implementation(self.0.add(name, &text), &text).0.into())
     }
 
     fn names(&self) -> Vec<&str> {
@@ -43,7 +44,7 @@ struct Typed {
 fn typed(text: &str) -> Typed {
     let mut sources = Sources::default();
     let (items, mut errors) = parse_implementation(sources.add("test.ml", text), text);
-    let mut loader = Stdlib(&mut sources, Some(File { id: Default::default(), items }));
+    let mut loader = Stdlib(&mut sources, Some(File { id: Default::default(), items: items.into() }));
     // A deep tree is dropped inside, and needs more stack than a test has.
     let (program, more) =
         stacker::grow(1 << 28, || elaborate(&["Test"], &mut loader, &Settings::default()));

@@ -21,6 +21,9 @@ pub type Key = [u8; 32];
 pub trait Cache: Sync {
     fn contains(&self, key: &Key) -> bool;
     fn insert(&self, key: Key);
+    /// Only a hint, since a failure may rest on more than its key. See `Verifier::hurry_to`.
+    fn has_failed(&self, key: &Key) -> bool;
+    fn insert_failure(&self, key: Key);
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +88,14 @@ impl<'p> Memory<'p> {
         if !functions.any(is_left_out) && proof.lemmas.relied_on.is_empty() {
             self.key(claim, earlier).into_iter().for_each(|key| self.cache.insert(key));
         }
+    }
+
+    pub fn recalls_failure(&self, id: DefId, earlier: &dyn Earlier) -> bool {
+        self.whole(id, earlier).is_some_and(|key| self.cache.has_failed(&key))
+    }
+
+    pub fn keep_failure(&self, id: DefId, earlier: &dyn Earlier) {
+        self.whole(id, earlier).into_iter().for_each(|key| self.cache.insert_failure(key));
     }
 
     fn subject(&self, claim: Claim) -> Option<DefId> {

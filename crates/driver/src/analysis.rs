@@ -1,0 +1,141 @@
+//! A project that is parsed and typed: all that can be known of it without a proof.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
+use refrain_ir::{Definition, Program};
+use refrain_modes::Modes;
+use refrain_syntax::ast::Item;
+
+use crate::cache::Proofs;
+use crate::loader::{Loader, Tree};
+use crate::report::timed;
+use crate::{Crash, Options, Project};
+
+pub struct Analysis {
+    /// The roots, and then the modules that they use, the library's among them.
+    pub sources: Arc<Sources>,
+    /// The sources that are not the library's, and where each is.
+    pub files: Vec<(FileId, PathBuf)>,
+    pub program: Program,
+    /// Syntax and type errors, in order of position.
+    pub diagnostics: Vec<Diagnostic>,
+    /// If there is one, the program is empty.
+    pub crash: Option<Crash>,
+    pub(crate) project: Project,
+    pub(crate) settings: Settings,
+    pub(crate) spent: Duration,
+    /// One for each source.
+    trees: Vec<Tree>,
+    modes: OnceLock<Modes>,
+}
+
+/// What an analysis hands on to that of an edited text.
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    pub interfaces: bool,
+    pub index: bool,
+    pub verifier: refrain_verify::Options,
+    pub proofs: Option<Arc<Proofs>>,
+}
+
+impl Analysis {
+    pub fn new(project: &Project, options: Options) -> Analysis {
+        let Options { interfaces, index, verify_library, show_proofs, cache, .. } = options;
+        let verifier = refrain_verify::Options { verify_library, show_proofs };
+        let proofs = cache.map(|folder| Arc::new(Proofs::of(project, Some(folder))));
+        Analysis::after(None, project.clone(), Settings { interfaces, index, verifier, proofs })
+    }
+
+    /// The same project with these texts in place of its own. A path may be that of a new file.
+    pub fn edited(&self, texts: &[(PathBuf, String)]) -> Analysis {
+        let mut project = self.project.clone();
+        texts.iter().for_each(|(path, text)| project.set_text(path, text));
+        Analysis::after(Some(self), project, self.settings.clone())
+    }
+
+    /// An earlier analysis only lends the trees of files that are unchanged.
+    pub(crate) fn after(earlier: Option<&Analysis>, project: Project, settings: Settings) -> Self {
+        let mut loader = Loader::new(&project, earlier.map(|it| (&*it.sources, &*it.trees)));
+        let (typed, spent) =
+            timed(|| Crash::catch(|| project.name(), || loader.elaborate(&settings)));
+        let crash = typed.as_ref().err().cloned();
+        let program = typed.unwrap_or_default();
+        let Loader { sources, files, mut diagnostics, trees, .. } = loader;
+        attribute_diagnostics(&program, &mut diagnostics);
+        Analysis {
+            sources: Arc::new(sources),
+            files,
+            program,
+            diagnostics,
+            crash,
+            project,
+            settings,
+            spent,
+            trees,
+            modes: OnceLock::new(),
+        }
+    }
+
+    /// That of its `refrain.toml`, or else of its files.
+    pub fn folder(&self) -> &Path {
+        &self.project.folder
+    }
+
+    pub fn file(&self, path: &Path) -> Option<FileId> {
+        self.files.iter().find(|(_, known)| known == path).map(|&(file, _)| file)
+    }
+
+    pub fn path(&self, file: FileId) -> Option<&Path> {
+        let place = self.files.binary_search_by_key(&file, |&(file, _)| file).ok()?;
+        Some(&self.files[place].1)
+    }
+
+    pub fn is_library(&self, file: FileId) -> bool {
+        self.path(file).is_none()
+    }
+
+    pub fn items(&self, file: FileId) -> &[Item] {
+        &self.trees[file.0 as usize].items
+    }
+
+    /// The names that verifying gives a status, in order of position.
+    pub fn names(&self) -> Vec<(&str, Span)> {
+        let written = self.program.definitions().filter(|(_, it)| is_written(it));
+        let names = written.flat_map(|(_, definition)| &definition.names);
+        let mut names: Vec<_> = names.map(|(name, span)| (name.as_str(), *span)).collect();
+        names.sort_unstable_by_key(|&(name, span)| (span, name));
+        names.dedup();
+        names
+    }
+
+    pub fn modes(&self) -> &Modes {
+        self.modes.get_or_init(|| refrain_modes::check(&self.program))
+    }
+}
+
+/// Whether it stands in the user's files, and is not a copy of one that does.
+pub(crate) fn is_written(definition: &Definition) -> bool {
+    !definition.library && definition.original.is_none()
+}
+
+/// Sorts diagnostics, and names the definition that each lies in if its stage did not.
+pub(crate) fn attribute_diagnostics(program: &Program, diagnostics: &mut [Diagnostic]) {
+    let place = |span: Span| (span.file, span.start);
+    diagnostics.sort_by_key(|diagnostic| place(diagnostic.span));
+    if diagnostics.iter().all(|it| it.definition.is_some()) {
+        return;
+    }
+    let mut owners: Vec<&Definition> = program.definitions().map(|(_, it)| it).collect();
+    owners.retain(|owner| is_written(owner) && !owner.names.is_empty());
+    owners.sort_by_key(|owner| place(owner.span));
+    for diagnostic in diagnostics.iter_mut().filter(|it| it.definition.is_none()) {
+        let at = diagnostic.span;
+        let before = &owners[..owners.partition_point(|owner| place(owner.span) <= place(at))];
+        let Some(owner) = before.last().filter(|owner| owner.span.contains(at)) else { continue };
+        let nearest = owner.names.iter().rfind(|(_, span)| span.start <= at.start);
+        diagnostic.definition = Some(nearest.unwrap_or(&owner.names[0]).0.to_string());
+    }
+}

@@ -1,0 +1,167 @@
+//! From an analysis to a report: the verdict of each definition, the most wanted first.
+
+use std::cell::LazyCell;
+use std::time::Duration;
+
+use refrain_diagnostics::{Cancel, Cancelled, Diagnostic, Span};
+use refrain_ir::DefId;
+use refrain_verify::{Applications, Status, Verifier};
+
+use crate::analysis::attribute_diagnostics;
+use crate::entries::Entries;
+use crate::report::{Task, Time, badness, timed};
+use crate::schedule::in_dependency_order;
+use crate::{Analysis, Crash, Entry, Report};
+
+/// What has been learnt from one definition.
+#[derive(Debug)]
+pub struct Update {
+    /// The names whose status is now known.
+    pub entries: Vec<Entry>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub crash: Option<Crash>,
+}
+
+type Listener<'a> = &'a (dyn Fn(Update) + Sync);
+
+impl Analysis {
+    /// Gives `hear` an update for each definition: those at `focus` first, then the others of that
+    /// file. The report has the last word, and is the same whatever the focus.
+    pub fn verify(
+        &self,
+        focus: Option<Span>,
+        cancel: &Cancel,
+        hear: Listener,
+    ) -> Result<Report, Cancelled> {
+        let mut report = Report {
+            sources: self.sources.clone(),
+            files: self.files.clone(),
+            diagnostics: self.diagnostics.clone(),
+            crashes: Vec::from_iter(self.crash.clone()),
+            times: vec![Time { spent: self.spent, task: Task::Typing }],
+            ..Report::default()
+        };
+        let run = Run { analysis: self, entries: Entries::new(&self.program), cancel, hear };
+        match Crash::catch(|| self.project.name(), || run.complete(focus, &mut report)) {
+            Ok(finished) => finished?,
+            Err(crash) => report.crashes.push(crash),
+        }
+        attribute_diagnostics(&self.program, &mut report.diagnostics);
+        self.settings.proofs.iter().for_each(|proofs| proofs.end_run());
+        Ok(report)
+    }
+
+    /// Lends `work` a verifier that knows the earlier proofs. `None` if it is cancelled or crashes.
+    pub fn with_verifier<T>(
+        &self,
+        cancel: &Cancel,
+        show_proofs: bool,
+        work: impl FnOnce(&Verifier) -> T,
+    ) -> Option<T> {
+        let options = refrain_verify::Options { show_proofs, ..self.settings.verifier };
+        let work = || Crash::catch(String::new, || work(&self.verifier(options)));
+        cancel.run(work).ok()?.ok()
+    }
+
+    /// The definitions that get a verdict.
+    pub(crate) fn wanted(&self) -> Vec<DefId> {
+        let is_wanted = |library: bool| self.settings.verifier.verify_library || !library;
+        self.program.definitions().filter(|(_, it)| is_wanted(it.library)).map(|it| it.0).collect()
+    }
+
+    fn verifier(&self, options: refrain_verify::Options) -> Verifier<'_> {
+        // A proof from the cache has nothing to show.
+        let proofs = self.settings.proofs.as_deref().filter(|_| !options.show_proofs);
+        Verifier::new(&self.program, self.modes(), &self.sources, options)
+            .with_cache(proofs.map(|proofs| proofs as _))
+    }
+}
+
+struct Run<'a> {
+    analysis: &'a Analysis,
+    entries: Entries<'a>,
+    cancel: &'a Cancel,
+    hear: Listener<'a>,
+}
+
+impl Run<'_> {
+    fn complete(&self, focus: Option<Span>, report: &mut Report) -> Result<(), Cancelled> {
+        let Analysis { program, settings, .. } = self.analysis;
+        let (_, spent) = self.cancel.run(|| timed(|| self.analysis.modes()))?;
+        report.times.push(Time { spent, task: Task::Modes });
+        let ids = self.analysis.wanted();
+        let edited = focus.map_or_else(Vec::new, |focus| self.entries.definitions_at(focus));
+
+        let mut verifier = self.analysis.verifier(settings.verifier);
+        verifier.hurry_to(&edited);
+        edited.iter().try_for_each(|&id| self.announce(&verifier, id).map(drop))?;
+        if !verifier.stop_hurrying() {
+            verifier = self.analysis.verifier(settings.verifier);
+            edited.iter().try_for_each(|&id| self.cancel.run(|| _ = verifier.verdict(id)))?;
+        }
+
+        let others = ids.iter().filter(|id| edited.binary_search(id).is_err());
+        let (near, far): (Vec<DefId>, Vec<DefId>) =
+            others.partition(|&&id| focus.is_some_and(|it| it.file == program[id].span.file));
+        for ids in [near, far] {
+            let times = in_dependency_order(program, &ids, |id| self.announce(&verifier, id));
+            for (id, spent) in ids.into_iter().zip(times) {
+                report.times.push(Time { spent: spent?, task: Task::Definition(program[id].span) });
+            }
+        }
+        report.cache_misses = verifier.cache_misses();
+        self.cancel.run(|| self.conclude(&verifier, &ids, report))
+    }
+
+    /// Gives the time that the verdict took.
+    fn announce(&self, verifier: &Verifier, id: DefId) -> Result<Duration, Cancelled> {
+        let (verdict, spent) = self.cancel.run(|| timed(|| verifier.verdict(id)))?;
+        (self.hear)(Update {
+            entries: self.entries.settle(id, verdict.status),
+            diagnostics: verdict.diagnostics.clone(),
+            crash: self.crash(verifier, id),
+        });
+        Ok(spent)
+    }
+
+    fn conclude(&self, verifier: &Verifier, ids: &[DefId], report: &mut Report) {
+        let Report { diagnostics, definitions, crashes, found_lemmas, .. } = report;
+        let program = &self.analysis.program;
+        let applications = LazyCell::new(|| Applications::new(program, verifier));
+        let entries = Entries::new(program);
+        let mut first_failure = None;
+        for &id in ids {
+            let verdict = verifier.verdict(id);
+            let refute = || applications.refute(verifier, id);
+            let refuted = (verdict.status == Status::Unproved)
+                .then(|| Crash::catch(|| self.subject(id), refute))
+                .and_then(|result| result.map_err(|crash| crashes.push(crash)).ok()?);
+            let verdict = refuted.as_ref().unwrap_or(verdict);
+            crashes.extend(self.crash(verifier, id));
+            diagnostics.extend_from_slice(&verdict.diagnostics);
+            definitions.extend(entries.settle(id, verdict.status));
+            found_lemmas
+                .extend(verdict.found_lemmas.iter().map(|it| (program[id].span, it.clone())));
+            if badness(verdict.status) > badness(Status::Trusted) {
+                first_failure.get_or_insert(id);
+            }
+        }
+        definitions.sort_by(|a, b| (a.span, &a.name).cmp(&(b.span, &b.name)));
+
+        // Success is decided by the errors, so a failure without one must not pass for it.
+        let is_explained = !crashes.is_empty() || diagnostics.iter().any(Diagnostic::is_error);
+        if let Some(id) = first_failure.filter(|_| !is_explained) {
+            let message = "it failed with no error".into();
+            crashes.push(Crash { subject: self.subject(id), message });
+        }
+    }
+
+    fn crash(&self, verifier: &Verifier, id: DefId) -> Option<Crash> {
+        let message = verifier.crash(id)?.to_owned();
+        Some(Crash { subject: self.subject(id), message })
+    }
+
+    fn subject(&self, id: DefId) -> String {
+        crate::output::place(self.analysis.program[id].span, &self.analysis.sources)
+    }
+}
