@@ -39,6 +39,11 @@ const RULES: [Rule; 12] = [
     rule("unboxed", &[Type, Variant, External], "type t = { x : int } [@@unboxed]"),
 ];
 
+/// The name of each attribute, with an example of its use.
+pub fn attribute_examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+    RULES.iter().map(|rule| (rule.name, rule.example))
+}
+
 /// Attributes of OCaml and its tools that merely look like ours.
 const LOOKALIKES: [&str; 5] = ["boxed", "unbox", "const", "ref", "widget"];
 

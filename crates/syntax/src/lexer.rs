@@ -34,8 +34,17 @@ pub enum Quotes {
 /// Each search for a missing end reads the rest of the file, so only this many are made.
 const MAX_UNCLOSED: usize = 20;
 
+/// The tokens that the grammar reads.
 pub fn lex(source: Source, quotes: Quotes) -> Vec<Lexeme> {
-    let text = source.text;
+    let mut lexemes = scan(source.text, quotes);
+    lexemes.retain(|lexeme| lexeme.token != Token::Comment);
+    attributes::drop_foreign(source, &mut lexemes);
+    mark_last_semicolons(&mut lexemes);
+    lexemes
+}
+
+/// The tokens as they were written.
+pub fn scan(text: &str, quotes: Quotes) -> Vec<Lexeme> {
     let mut lexemes = Vec::with_capacity(text.len() / 4);
     let mut lexer = Token::lexer(text);
     let mut second_chances = if quotes == Quotes::Doubted { MAX_UNCLOSED } else { 0 };
@@ -56,13 +65,9 @@ pub fn lex(source: Source, quotes: Quotes) -> Vec<Lexeme> {
             });
             lexer.bump(length);
         }
-        if token != Token::Comment {
-            let bytes = lexer.span();
-            lexemes.push(Lexeme { token, start: bytes.start as u32, end: bytes.end as u32 });
-        }
+        let bytes = lexer.span();
+        lexemes.push(Lexeme { token, start: bytes.start as u32, end: bytes.end as u32 });
     }
-    attributes::drop_foreign(source, &mut lexemes);
-    mark_last_semicolons(&mut lexemes);
     lexemes
 }
 
@@ -93,9 +98,9 @@ fn looks_like_text(after: &str) -> bool {
 }
 
 /// Whether a quote or the end of a comment seems to be missing.
-pub fn has_unclosed_text(source: Source, lexemes: &[Lexeme]) -> bool {
+pub fn has_unclosed_text(text: &str, lexemes: &[Lexeme]) -> bool {
     lexemes.iter().any(|lexeme| match lexeme.token {
-        Token::String => looks_like_text(&source.text[lexeme.end as usize..]),
+        Token::String => looks_like_text(&text[lexeme.end as usize..]),
         token => matches!(token, Token::UnclosedString | Token::UnclosedComment),
     })
 }

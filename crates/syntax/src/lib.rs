@@ -8,7 +8,8 @@ mod operators;
 mod parser;
 mod recovery;
 
-pub use refrain_grammar::ast;
+pub use attributes::attribute_examples;
+pub use refrain_grammar::{Lexeme, Token, ast};
 
 use ast::Item;
 use lexer::{Quotes, Source};
@@ -34,6 +35,15 @@ pub fn parse_implementation(file: FileId, text: &str) -> (Vec<Item>, Vec<Diagnos
 /// Parses an `.mli` file.
 pub fn parse_interface(file: FileId, text: &str) -> (Vec<Item>, Vec<Diagnostic>) {
     parse(Source { file, text }, Context::Signature)
+}
+
+/// Every token as it was written, comments and the attributes of other tools included.
+pub fn tokens(text: &str) -> Vec<Lexeme> {
+    let trusted = lexer::scan(text, Quotes::Trusted);
+    match lexer::has_unclosed_text(text, &trusted) {
+        true => lexer::scan(text, Quotes::Doubted),
+        false => trusted,
+    }
 }
 
 fn parse(source: Source, context: Context) -> (Vec<Item>, Vec<Diagnostic>) {

@@ -31,7 +31,7 @@ pub fn recover(source: Source, context: Context, lexemes: &[Lexeme], stuck: &Stu
         return Parsed { items: vec![item], errors: vec![error], depth: 0 };
     }
     let relexed =
-        lexer::has_unclosed_text(source, lexemes).then(|| lexer::lex(source, Quotes::Doubted));
+        lexer::has_unclosed_text(source.text, lexemes).then(|| lexer::lex(source, Quotes::Doubted));
     let outline = Outline::new(source, relexed.as_deref().unwrap_or(lexemes));
     let mut recovery = Recovery { outline: &outline, failures: 0, noise: 0, unclosed_blocks: 0 };
     let mut parsed = recovery.items(context, 0..outline.lexemes.len());
