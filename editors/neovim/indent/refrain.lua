@@ -1,0 +1,3 @@
+-- Refrain is indented as OCaml is.
+
+vim.cmd.runtime("indent/ocaml.vim")
