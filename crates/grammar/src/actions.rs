@@ -46,7 +46,7 @@ pub trait Actions {
     fn literal(&mut self, token: usize) -> Option<Literal>;
 
     /// Records that a node over `tokens` is `levels` above its deepest child.
-    /// False, after an error, if the tree is then too deep.
+    /// False if an `Error` node takes its place: the tree is too deep, or none of it was written.
     fn nest(&mut self, tokens: Tokens, levels: usize) -> bool;
 
     /// Groups `e op e op … last` by precedence.

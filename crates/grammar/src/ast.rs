@@ -2,6 +2,7 @@
 //!
 //! Parentheses and `begin … end` leave no node; they only widen the span of what they hold.
 //! An `Error` node stands where an error has been reported already, and should cause no more.
+//! So does a [`Name`] with no text, as after the dot of an unfinished `List.` or `r.`.
 
 mod attribute;
 mod expr;

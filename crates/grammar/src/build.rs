@@ -266,7 +266,8 @@ impl Builder<'_> {
             return ExprKind::Construct(path, Some(Box::new(last.value)));
         }
         self.mistake(Mistake::CurriedConstructor, path.span().to(last.value.span));
-        ExprKind::Error
+        let constructor = Expr { span: path.span(), kind: ExprKind::Construct(path, None) };
+        ExprKind::Apply(constructor.into(), push(arguments, last))
     }
 
     pub(crate) fn assign(&mut self, target: Expr, value: Expr) -> ExprKind {

@@ -29,6 +29,16 @@ pub struct Stuck {
     pub expected: Vec<String>,
 }
 
+impl Stuck {
+    pub fn wants(&self, terminal: &str) -> bool {
+        self.expected.iter().any(|expected| expected == terminal)
+    }
+
+    pub fn wants_type(&self) -> bool {
+        self.wants("'a") && self.wants("{")
+    }
+}
+
 /// Parses all of `lexemes`, or stops at the first that does not fit.
 pub fn parse(
     context: Context,

@@ -99,6 +99,9 @@ impl Actions for Parser<'_> {
     fn literal(&mut self, token: usize) -> Option<Literal> {
         let lexeme = self.lexemes[token];
         let (text, span) = (self.source.text_of(lexeme), self.source.span(lexeme));
+        if text.is_empty() {
+            return None; // A repair made it up.
+        }
         self.or_report(literal::decode(lexeme.token, text, span))
     }
 
@@ -112,7 +115,8 @@ impl Actions for Parser<'_> {
         if !fits && !mem::replace(&mut self.too_deep, true) {
             self.report(errors::too_deep(self.span(tokens.start..tokens.start + 1)));
         }
-        fits
+        let span = self.span(tokens);
+        fits && span.start < span.end
     }
 
     fn associate(&mut self, operands: Vec<(Expr, Name)>, last: Expr) -> Expr {

@@ -2,21 +2,23 @@
 //!
 //! The grammar notices an unfinished definition only inside the next one. So the tokens are cut
 //! into pieces where the layout suggests that an item starts, and each piece is parsed alone, the
-//! insides of its modules first. A piece that still fails gets one error and keeps its names.
+//! insides of its modules first. A piece that still fails gets one error, and is repaired
+//! so that it keeps a tree.
 
+mod broken;
 mod explain;
 mod outline;
-mod salvage;
+mod repair;
 mod unsupported;
 
-use refrain_diagnostics::{Diagnostic, Kind};
+use refrain_diagnostics::{Diagnostic, Kind, Span};
 use refrain_grammar::{Context, Lexeme, Stuck, Token, Tokens};
 
 use crate::ast::{Item, ItemKind};
 use crate::lexer::{self, Quotes, Source};
 use crate::parser::{self, Block, Parsed};
 use crate::{MAX_DEPTH, MAX_ERRORS, errors, with_stack_for};
-use outline::{Cuts, Outline};
+use outline::Outline;
 
 /// How many pieces that look like no definition are reported. More would say nothing new.
 const MAX_NOISE: usize = 5;
@@ -33,7 +35,9 @@ pub fn recover(source: Source, context: Context, lexemes: &[Lexeme], stuck: &Stu
     let relexed =
         lexer::has_unclosed_text(source.text, lexemes).then(|| lexer::lex(source, Quotes::Doubted));
     let outline = Outline::new(source, relexed.as_deref().unwrap_or(lexemes));
-    let mut recovery = Recovery { outline: &outline, failures: 0, noise: 0, unclosed_blocks: 0 };
+    let fuel = repair::fuel_for(lexemes.len());
+    let mut recovery =
+        Recovery { outline: &outline, failures: 0, noise: 0, unclosed_blocks: 0, fuel };
     let mut parsed = recovery.items(context, 0..outline.lexemes.len());
     if parsed.errors.is_empty() {
         // Each piece is right by itself, but the file is not.
@@ -65,13 +69,15 @@ struct Recovery<'a> {
     failures: usize,
     noise: usize,
     unclosed_blocks: usize,
+    /// How many more tokens repairs may read.
+    fuel: usize,
 }
 
 impl Recovery<'_> {
     fn items(&mut self, context: Context, tokens: Tokens) -> Parsed {
         let mut all = Parsed::default();
         let mut after_separator = true;
-        for piece in self.outline.pieces(tokens, Cuts::AtLineStarts) {
+        for piece in self.outline.pieces(tokens) {
             if self.failures >= MAX_FAILURES {
                 self.give_up(piece, &mut all);
                 break;
@@ -97,16 +103,13 @@ impl Recovery<'_> {
         let may_be_unclosed = self.unclosed_blocks < MAX_UNCLOSED_BLOCKS;
         let (lexemes, insides) = outline.fold_blocks(tokens.clone(), may_be_unclosed);
 
-        // A first try with the modules empty says whether their insides are worth reading.
+        // A first try with the modules empty says whether the piece itself is at fault.
         let stuck = match try_piece(outline.source, context, &lexemes, after_separator) {
             Ok(parsed) if insides.is_empty() => return all.append(parsed),
-            Ok(_) => {
-                let mut blocks: Vec<_> = insides.into_iter().map(|at| self.block(at)).collect();
-                match parser::parse(outline.source, context, &lexemes, &mut blocks) {
-                    Ok(parsed) => return all.append(parsed),
-                    Err(stuck) => stuck,
-                }
-            }
+            Ok(_) => match self.with_blocks(context, &lexemes, &insides) {
+                Ok(parsed) => return all.append(parsed),
+                Err(stuck) => stuck,
+            },
             Err(stuck) => stuck,
         };
 
@@ -125,11 +128,35 @@ impl Recovery<'_> {
         if !self.is_surplus_noise(&lexemes, &error) {
             all.errors.push(error);
         }
-        for fragment in outline.pieces(tokens, Cuts::Anywhere) {
-            let (lexemes, _) = outline.fold_blocks(fragment.clone(), false);
-            let kind = salvage::salvage(outline, context, &lexemes);
-            all.items.push(Item { kind, span: outline.span(fragment), broken: true });
-        }
+        all.append(self.repaired(context, &lexemes, &insides, outline.span(tokens)));
+    }
+
+    /// The broken items of a piece that has had its error. Any other would follow from that one.
+    fn repaired(
+        &mut self,
+        context: Context,
+        piece: &[Lexeme],
+        insides: &[Tokens],
+        span: Span,
+    ) -> Parsed {
+        let prepared = broken::prepare(context, piece);
+        let repaired =
+            repair::repair(self.outline, context, &prepared, &mut self.fuel).unwrap_or_default();
+        let mut parsed = self.with_blocks(context, &repaired, insides).unwrap_or_default();
+        parsed.errors.clear();
+        broken::mark(&mut parsed.items, piece, &repaired, span);
+        parsed
+    }
+
+    /// Parses folded tokens, with the items of their modules put back.
+    fn with_blocks(
+        &mut self,
+        context: Context,
+        lexemes: &[Lexeme],
+        insides: &[Tokens],
+    ) -> Result<Parsed, Stuck> {
+        let mut blocks: Vec<_> = insides.iter().map(|inside| self.block(inside.clone())).collect();
+        parser::parse(self.outline.source, context, lexemes, &mut blocks)
     }
 
     /// Recovers the items between a `struct` or `sig` and its `end`.

@@ -9,8 +9,9 @@ use refrain_diagnostics::Span;
 pub struct Item {
     pub kind: ItemKind,
     pub span: Span,
-    /// An error has been reported in it. It is kept for the names that it binds; any other part
-    /// may be an `Error` node or missing, a constructor's arguments and a type's parameters too.
+    /// An error has been reported in it. Its tree is a guess, kept for the names that it binds and
+    /// for an editor. Only the header of a `let` is as it was written; any other part may be an
+    /// `Error` node or missing, a constructor's arguments and a type's parameters too.
     /// A module is not broken just because one of its items is.
     pub broken: bool,
 }

@@ -25,7 +25,7 @@ pub struct Failure<'a> {
     outline: &'a Outline<'a>,
     context: Context,
     pub piece: &'a [Lexeme],
-    stuck: &'a Stuck,
+    pub stuck: &'a Stuck,
     /// What still waits to be closed, the innermost last.
     open: Vec<Unclosed>,
 }
@@ -92,14 +92,6 @@ impl Failure<'_> {
             && self.token(offset) != Some(Lower)
     }
 
-    pub fn wants_type(&self) -> bool {
-        self.wants("'a") && self.wants("{")
-    }
-
-    fn wants(&self, terminal: &str) -> bool {
-        self.stuck.expected.iter().any(|expected| expected == terminal)
-    }
-
     fn span_at(&self, at: usize) -> Span {
         self.source().span(self.piece[at.min(self.piece.len() - 1)])
     }
@@ -140,10 +132,10 @@ impl Failure<'_> {
 
     fn common_slip(&self) -> Option<Diagnostic> {
         let span = self.span();
-        let after_expression = self.wants("infix");
+        let after_expression = self.stuck.wants("infix");
         let in_place_of_name = self.is_keyword(0)
-            && self.wants("lower")
-            && !self.wants("if")
+            && self.stuck.wants("lower")
+            && !self.stuck.wants("if")
             && !after_expression
             && matches!(self.token(1), Some(Equal | Colon | Lower | RightParen | Arrow));
         let after_keyword_argument = after_expression
@@ -162,7 +154,8 @@ impl Failure<'_> {
             }
             (Some(Semicolon), None) if self.open.is_empty() => errors::dangling_semicolon(span),
             (previous, Some(Else))
-                if !self.wants("then") && (after_expression || previous == Some(LastSemicolon)) =>
+                if !self.stuck.wants("then")
+                    && (after_expression || previous == Some(LastSemicolon)) =>
             {
                 errors::dangling_else(span)
             }
@@ -184,7 +177,7 @@ impl Failure<'_> {
                 return None;
             }
         }
-        let innermost = self.open.last().filter(|open| self.wants(open.closer_text))?;
+        let innermost = self.open.last().filter(|open| self.stuck.wants(open.closer_text))?;
         let opener = self.piece[innermost.at];
         let opening = self.source().span(opener);
         if opener.token != Let {
@@ -207,10 +200,10 @@ impl Failure<'_> {
         };
         let error = errors::unexpected(self.span(), self.text(0), expected.as_deref());
         match self.open.last() {
-            _ if self.wants("int") && matches!(found, If | Fun | Function | Match | Try) => {
+            _ if self.stuck.wants("int") && matches!(found, If | Fun | Function | Match | Try) => {
                 error.help(errors::PARENTHESISE_ARGUMENT)
             }
-            Some(open) if self.wants(open.closer_text) => {
+            Some(open) if self.stuck.wants(open.closer_text) => {
                 errors::still_open(error, self.span_at(open.at))
             }
             _ => error,
@@ -222,28 +215,28 @@ impl Failure<'_> {
             ")", "]", "|]", ":]", "}", "end", "in", "then", "with", "to", "do", "done", "=", "->",
             ":", "|",
         ];
-        let could_stop = self.wants(";;");
+        let could_stop = self.stuck.wants(";;");
         let phrase = match () {
             _ if self.stuck.at == 0 => "a definition",
-            _ if self.wants("if") => "an expression",
-            _ if self.wants_type() => "a type",
-            _ if self.wants("struct") => "a module",
-            _ if self.wants("sig") => "a module type",
+            _ if self.stuck.wants("if") => "an expression",
+            _ if self.stuck.wants_type() => "a type",
+            _ if self.stuck.wants("struct") => "a module",
+            _ if self.stuck.wants("sig") => "a module type",
             _ if could_stop => return None,
-            _ if self.wants("infix") => {
+            _ if self.stuck.wants("infix") => {
                 return self.open.last().map(|open| errors::quote(open.closer_text));
             }
             _ => {
-                let signs = PUNCTUATION.iter().filter(|sign| self.wants(sign));
+                let signs = PUNCTUATION.iter().filter(|sign| self.stuck.wants(sign));
                 let signs: Vec<_> = signs.map(|sign| errors::quote(sign)).take(3).collect();
                 match () {
                     _ if !signs.is_empty() && signs != ["`|`"] => {
                         return Some(errors::one_of(&signs));
                     }
-                    _ if self.wants("int") => "a pattern",
-                    _ if self.wants("lower") => "a name",
-                    _ if self.wants("Upper") => "a capitalised name",
-                    _ if self.wants("string") => "a string",
+                    _ if self.stuck.wants("int") => "a pattern",
+                    _ if self.stuck.wants("lower") => "a name",
+                    _ if self.stuck.wants("Upper") => "a capitalised name",
+                    _ if self.stuck.wants("string") => "a string",
                     _ => return (!signs.is_empty()).then(|| errors::one_of(&signs)),
                 }
             }

@@ -14,13 +14,6 @@ pub struct Place {
     pub starts_line: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cuts {
-    AtLineStarts,
-    /// For finding the names in a broken piece, where a wrong guess causes no error.
-    Anywhere,
-}
-
 pub struct Outline<'a> {
     pub source: Source<'a>,
     pub lexemes: &'a [Lexeme],
@@ -34,7 +27,7 @@ pub fn is_item_keyword(token: Token) -> bool {
 }
 
 #[rustfmt::skip]
-pub fn opens(token: Token) -> bool {
+fn opens(token: Token) -> bool {
     matches!(
         token,
         LeftParen | LeftBrace | LeftBracket | LeftArray | LeftIarray | LeftAttribute
@@ -59,13 +52,13 @@ pub fn may_end_item(token: Token) -> bool {
 
 /// Counts the brackets and the `let`s that are open, token by token.
 #[derive(Default)]
-pub struct Nesting {
-    pub brackets: usize,
-    pub lets: usize,
+struct Nesting {
+    brackets: usize,
+    lets: usize,
 }
 
 impl Nesting {
-    pub fn step(&mut self, token: Token) {
+    fn step(&mut self, token: Token) {
         match token {
             Let | BindingOperator => self.lets += 1,
             In => self.lets = self.lets.saturating_sub(1),
@@ -75,24 +68,20 @@ impl Nesting {
         }
     }
 
-    pub fn is_outermost(&self) -> bool {
+    fn is_outermost(&self) -> bool {
         self.brackets == 0 && self.lets == 0
     }
 }
 
-/// The index of the first `wanted` after the first token, outside any bracket or local `let`.
-pub fn find_outermost(lexemes: &[Lexeme], wanted: Token) -> Option<usize> {
-    let mut nesting = Nesting::default();
-    (1..lexemes.len()).find(|&at| {
-        let found = lexemes[at].token == wanted && nesting.is_outermost();
-        nesting.step(lexemes[at].token);
-        found
-    })
-}
-
 /// The `in` of the `let` that a piece starts with.
 pub fn own_in(piece: &[Lexeme]) -> Option<usize> {
-    find_outermost(piece, In).filter(|_| piece[0].token == Let)
+    let mut nesting = Nesting::default();
+    let outermost = (1..piece.len()).find(|&at| {
+        let found = piece[at].token == In && nesting.is_outermost();
+        nesting.step(piece[at].token);
+        found
+    });
+    outermost.filter(|_| piece[0].token == Let)
 }
 
 impl<'a> Outline<'a> {
@@ -196,12 +185,12 @@ impl<'a> Outline<'a> {
     }
 
     /// Cuts `tokens` where items seem to start.
-    pub fn pieces(&self, tokens: Tokens, cuts: Cuts) -> Vec<Tokens> {
+    pub fn pieces(&self, tokens: Tokens) -> Vec<Tokens> {
         let mut pieces = Vec::new();
         let mut start = tokens.start;
         let mut nesting = Nesting::default();
         for at in self.outside_blocks(tokens.clone()).skip(1) {
-            if self.starts_piece(at, start, &nesting, cuts) {
+            if self.starts_piece(at, start, &nesting) {
                 pieces.push(start..at);
                 (start, nesting) = (at, Nesting::default());
             } else {
@@ -212,15 +201,15 @@ impl<'a> Outline<'a> {
         pieces
     }
 
-    fn starts_piece(&self, at: usize, current: usize, nesting: &Nesting, cuts: Cuts) -> bool {
+    fn starts_piece(&self, at: usize, current: usize, nesting: &Nesting) -> bool {
         let (previous, token) = (self.lexemes[at - 1].token, self.lexemes[at].token);
         if previous == DoubleSemicolon {
             return nesting.brackets == 0 || self.places[at].starts_line;
         }
         let place = self.places[at];
         // Where one item starts in the middle of a line, as in a short `sig`, so may the next.
-        let cuts = if self.places[current].starts_line { cuts } else { Cuts::Anywhere };
-        if !is_item_keyword(token) || (cuts == Cuts::AtLineStarts && !place.starts_line) {
+        let is_inline = !self.places[current].starts_line;
+        if !is_item_keyword(token) || !(is_inline || place.starts_line) {
             return false;
         }
         let has_in = self.partners[at].is_some();
@@ -233,8 +222,7 @@ impl<'a> Outline<'a> {
             _ => !at_margin && matches!(previous, With | Let | Module | Class | Bar | Function),
         };
         let after_whole_item = nesting.is_outermost() && may_end_item(previous) && !has_in;
-        let is_never_local =
-            cuts == Cuts::Anywhere && token != Let && !matches!(previous, LeftParen | Colon);
+        let is_never_local = is_inline && token != Let && !matches!(previous, LeftParen | Colon);
         !continues && (at_margin || after_whole_item || is_never_local)
     }
 

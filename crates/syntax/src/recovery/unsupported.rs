@@ -23,7 +23,7 @@ fn feature(failure: &Failure) -> Option<(&'static str, &'static str)> {
 
     let (text, next_text) = (failure.text(0), failure.text(1));
     let in_type_item = failure.piece[0].token == Type;
-    let wants_type = failure.wants_type();
+    let wants_type = failure.stuck.wants_type();
     let extends_type = || {
         let is_extension = |sign: &_| failure.source().text_of(*sign) == "+=";
         in_type_item && failure.piece.iter().any(is_extension)

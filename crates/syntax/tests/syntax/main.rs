@@ -3,6 +3,7 @@
 mod limits;
 mod messages;
 mod recovery;
+mod repair;
 mod shapes;
 
 use refrain_diagnostics::{Diagnostic, FileId};

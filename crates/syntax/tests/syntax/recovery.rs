@@ -3,7 +3,7 @@
 use refrain_diagnostics::Kind;
 use refrain_syntax::ast::*;
 
-use crate::{TOUR, parse, shape, valid};
+use crate::{TOUR, parse, valid};
 
 /// The names that the items bind, with `!` before those of a broken item.
 fn outline(items: &[Item]) -> String {
@@ -34,7 +34,7 @@ fn outline(items: &[Item]) -> String {
                 group.bindings.iter().flat_map(|b| variables(&b.pattern)).collect()
             }
             ItemKind::Type { declarations, .. } => declarations.iter().flat_map(declared).collect(),
-            ItemKind::Val(value) => vec![text(&value.name)],
+            ItemKind::Val(value) | ItemKind::External(value, _) => vec![text(&value.name)],
             ItemKind::Exception(exception) => vec![text(&exception.name)],
             ItemKind::Module(Some(name), module) => match &module.kind {
                 ModuleExprKind::Structure(items) => {
@@ -84,19 +84,6 @@ fn values_keep_their_names() {
     recovers("let f = 99999999999999999999", "!f");
     recovers("external f : int -> = \"%identity\"", "!f");
     recovers("f x = if", "!f");
-}
-
-#[test]
-fn a_sound_header_is_kept() {
-    let (broken, _) = parse("let rec (f @ total) (x : {n : int | n = 0}) : int = match x with");
-    let whole = valid("let rec (f @ total) (x : {n : int | n = 0}) : int = x");
-    let (ItemKind::Let(broken), ItemKind::Let(mut whole)) =
-        (&broken[0].kind, whole[0].kind.clone())
-    else {
-        panic!("not lets")
-    };
-    whole.bindings[0].function.body.kind = ExprKind::Error;
-    assert_eq!(shape(broken), shape(&whole));
 }
 
 #[test]
