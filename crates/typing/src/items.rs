@@ -9,7 +9,7 @@ use crate::build::plain_binding;
 use crate::errors;
 use crate::names::{Entry, Namespace};
 use crate::typer::{Checked, Failure, Typer};
-use crate::values::{Bound, External, Group, check_distinct, lemma_name, rounds};
+use crate::values::{Bound, External, Group, check_distinct, rounds};
 
 impl Typer<'_> {
     pub fn item(&mut self, item: &ast::Item) {
@@ -25,7 +25,7 @@ impl Typer<'_> {
             ItemKind::Exception(exception) => self.exception(exception, item),
             ItemKind::ExceptionAlias(name, path) => {
                 let entry = self.unless_broken(item, &[name], |typer| typer.exception_at(path));
-                self.scope.bind(Namespace::Constructor, &name.text, entry.unwrap_or(Entry::Broken));
+                self.declare(Namespace::Constructor, name, entry.unwrap_or(Entry::Broken));
             }
             ItemKind::Open(module) => {
                 let module = self.unless_broken(item, &[], |typer| typer.opened_module(module));
@@ -154,11 +154,8 @@ impl Typer<'_> {
             names.get(binding.unwrap_or(0)).copied()
         };
         let (bound, broken) = self.check_or_salvage(span, broken, culprit, check);
-        let Bound { kind, lemmas, names: entries } = bound.unwrap_or_else(|| {
-            let lemmas: Vec<_> =
-                group.bindings.iter().filter_map(|binding| lemma_name(binding)).collect();
-            self.unknown_binding(&names.iter().copied().chain(&lemmas).collect::<Vec<_>>(), span)
-        });
+        let Bound { kind, lemmas, names: entries } =
+            bound.unwrap_or_else(|| self.unknown_group(group, span));
         self.define(kind, &names, span, broken);
         lemmas
             .into_iter()
@@ -174,13 +171,16 @@ impl Typer<'_> {
         culprit: impl Fn(Span) -> Option<&'n Name>,
         check: impl Fn(&mut Self) -> Checked<T>,
     ) -> (Option<T>, bool) {
-        if !broken {
-            match self.transaction(span, &check) {
+        if broken {
+            self.skim(span, &check);
+        } else {
+            match self.recovering(span, &check) {
                 Ok(checked) => return (Some(checked), false),
-                Err(Failure::Silent) => {}
-                Err(Failure::Error(error)) => {
-                    let name = culprit(error.span).map(|name| &name.text);
-                    self.report(Failure::Error(error), name);
+                Err(errors) => {
+                    for error in errors {
+                        let name = culprit(error.span).map(|name| &name.text);
+                        self.report(error.into(), name);
+                    }
                 }
             }
         }
@@ -202,11 +202,19 @@ impl Typer<'_> {
             typer.type_assumptions(&kind)?;
             Ok(kind)
         };
-        if let Some(kind) =
-            self.unless_broken(item, &[], |typer| typer.transaction(item.span, check))
-        {
-            self.define(kind, &[], item.span, false);
-        }
+        let checked = match item.broken {
+            true => {
+                self.skim(item.span, check);
+                Err(Vec::new())
+            }
+            false => self.recovering(item.span, check),
+        };
+        let broken = checked.is_err();
+        let kind = checked.unwrap_or_else(|errors| {
+            self.diagnostics.extend(errors);
+            DefinitionKind::Types(Vec::new())
+        });
+        self.define(kind, &[], item.span, broken);
     }
 
     fn top_level_external(
@@ -219,7 +227,7 @@ impl Typer<'_> {
         let check = |typer: &mut Self| typer.external(declaration, symbol, span);
         let (kind, broken) = match self.check_or_salvage(span, item.broken, |_| Some(name), check) {
             (Some(External::Name(entry)), _) => {
-                return self.scope.bind(Namespace::Value, &name.text, entry);
+                return self.declare(Namespace::Value, name, entry);
             }
             (Some(External::Function(binding)), broken) => (DefinitionKind::Value(binding), broken),
             (None, broken) => (self.unknown_binding(&[name], span).kind, broken),
@@ -227,7 +235,7 @@ impl Typer<'_> {
         let id = self.define(kind, &[name], span, broken);
         let var =
             self.program.bound_var(&self.program[id].bindings()[0]).expect("it binds one name");
-        self.scope.bind(Namespace::Value, &name.text, Entry::Var(var));
+        self.declare(Namespace::Value, name, Entry::Var(var));
     }
 
     pub fn types(&mut self, group: &[ast::TypeDeclaration], recursive: bool, item: &ast::Item) {
@@ -252,7 +260,7 @@ impl Typer<'_> {
             typer.transaction(item.span, |typer| typer.declare_exception(exception))
         };
         let Some(constructor) = self.unless_broken(item, &[name], declare) else {
-            return self.scope.bind(Namespace::Constructor, &name.text, Entry::Broken);
+            return self.declare(Namespace::Constructor, name, Entry::Broken);
         };
         self.define(DefinitionKind::Exception(constructor), &[name], item.span, false);
         self.bind_members(constructor, &name.text);

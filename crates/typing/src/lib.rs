@@ -5,11 +5,13 @@
 
 mod build;
 mod errors;
+mod index;
 mod infer;
 mod items;
 mod modules;
 mod names;
 mod propagate;
+mod recovery;
 mod typer;
 mod types;
 mod values;
@@ -20,7 +22,9 @@ use refrain_diagnostics::{Diagnostic, FileId};
 use refrain_ir::Program;
 use refrain_syntax::ast;
 
+pub use index::{Index, Item, Link, Meaning, Occurrence};
 pub use infer::show::show_shape;
+pub use names::Namespace;
 
 /// How many parts a type may have, when it is written out in full.
 pub const MAX_TYPE_SIZE: u32 = 50_000;
@@ -66,4 +70,18 @@ pub fn elaborate(
     let mut typer = typer::Typer::new(loader, settings);
     roots.iter().for_each(|&root| _ = typer.project_module(&root.into()));
     typer.finish()
+}
+
+/// Like [`elaborate`], with the index that an editor needs.
+pub fn elaborate_indexed(
+    roots: &[&str],
+    loader: &mut dyn Loader,
+    settings: &Settings,
+) -> (Program, Vec<Diagnostic>, Index) {
+    let mut typer = typer::Typer::new(loader, settings);
+    typer.recorder = Some(index::Recorder::default());
+    roots.iter().for_each(|&root| _ = typer.project_module(&root.into()));
+    let index = typer.take_index();
+    let (program, diagnostics) = typer.finish();
+    (program, diagnostics, index)
 }

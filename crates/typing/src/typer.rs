@@ -8,9 +8,11 @@ use refrain_ir::{DeclId, DefId, ExprKind, Program, ShapeId, TypeId, TypeVarId, V
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use crate::index::Recorder;
 use crate::infer::{Level, Slot, Slots};
 use crate::modules::{Applications, DeferredApplications, Nesting, Units};
 use crate::names::{Entry, LibraryNeeds, Scope, Seal, Table};
+use crate::recovery::Recovery;
 use crate::types::kinds::{Demand, PendingKind};
 use crate::types::logical::Parameter;
 use crate::types::modes::PendingMode;
@@ -65,6 +67,8 @@ pub struct Typer<'a> {
     pub library_needs: LibraryNeeds,
     pub scope: Scope,
     pub attempt: Attempt,
+    /// Present if an index is wanted.
+    pub recorder: Option<Recorder>,
 }
 
 /// What lasts for one try at one top-level definition.
@@ -97,6 +101,8 @@ pub struct Attempt {
     pub has_assume: bool,
     /// Only headers are read: the definition is broken, and this try saves what it can.
     pub salvaging: bool,
+    /// Present if this try goes on after an error.
+    pub recovery: Option<Recovery>,
 }
 
 impl<'a> Typer<'a> {
@@ -128,6 +134,7 @@ impl<'a> Typer<'a> {
             library_needs: LibraryNeeds::default(),
             scope: Scope::default(),
             attempt: Attempt::default(),
+            recorder: None,
         };
         typer.declare_builtins();
         typer

@@ -1,6 +1,6 @@
 //! Errors in expressions and patterns.
 
-use refrain_diagnostics::{Diagnostic, Span};
+use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ir::{Label, Primitive, Scalar, Shape, ShapeId};
 use refrain_syntax::ast::{Name, Path};
 use smol_str::SmolStr;
@@ -68,6 +68,10 @@ pub fn mismatch(
             }
         }
     }
+}
+
+pub fn is_mismatch(error: &Diagnostic) -> bool {
+    matches!(error.code, Code(Kind::Type, 20..=22))
 }
 
 fn advice(found: Option<&Shape>, expected: Option<&Shape>) -> Option<&'static str> {

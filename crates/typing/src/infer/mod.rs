@@ -225,6 +225,11 @@ impl Typer<'_> {
         (!matches!(self.slots.get(root), Slot::Unknown { .. })).then(|| &self.program[root])
     }
 
+    /// Whether a shape began as an unknown, which some earlier code has decided.
+    pub fn was_inferred(&self, shape: ShapeId) -> bool {
+        matches!(self.slots.get(shape), Slot::Link(_))
+    }
+
     pub fn head_decl(&self, shape: ShapeId) -> Option<DeclId> {
         match self.head(shape)? {
             Shape::Named(decl, _) => Some(*decl),

@@ -89,15 +89,15 @@ fn same_named_types(declared: &Entry, given: &Entry, found: &mut Vec<(DeclId, De
 
 fn without(module: &Entry, steps: &[&SmolStr], namespace: Namespace, name: &SmolStr) -> Entry {
     let Entry::Module(table) = module else { return module.clone() };
-    let mut kept = Table::default();
-    for (row_namespace, row_name, entry) in table.visible() {
+    let kept = table.names().filter_map(|named| {
+        let key = (named.key.0, &named.key.1);
         match steps {
-            [] if (row_namespace, row_name) == (namespace, name) => {}
-            [step, rest @ ..] if (row_namespace, row_name) == (Namespace::Module, *step) => {
-                kept.add(row_namespace, row_name, without(entry, rest, namespace, name));
+            [] if key == (namespace, name) => None,
+            [step, rest @ ..] if key == (Namespace::Module, *step) => {
+                Some(named.meaning(without(&named.entry, rest, namespace, name)))
             }
-            _ => kept.add(row_namespace, row_name, entry.clone()),
+            _ => Some(named.clone()),
         }
-    }
-    Entry::Module(kept.into())
+    });
+    Entry::Module(kept.collect::<Table>().into())
 }

@@ -43,8 +43,7 @@ impl Typer<'_> {
                 let mut view = typer.start_matching(&own, written.span);
                 typer.finish_matching(&given.module, &own, &mut view);
                 let seen = typer.copy_entry(&own.module, &mut view.renaming);
-                name.iter()
-                    .for_each(|name| typer.scope.bind(Namespace::Module, &name.text, seen.clone()));
+                name.iter().for_each(|name| typer.declare(Namespace::Module, name, seen.clone()));
             }
             let found =
                 typer.module_for(body, Some(Wanted { matching, module: &declared.body.module }))?;
@@ -71,7 +70,7 @@ impl Typer<'_> {
         };
         let functor = self.generic(signature, span, is_declared, |typer, signature| {
             if let Some((name, signature)) = name.zip(signature) {
-                typer.scope.bind(Namespace::Module, &name.text, signature.module.clone());
+                typer.declare(Namespace::Module, name, signature.module.clone());
             }
             body(typer)
         })?;

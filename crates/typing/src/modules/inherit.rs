@@ -73,7 +73,7 @@ impl Typer<'_> {
             Some(Wanted { matching, module: Entry::Module(wanted) }) => {
                 self.implement(items, wanted, mark, matching)
             }
-            _ => items.iter().for_each(|item| self.item(item)),
+            _ => items.iter().for_each(|item| self.noting_item(item, |typer| typer.item(item))),
         }
         self.scope.in_signature = outer;
         Rc::new(self.scope.close(mark))
@@ -110,7 +110,7 @@ impl Typer<'_> {
             self.match_ready(&mut agenda, mark, matching);
             let due = by_position.remove(&Some(index)).unwrap_or_default();
             let rows: Vec<Row> = due.iter().map(|&at| agenda.rows[at]).collect();
-            self.implementing_item(item, &rows, matching);
+            self.noting_item(item, |typer| typer.implementing_item(item, &rows, matching));
             agenda.turn.extend(due);
         }
         self.match_ready(&mut agenda, mark, matching);
@@ -210,7 +210,8 @@ impl Typer<'_> {
         matching: &mut Matching,
     ) {
         let inherited = self.copy_entry(entry, &mut matching.renaming);
-        self.scope.bind(namespace, name, inherited);
+        let declared = agenda.siblings.named(namespace, name).and_then(|named| named.declared);
+        self.scope.bind_declared(namespace, name, inherited, declared);
         let Entry::Decl(decl) = *entry else { return };
         // The module itself may build the values of a type of its own that is private to others.
         if let Some(own) = matching.renaming.decls.get(&decl) {

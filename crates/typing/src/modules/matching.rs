@@ -39,6 +39,7 @@ impl Typer<'_> {
     pub(super) fn conform(&mut self, found: &Entry, wanted: &Entry, matching: &mut Matching) {
         match (found, wanted) {
             (Entry::Module(found), Entry::Module(wanted)) => {
+                self.note_links(wanted, found);
                 let lost = found.is_incomplete.then_some(Entry::Broken);
                 let find = |_: &Self, namespace, name: &SmolStr| {
                     found.get(namespace, name).cloned().or(lost.clone())

@@ -155,11 +155,14 @@ impl Typer<'_> {
         item: &ast::Item,
         wanted: Option<Wanted>,
     ) {
+        if item.broken {
+            self.skim(item.span, |typer| typer.inside(name, |typer| typer.module(module)));
+        }
         let entry = self.unless_broken(item, name.as_slice(), |typer| {
             typer.inside(name, |typer| typer.module_for(module, wanted))
         });
         if let Some(name) = name {
-            self.scope.bind(Namespace::Module, &name.text, entry.unwrap_or(Entry::Broken));
+            self.declare(Namespace::Module, name, entry.unwrap_or(Entry::Broken));
         }
     }
 

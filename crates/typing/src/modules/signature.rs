@@ -27,6 +27,9 @@ impl Typer<'_> {
         written: Option<&ast::ModuleType>,
         item: &ast::Item,
     ) {
+        if let Some(written) = written.filter(|_| item.broken) {
+            self.skim(item.span, |typer| typer.module_type(written));
+        }
         let signature = self.unless_broken(item, &[name], |typer| {
             let written =
                 written.ok_or_else(|| errors::refused(name.span, "abstract module types"))?;
@@ -34,7 +37,7 @@ impl Typer<'_> {
         });
         let entry =
             signature.map_or(Entry::Broken, |signature| Entry::Signature(Rc::new(signature)));
-        self.scope.bind(Namespace::ModuleType, &name.text, entry);
+        self.declare(Namespace::ModuleType, name, entry);
     }
 
     /// Emits the declarations of a module of this type.
@@ -68,13 +71,13 @@ impl Typer<'_> {
         let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, true));
         let mut defaults: &[Name] = &[];
         for (index, item) in items.iter().enumerate() {
-            match &item.kind {
+            self.noting_item(item, |typer| match &item.kind {
                 ItemKind::DefaultModalities(words) => defaults = words,
                 ItemKind::Val(declaration) | ItemKind::External(declaration, _) => {
-                    self.val(declaration, defaults, &items[index + 1..], item);
+                    typer.val(declaration, defaults, &items[index + 1..], item);
                 }
-                _ => self.signature_item(item),
-            }
+                _ => typer.signature_item(item),
+            });
         }
         self.scope.in_signature = outer;
         Rc::new(self.scope.close(mark))
@@ -87,7 +90,7 @@ impl Typer<'_> {
                     typer.inside(Some(name), |typer| typer.declared_module(written))
                 };
                 let entry = self.unless_broken(item, &[name], declare);
-                self.scope.bind(Namespace::Module, &name.text, entry.unwrap_or(Entry::Broken));
+                self.declare(Namespace::Module, name, entry.unwrap_or(Entry::Broken));
             }
             ItemKind::IncludeSignature(written, modalities) => {
                 let table = self.unless_broken(item, &[], |typer| {
@@ -102,7 +105,7 @@ impl Typer<'_> {
             ItemKind::ModuleSubstitution(name, path) => self.opening(|typer| {
                 let entry = typer
                     .unless_broken(item, &[name], |typer| typer.lookup(Namespace::Module, path));
-                typer.scope.bind(Namespace::Module, &name.text, entry.unwrap_or(Entry::Broken));
+                typer.declare(Namespace::Module, name, entry.unwrap_or(Entry::Broken));
             }),
             ItemKind::Let(_) => {
                 let first = self.emitted.len();
@@ -187,7 +190,7 @@ impl Typer<'_> {
         let (kind, broken) = self.check_or_salvage(item.span, item.broken, |_| Some(name), declare);
         let kind = kind.unwrap_or_else(|| self.unknown_binding(&[name], item.span).kind);
         let id = self.define(kind, &[], item.span, broken);
-        self.scope.bind(Namespace::Value, &name.text, Entry::Var(self.defined_vars(id)[0]));
+        self.declare(Namespace::Value, name, Entry::Var(self.defined_vars(id)[0]));
     }
 
     /// `let var : its declared type = hidden`

@@ -3,7 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use refrain_diagnostics::{Span, deep};
+use refrain_diagnostics::{FileId, Span, deep};
 use refrain_ir::DefinitionKind;
 use refrain_syntax::ast::Name;
 use rustc_hash::FxHashMap;
@@ -62,7 +62,11 @@ impl Typer<'_> {
         }
         self.units.library.insert(name.clone(), None);
         let items = self.loader.library(name)?;
-        let module = self.in_file(name, true, |typer| typer.structure(&items, None));
+        let file = items.first().map(|item| item.span.file);
+        let read = |typer: &mut Self| Entry::Module(typer.structure(&items, None));
+        let Entry::Module(module) = self.in_file(name, file.as_slice(), true, read) else {
+            unreachable!("it is a structure")
+        };
         self.units.library.insert(name.clone(), Some(module.clone()));
         Some(module)
     }
@@ -76,13 +80,7 @@ impl Typer<'_> {
     pub fn whole_stdlib(&mut self, common: &Table) -> Rc<Table> {
         let rest = self.stdlib_rest();
         let whole = self.units.whole_stdlib.get_or_insert_with(|| {
-            let mut whole = Table::default();
-            for (namespace, name, entry) in
-                common.visible().chain(rest.iter().flat_map(|it| it.visible()))
-            {
-                whole.add(namespace, name, entry.clone());
-            }
-            Rc::new(whole)
+            Rc::new(common.names().chain(rest.iter().flat_map(|it| it.names())).cloned().collect())
         });
         whole.clone()
     }
@@ -93,7 +91,9 @@ impl Typer<'_> {
         }
         let module = self.loader.unit(name).map(|unit| {
             self.units.loading.push(name.clone());
-            let module = self.in_file(name, false, |typer| typer.unit(name, &unit));
+            let files: Vec<_> =
+                unit.interface.iter().chain(&unit.implementation).map(|file| file.id).collect();
+            let module = self.in_file(name, &files, false, |typer| typer.unit(name, &unit));
             self.units.loading.pop();
             module
         });
@@ -102,12 +102,13 @@ impl Typer<'_> {
     }
 
     /// Runs `step` in the scope that a file starts with, whatever was being elaborated.
-    fn in_file<T>(
+    fn in_file(
         &mut self,
         name: &SmolStr,
+        files: &[FileId],
         in_library: bool,
-        step: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+        step: impl FnOnce(&mut Self) -> Entry,
+    ) -> Entry {
         let mut scope = self.builtin_scope(in_library);
         if let Some(stdlib) = self.library_module(&"Stdlib".into()) {
             scope.open(Some(stdlib));
@@ -118,8 +119,10 @@ impl Typer<'_> {
         } else {
             SmolStr::default()
         };
+        let start = scope.notes.as_ref().and_then(|notes| notes.scope);
         let outer = (mem::replace(&mut self.scope, scope), mem::take(&mut self.attempt));
         let (result, definitions) = deep(|| self.collect_file(step));
+        self.close_page(files, start, &result);
         (self.scope, self.attempt) = outer;
         self.program.run_order.extend(definitions);
         result

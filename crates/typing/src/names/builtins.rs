@@ -5,6 +5,7 @@ use std::rc::Rc;
 use refrain_ir::Scalar;
 
 use super::{Entry, Namespace, Scope};
+use crate::index::Notes;
 use crate::infer::SCALARS;
 use crate::typer::Typer;
 
@@ -28,7 +29,8 @@ impl Typer<'_> {
 
     /// The built-in names alone, and `bigint` if it is for the library.
     pub fn builtin_scope(&self, in_library: bool) -> Scope {
-        let mut scope = Scope { in_library, ..Scope::default() };
+        let notes = self.recorder.as_ref().map(|_| Notes::default());
+        let mut scope = Scope { in_library, notes, ..Scope::default() };
         scope.open(Some(self.builtin_names.clone()));
         if in_library {
             let bigint = Entry::Shape(self.scalar(Scalar::Bigint));

@@ -56,7 +56,7 @@ impl Typer<'_> {
             return Arc::default();
         }
         for row in self.scope.lemmas.rows_read..self.scope.bound.rows.len() {
-            let found = self.lemmas_of(&self.scope.bound.rows[row].entry);
+            let found = self.lemmas_of(&self.scope.bound.rows[row].named.entry);
             self.scope.lemmas.bound.extend(found.into_iter().map(|lemma| (row, lemma)));
         }
         self.scope.lemmas.rows_read = self.scope.bound.rows.len();

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use refrain_diagnostics::Span;
 use refrain_ir::ShapeId;
 use refrain_syntax::ast::{Name, Path};
 
-use super::{Bar, Entry, Namespace, Seal, Table};
+use super::{Bar, Entry, Named, Namespace, Seal, Table};
 use crate::errors;
 use crate::typer::{Checked, Failure, Typer};
 
@@ -32,10 +33,14 @@ impl Typer<'_> {
         owner: ShapeId,
     ) -> Checked<Entry> {
         let Some(decl) = self.head_decl(owner).filter(|_| path.modules.is_empty()) else {
+            if path.modules.is_empty() && self.head(owner).is_none() {
+                self.refuse_to_guess_member(namespace, &path.name.text)?;
+            }
             return self.lookup(namespace, path);
         };
-        if let Some(member) = self.members.get(&(decl, path.name.text.clone())) {
-            return Ok(member.clone());
+        if let Some(member) = self.members.get(&(decl, path.name.text.clone())).cloned() {
+            self.note_use(namespace, &path.name, &member, None);
+            return Ok(member);
         }
         let names = self.member_names(decl, namespace);
         if !names.is_empty() {
@@ -70,24 +75,31 @@ impl Typer<'_> {
         namespace: Namespace,
         name: &Name,
     ) -> Checked<Entry> {
-        let mut found = match module {
-            Some(module) => module.get(namespace, &name.text).cloned(),
-            None => self.scope.get(namespace, &name.text).cloned(),
+        let known = match module {
+            Some(module) => module.named(namespace, &name.text),
+            None => self.scope.named(namespace, &name.text),
         };
+        let parts = |named: &Named| (named.entry.clone(), named.declared);
+        let mut found = known.map(parts);
         if found.is_none() && namespace == Namespace::Module && self.sees_library(module) {
-            found = match module {
+            let file = match module {
                 None => self.file_module(name)?,
                 Some(_) => self.library_module(&name.text).map(Entry::Module),
             };
-            if let Some(Entry::Module(file)) = &found {
+            if let Some(Entry::Module(file)) = &file {
                 self.scope.lemmas.name_file(file);
             }
+            found = file.map(|file| (file.clone(), self.file_start(&file)));
         }
         let is_sought = found.is_none()
             && matches!(namespace, Namespace::Value | Namespace::Constructor | Namespace::Type)
             && self.sees_library(module);
         let rest = if is_sought { self.stdlib_rest() } else { None };
-        match found.or_else(|| rest.as_ref()?.get(namespace, &name.text).cloned()) {
+        let found = found.or_else(|| rest.as_ref()?.named(namespace, &name.text).map(parts));
+        if let Some((entry, declared)) = &found {
+            self.note_use(namespace, name, entry, *declared);
+        }
+        match found.map(|(entry, _)| entry) {
             None => Err(self.unbound(module, rest.as_deref(), namespace, name)),
             Some(Entry::Broken) => Err(Failure::Silent),
             Some(Entry::Barred(bar, declared)) => Err(errors::barred(bar, name, declared).into()),
@@ -98,6 +110,19 @@ impl Typer<'_> {
             }
             Some(Entry::Sealed(var, _)) => Ok(Entry::Var(var)),
             Some(entry) => Ok(entry),
+        }
+    }
+
+    /// A field is noted later, once its record is settled.
+    fn note_use(
+        &mut self,
+        namespace: Namespace,
+        name: &Name,
+        entry: &Entry,
+        declared: Option<Span>,
+    ) {
+        if !matches!(entry, Entry::Field(..)) {
+            self.note(namespace, name, entry, declared);
         }
     }
 
@@ -142,10 +167,10 @@ impl Typer<'_> {
         }
         let mut names: Vec<&str> = Vec::new();
         if self.diagnostics.len() < MAX_SUGGESTIONS {
-            names.extend(rest.into_iter().flat_map(|rest| rest.names(namespace)));
+            names.extend(rest.into_iter().flat_map(|rest| rest.spellings(namespace)));
             match module {
-                Some(module) => names.extend(module.names(namespace)),
-                None => names.extend(self.scope.names(namespace)),
+                Some(module) => names.extend(module.spellings(namespace)),
+                None => names.extend(self.scope.spellings(namespace)),
             }
         }
         if namespace == Namespace::Module && module.is_none() {

@@ -13,11 +13,12 @@ use refrain_ir::{ConstructorId, DeclId, Primitive, ShapeId, VarId};
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
+use crate::index::{Change, Notes, ScopeId};
 use crate::infer::Level;
 use crate::modules::{Due, Functor, Template};
 pub use lemmas::LibraryNeeds;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Namespace {
     Value,
     Constructor,
@@ -113,59 +114,84 @@ pub struct Table {
     lemmas: OnceCell<Vec<VarId>>,
 }
 
+/// A name with its meaning.
+#[derive(Clone)]
+pub struct Named {
+    pub key: Key,
+    pub entry: Entry,
+    /// The name that binds it, if the entry may not tell.
+    pub declared: Option<Span>,
+}
+
 struct Row {
-    key: Key,
-    entry: Entry,
+    named: Named,
     shadows: Option<usize>,
 }
 
-impl Table {
-    fn bind(&mut self, key: Key, entry: Entry) {
-        self.size += entry.size();
-        let shadows = self.latest.insert(key.clone(), self.rows.len());
-        self.rows.push(Row { key, entry, shadows });
+impl FromIterator<Named> for Table {
+    fn from_iter<I: IntoIterator<Item = Named>>(names: I) -> Table {
+        let mut table = Table::default();
+        names.into_iter().for_each(|named| table.bind(named));
+        table
     }
+}
 
-    pub fn add(&mut self, namespace: Namespace, name: &SmolStr, entry: Entry) {
-        self.bind((namespace, name.clone()), entry);
+impl Table {
+    fn bind(&mut self, named: Named) {
+        self.size += named.entry.size();
+        let shadows = self.latest.insert(named.key.clone(), self.rows.len());
+        self.rows.push(Row { named, shadows });
     }
 
     /// The latest meaning of each name, in the order that they were bound.
+    pub fn names(&self) -> impl Iterator<Item = &Named> {
+        let rows = self.rows.iter().map(|row| &row.named).enumerate();
+        rows.filter(|(at, named)| self.latest[&named.key] == *at).map(|(_, named)| named)
+    }
+
     pub fn visible(&self) -> impl Iterator<Item = (Namespace, &SmolStr, &Entry)> {
-        let rows = self.rows.iter().enumerate().filter(|(at, row)| self.latest[&row.key] == *at);
-        rows.map(|(_, row)| (row.key.0, &row.key.1, &row.entry))
+        self.names().map(|named| (named.key.0, &named.key.1, &named.entry))
     }
 
     /// The same names, each with its meaning changed.
     pub fn map(&self, mut change: impl FnMut(&Entry) -> Entry) -> Rc<Table> {
-        let mut table = Table { is_incomplete: self.is_incomplete, ..Table::default() };
-        self.visible()
-            .for_each(|(namespace, name, entry)| table.add(namespace, name, change(entry)));
-        Rc::new(table)
+        let changed = self.names().map(|named| named.meaning(change(&named.entry)));
+        Rc::new(Table { is_incomplete: self.is_incomplete, ..changed.collect() })
     }
 
-    fn pop(&mut self) -> Option<Row> {
-        let row = self.rows.pop()?;
-        self.size -= row.entry.size();
-        match row.shadows {
-            Some(earlier) => self.latest.insert(row.key.clone(), earlier),
-            None => self.latest.remove(&row.key),
+    fn pop(&mut self) {
+        let Some(Row { named, shadows }) = self.rows.pop() else { return };
+        self.size -= named.entry.size();
+        match shadows {
+            Some(earlier) => self.latest.insert(named.key, earlier),
+            None => self.latest.remove(&named.key),
         };
-        Some(row)
     }
 
     /// Every meaning of a name with its position, the latest first.
-    fn meanings(&self, key: &Key) -> impl Iterator<Item = (usize, &Entry)> + use<'_> {
+    fn meanings(&self, key: &Key) -> impl Iterator<Item = (usize, &Named)> + use<'_> {
         successors(self.latest.get(key).copied(), |&at| self.rows[at].shadows)
-            .map(|at| (at, &self.rows[at].entry))
+            .map(|at| (at, &self.rows[at].named))
+    }
+
+    pub fn named(&self, namespace: Namespace, name: &str) -> Option<&Named> {
+        self.meanings(&(namespace, name.into())).next().map(|(_, named)| named)
     }
 
     pub fn get(&self, namespace: Namespace, name: &str) -> Option<&Entry> {
-        self.meanings(&(namespace, name.into())).next().map(|(_, entry)| entry)
+        self.named(namespace, name).map(|named| &named.entry)
     }
 
-    fn names(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter(move |row| row.key.0 == namespace).map(|row| row.key.1.as_str())
+    fn spellings(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
+        let keys = self.rows.iter().map(|row| &row.named.key);
+        keys.filter(move |key| key.0 == namespace).map(|key| key.1.as_str())
+    }
+}
+
+impl Named {
+    /// The same name, standing for something else.
+    pub fn meaning(&self, entry: Entry) -> Named {
+        Named { key: self.key.clone(), entry, declared: self.declared }
     }
 }
 
@@ -189,6 +215,8 @@ pub struct Scope {
     /// What a signature asks of the definitions whose names are at these places.
     pub due: FxHashMap<Span, Due>,
     pub lemmas: lemmas::InScope,
+    /// Present if an index is wanted.
+    pub notes: Option<Notes>,
 }
 
 #[derive(Clone, Copy)]
@@ -196,11 +224,33 @@ pub struct Mark {
     bound: usize,
     opened: usize,
     broken_opens: usize,
+    noted: ScopeId,
 }
 
 impl Scope {
     pub fn bind(&mut self, namespace: Namespace, name: &SmolStr, entry: Entry) {
-        self.bound.bind((namespace, name.clone()), entry);
+        self.bind_declared(namespace, name, entry, None);
+    }
+
+    pub fn bind_declared(
+        &mut self,
+        namespace: Namespace,
+        name: &SmolStr,
+        entry: Entry,
+        declared: Option<Span>,
+    ) {
+        self.bind_named(Named { key: (namespace, name.clone()), entry, declared });
+    }
+
+    pub fn bind_all(&mut self, table: &Table) {
+        table.names().for_each(|named| self.bind_named(named.clone()));
+    }
+
+    fn bind_named(&mut self, named: Named) {
+        if let Some(notes) = &mut self.notes {
+            notes.change_scope(Change::Bind(named.clone()));
+        }
+        self.bound.bind(named);
     }
 
     /// `None` is a module with an error.
@@ -209,6 +259,9 @@ impl Scope {
         let others = self.open_modules().iter().filter(|(_, open)| !Rc::ptr_eq(open, &module));
         let opened = others.cloned().chain([(self.bound.rows.len(), module.clone())]).collect();
         self.opened.push(opened);
+        if let Some(notes) = &mut self.notes {
+            notes.change_scope(Change::Open(module));
+        }
     }
 
     fn open_modules(&self) -> &[(usize, Rc<Table>)] {
@@ -218,20 +271,19 @@ impl Scope {
     /// Makes a module's names the scope's own. `None` is a module with an error.
     pub fn include(&mut self, module: Option<Rc<Table>>) {
         let Some(module) = module else { return self.open(None) };
-        module
-            .visible()
-            .for_each(|(namespace, name, entry)| self.bind(namespace, name, entry.clone()));
+        self.bind_all(&module);
     }
 
     /// What the structure that began at `mark` has bound a name to so far.
     pub fn bound_since(&self, mark: Mark, namespace: Namespace, name: &SmolStr) -> Option<&Entry> {
-        let (at, entry) = self.bound.meanings(&(namespace, name.clone())).next()?;
-        (at >= mark.bound).then_some(entry)
+        let (at, named) = self.bound.meanings(&(namespace, name.clone())).next()?;
+        (at >= mark.bound).then_some(&named.entry)
     }
 
     pub fn mark(&self) -> Mark {
         let (bound, opened) = (self.bound.rows.len(), self.opened.len());
-        Mark { bound, opened, broken_opens: self.broken_opens }
+        let noted = self.notes.as_ref().and_then(|notes| notes.scope);
+        Mark { bound, opened, broken_opens: self.broken_opens, noted }
     }
 
     pub fn truncate(&mut self, mark: Mark) {
@@ -241,27 +293,26 @@ impl Scope {
         self.lemmas.truncate(mark.bound);
         self.opened.truncate(mark.opened);
         self.broken_opens = mark.broken_opens;
+        if let Some(notes) = &mut self.notes {
+            notes.scope = mark.noted;
+        }
     }
 
     /// Leaves a structure, and gives the module of the names that it bound.
     pub fn close(&mut self, mark: Mark) -> Table {
-        let mut module = Table::default();
-        for row in &self.bound.rows[mark.bound..] {
-            module.bind(row.key.clone(), row.entry.clone());
-        }
+        let mut module: Table =
+            self.bound.rows[mark.bound..].iter().map(|row| row.named.clone()).collect();
         module.is_incomplete = self.broken_opens > mark.broken_opens;
         self.truncate(mark);
         module
     }
 
-    /// Takes the names bound since a mark out of scope, to be bound again later.
-    pub fn take_since(&mut self, mark: Mark) -> Vec<(Namespace, SmolStr, Entry)> {
-        let rows = self.close(mark).rows.into_iter();
-        rows.map(|row| (row.key.0, row.key.1, row.entry)).collect()
+    pub fn named(&self, namespace: Namespace, name: &SmolStr) -> Option<&Named> {
+        self.find(namespace, name, |_| true)
     }
 
     pub fn get(&self, namespace: Namespace, name: &SmolStr) -> Option<&Entry> {
-        self.find(namespace, name, |_| true)
+        self.named(namespace, name).map(|named| &named.entry)
     }
 
     /// The latest meaning of a name that passes a test.
@@ -270,22 +321,22 @@ impl Scope {
         namespace: Namespace,
         name: &SmolStr,
         wanted: impl Fn(&Entry) -> bool,
-    ) -> Option<&Entry> {
+    ) -> Option<&Named> {
         let key = (namespace, name.clone());
-        let bound = self.bound.meanings(&key).find(|(_, entry)| wanted(entry));
+        let bound = self.bound.meanings(&key).find(|(_, named)| wanted(&named.entry));
         let later_opens = self
             .open_modules()
             .iter()
             .rev()
             .take_while(|(after, _)| bound.is_none_or(|(at, _)| at < *after));
-        let opened = later_opens.flat_map(|(_, module)| module.meanings(&key));
-        opened.map(|(_, entry)| entry).find(|entry| wanted(entry)).or(bound.map(|(_, entry)| entry))
+        let mut opened = later_opens.flat_map(|(_, module)| module.meanings(&key));
+        opened.find(|(_, named)| wanted(&named.entry)).or(bound).map(|(_, named)| named)
     }
 
-    fn names(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
+    fn spellings(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
         let opened =
-            self.open_modules().iter().flat_map(move |(_, module)| module.names(namespace));
-        opened.chain(self.bound.names(namespace))
+            self.open_modules().iter().flat_map(move |(_, module)| module.spellings(namespace));
+        opened.chain(self.bound.spellings(namespace))
     }
 
     /// A name defined here, as a user's file would write it.

@@ -86,19 +86,26 @@ impl Typer<'_> {
         let (name, span) = (self.scope.qualify(&case.name.text), case.name.span);
         let constructor =
             Constructor { name, span, owner, tag, fields, definition: None, behind: None };
-        Ok(self.program.arenas.constructors.alloc(constructor))
+        let constructor = self.program.arenas.constructors.alloc(constructor);
+        self.note(Namespace::Constructor, &case.name, &Entry::Constructor(constructor), None);
+        if let ConstructorArguments::Record(fields) = &case.arguments {
+            self.note_fields(constructor, fields);
+        }
+        Ok(constructor)
     }
 
     pub(super) fn record_constructor(
         &mut self,
-        fields: &[FieldDeclaration],
+        written: &[FieldDeclaration],
         owner: DeclId,
     ) -> Checked<ConstructorId> {
-        let fields = self.fields(fields)?;
+        let fields = self.fields(written)?;
         let (name, span) = (SmolStr::default(), self.program[owner].span);
         let constructor =
             Constructor { name, span, owner, tag: 0, fields, definition: None, behind: None };
-        Ok(self.program.arenas.constructors.alloc(constructor))
+        let constructor = self.program.arenas.constructors.alloc(constructor);
+        self.note_fields(constructor, written);
+        Ok(constructor)
     }
 
     /// `C : … -> ('a, 'b) t` gives the parameters of `t` new names. Anything else is a GADT.
@@ -111,7 +118,7 @@ impl Typer<'_> {
             let ast::TypeKind::Variable(name) = &argument.kind else {
                 return Err(errors::gadt(result.span).into());
             };
-            self.scope.bind(Namespace::TypeVariable, &name.text, Entry::Shape(shape));
+            self.declare(Namespace::TypeVariable, name, Entry::Shape(shape));
         }
         let written = self.written(result)?;
         match self.head(written.shape) {

@@ -64,7 +64,7 @@ impl Typer<'_> {
         };
         let decls = self.transaction(span, |typer| typer.declare_types(&own, recursive, span))?;
         for (declaration, &decl) in group.iter().zip(&decls) {
-            self.scope.bind(Namespace::Type, &declaration.name.text, Entry::Decl(decl));
+            self.declare(Namespace::Type, &declaration.name, Entry::Decl(decl));
             self.bind_all_members(decl);
         }
         for (declaration, &decl) in
@@ -77,7 +77,13 @@ impl Typer<'_> {
             let mut renaming = Renaming::default();
             self.equate(restated, decl, &mut renaming);
             self.check_declaration(restated, decl, &mut renaming, declaration.span)?;
-            self.bind_all_members(self.datatype_of(decl));
+            let [restated, original] = [restated, self.datatype_of(decl)].map(|decl| {
+                let mark = self.scope.mark();
+                self.bind_all_members(decl);
+                self.scope.close(mark)
+            });
+            self.note_links(&restated, &original);
+            self.scope.bind_all(&original);
         }
         Ok(decls)
     }
@@ -91,9 +97,9 @@ impl Typer<'_> {
 
     pub fn bind_broken_types(&mut self, group: &[TypeDeclaration]) {
         for declaration in group {
-            self.scope.bind(Namespace::Type, &declaration.name.text, Entry::Broken);
+            self.declare(Namespace::Type, &declaration.name, Entry::Broken);
             let (namespace, names) = member_names(declaration);
-            names.iter().for_each(|name| self.scope.bind(namespace, &name.text, Entry::Broken));
+            names.iter().for_each(|name| self.declare(namespace, name, Entry::Broken));
         }
     }
 
@@ -108,7 +114,7 @@ impl Typer<'_> {
         let decls = group.iter().map(|declaration| self.reserve(declaration));
         let decls = decls.collect::<Checked<Vec<_>>>()?;
         for (declaration, &decl) in group.iter().zip(&decls).filter(|_| recursive) {
-            self.scope.bind(Namespace::Type, &declaration.name.text, Entry::Decl(decl));
+            self.declare(Namespace::Type, &declaration.name, Entry::Decl(decl));
             let (namespace, names) = member_names(declaration);
             for name in names {
                 self.scope.bind(
@@ -175,7 +181,7 @@ impl Typer<'_> {
     fn bind_parameters(&mut self, declaration: &TypeDeclaration, decl: DeclId) {
         for (parameter, shape) in declaration.parameters.iter().zip(self.parameter_shapes(decl)) {
             if let Some(name) = &parameter.name {
-                self.scope.bind(Namespace::TypeVariable, &name.text, Entry::Shape(shape));
+                self.declare(Namespace::TypeVariable, name, Entry::Shape(shape));
             }
         }
     }

@@ -11,8 +11,10 @@ use refrain_syntax::ast::{self, Name, Path, TypeKind};
 
 use crate::build;
 use crate::errors::{self, Subject};
+use crate::index::RegionKind;
 use crate::infer::{Level, Slot};
-use crate::names::{Entry, Namespace};
+use crate::names::{Entry, Named, Namespace};
+use crate::recovery::Suspects;
 use crate::typer::{Checked, Failure, Typer};
 
 #[derive(Clone, Copy)]
@@ -23,15 +25,24 @@ pub struct Written {
 
 impl Typer<'_> {
     pub fn written(&mut self, ty: &ast::Type) -> Checked<Written> {
+        self.note_region(ty.span, RegionKind::Type);
+        let written = self.tolerate(|_| Suspects::default(), |typer| typer.written_node(ty))?;
+        Ok(written.unwrap_or_else(|| self.any_type()))
+    }
+
+    /// The type `_`.
+    pub fn any_type(&mut self) -> Written {
+        let shape = self.unknown();
+        self.plain(shape)
+    }
+
+    fn written_node(&mut self, ty: &ast::Type) -> Checked<Written> {
         deep(|| match &ty.kind {
             TypeKind::Error => Err(Failure::Silent),
             TypeKind::Wildcard if self.needs_closed_types() => {
                 Err(errors::free_type_variable(ty.span, "_").into())
             }
-            TypeKind::Wildcard => {
-                let shape = self.unknown();
-                Ok(self.plain(shape))
-            }
+            TypeKind::Wildcard => Ok(self.any_type()),
             TypeKind::Variable(name) => self.named_variable(name).map(|shape| self.plain(shape)),
             TypeKind::Named(path, arguments) => self.applied_name(path, arguments, ty.span),
             TypeKind::Tuple(components) => {
@@ -46,7 +57,7 @@ impl Typer<'_> {
                 let base = self.written(payload)?;
                 let var = self.var(binder.text.clone(), base.shape, binder.span);
                 let predicate = self.scoped(|typer| {
-                    typer.scope.bind(Namespace::Value, &binder.text, Entry::Var(var));
+                    typer.declare(Namespace::Value, binder, Entry::Var(var));
                     typer.predicate(predicate)
                 })?;
                 let refinement = Refinement { binder: var, base: base.ty, predicate };
@@ -106,7 +117,7 @@ impl Typer<'_> {
         level: Level,
     ) -> Checked<TypeVarId> {
         let (variable, shape) = self.type_variable(binder.name.text.clone(), Slot::Rigid(level));
-        self.scope.bind(namespace, &binder.name.text, Entry::Shape(shape));
+        self.declare(namespace, &binder.name, Entry::Shape(shape));
         if let Some(kind) = &binder.kind {
             self.declare_kind(variable, kind)?;
         }
@@ -132,7 +143,10 @@ impl Typer<'_> {
     }
 
     fn named_variable(&mut self, name: &Name) -> Checked<ShapeId> {
-        if let Some(&Entry::Shape(shape)) = self.scope.get(Namespace::TypeVariable, &name.text) {
+        if let Some(&Named { entry: Entry::Shape(shape), declared, .. }) =
+            self.scope.named(Namespace::TypeVariable, &name.text)
+        {
+            self.note(Namespace::TypeVariable, name, &Entry::Shape(shape), declared);
             if self.attempt.in_predicate {
                 self.attempt.named_in_predicates.insert(shape);
             }
@@ -141,13 +155,12 @@ impl Typer<'_> {
         if self.attempt.declaring {
             return Err(errors::free_type_variable(name.span, &format!("'{}", name.text)).into());
         }
-        if let Some(&shape) = self.attempt.type_variables.get(&name.text) {
-            return Ok(shape);
-        }
         // It means one type throughout the top-level definition, so only that may generalise it.
-        let shape =
-            self.unknown_at(self.scope.outer_level.unwrap_or(0) + 1, Some(name.text.clone()));
+        let shape = self.attempt.type_variables.get(&name.text).copied().unwrap_or_else(|| {
+            self.unknown_at(self.scope.outer_level.unwrap_or(0) + 1, Some(name.text.clone()))
+        });
         self.attempt.type_variables.insert(name.text.clone(), shape);
+        self.note(Namespace::TypeVariable, name, &Entry::Shape(shape), None);
         Ok(shape)
     }
 
@@ -202,7 +215,7 @@ impl Typer<'_> {
         }
         let binder = arrow.binder.as_ref().map(|name| {
             let var = self.var(name.text.clone(), parameter.shape, name.span);
-            self.scope.bind(Namespace::Value, &name.text, Entry::Var(var));
+            self.declare(Namespace::Value, name, Entry::Var(var));
             var
         });
         let result = self.written(&arrow.codomain)?;

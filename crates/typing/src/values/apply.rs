@@ -112,6 +112,7 @@ impl Typer<'_> {
             return self.value_of(entry, name, span).map(Callee::Function);
         };
         let (instance, shape) = self.instantiate(external, span)?;
+        self.note_shape(name, shape);
         Ok(Callee::Primitive(op, instance, shape, span))
     }
 
@@ -151,6 +152,9 @@ impl Typer<'_> {
         // Checking some arguments can show that the result is a function, as a format does.
         while let Some(next) = given.front() {
             if self.head(rest).is_none() {
+                if given.iter().any(|argument| argument.label != Label::None) {
+                    self.refuse_to_guess()?;
+                }
                 rest = self.guess_arrow(rest, next.label.clone(), callee_span)?;
             }
             let mut matched = Vec::new();

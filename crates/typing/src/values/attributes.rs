@@ -2,7 +2,7 @@
 
 use refrain_diagnostics::Span;
 use refrain_ir::{
-    Binding, Case, Connective, Constant, ExprId, ExprKind, Node, PatternId, Scalar, Shape,
+    Binding, Case, Connective, Constant, ExprId, ExprKind, Node, PatternId, Scalar, Shape, Var,
 };
 use refrain_syntax::ast::{self, Attribute, AttributeKind};
 
@@ -118,7 +118,8 @@ impl Typer<'_> {
         own.sort_unstable();
         let mut expr = self.scoped(|typer| {
             for (named, var) in annotated.chain(own.into_iter().map(|var| (var, var))) {
-                typer.scope.bind(Namespace::Value, &typer.program[named].name, Entry::Var(var));
+                let Var { name, span, .. } = &typer.program[named];
+                typer.scope.bind_declared(Namespace::Value, name, Entry::Var(var), Some(*span));
             }
             check(typer)
         })?;

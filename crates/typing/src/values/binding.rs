@@ -8,10 +8,12 @@ use refrain_syntax::ast::{self, Name, ParameterKind};
 use smol_str::SmolStr;
 
 use super::function::Header;
+use super::lemma::lemma_name;
 use super::pattern::{Binders, names_in};
 use crate::build::plain_binding;
 use crate::modules::Due;
-use crate::names::{Bar, Entry, Namespace, Seal};
+use crate::names::{Bar, Entry, Namespace, Seal, Table};
+use crate::recovery::Suspects;
 use crate::typer::{Checked, Typer};
 use crate::types::{Written, distinct};
 
@@ -46,7 +48,7 @@ struct Parts<'e> {
 struct Signature {
     explicit: Vec<TypeVarId>,
     /// The names that the explicit variables have in the value.
-    type_names: Vec<(Namespace, SmolStr, Entry)>,
+    type_names: Table,
     annotation: Option<Written>,
     shape: ShapeId,
 }
@@ -118,12 +120,13 @@ impl Typer<'_> {
         expected: ShapeId,
         span: Span,
     ) -> Checked<ExprId> {
-        check_distinct(written)?;
+        self.despite(check_distinct(written))?;
         let mut steps = Vec::new();
         for round in rounds(written) {
             let mut names = Vec::new();
             for group in round {
-                let bound = self.group(&group)?;
+                let bound = self.tolerate(|_| Suspects::default(), |typer| typer.group(&group))?;
+                let bound = bound.unwrap_or_else(|| self.unknown_group(&group, span));
                 steps.push(bound.kind);
                 steps.extend(bound.lemmas.into_iter().map(DefinitionKind::Value));
                 names.extend(bound.names);
@@ -228,7 +231,7 @@ impl Typer<'_> {
         let annotation = annotation.or_else(|| contract.map(&mut instance));
         let expected = annotation.or_else(|| outline.map(instance));
         let shape = expected.map_or_else(|| self.unknown(), |written| written.shape);
-        Ok(Signature { explicit, type_names: self.scope.take_since(mark), annotation, shape })
+        Ok(Signature { explicit, type_names: self.scope.close(mark), annotation, shape })
     }
 
     fn plain_binding(
@@ -260,7 +263,7 @@ impl Typer<'_> {
         let mut vars = Vec::new();
         for name in written.iter().flat_map(|binding| names_in(&binding.pattern)) {
             let shape = self.unknown();
-            let var = self.var(name.text.clone(), shape, name.span);
+            let var = self.named_var(name, shape);
             self.scope.bind(Namespace::Value, &name.text, Entry::Sealed(var, seal));
             vars.push(var);
         }
@@ -304,9 +307,7 @@ impl Typer<'_> {
         let level = self.attempt.level;
         self.attempt.level += u32::from(!signature.explicit.is_empty());
         let binding = self.scoped(|typer| {
-            for (namespace, name, entry) in &signature.type_names {
-                typer.scope.bind(*namespace, name, entry.clone());
-            }
+            typer.scope.bind_all(&signature.type_names);
             let value = match parts(written).value {
                 Some(value) => typer.spine_or_body(value, own, signature.shape)?,
                 None => {
@@ -334,16 +335,20 @@ impl Typer<'_> {
         binding
     }
 
+    /// `unknown_binding` for the names of a group and their `f_def`s.
+    pub fn unknown_group(&mut self, group: &Group, span: Span) -> Bound {
+        let lemmas: Vec<_> =
+            group.bindings.iter().filter_map(|binding| lemma_name(binding)).collect();
+        self.unknown_binding(&group.names().into_iter().chain(&lemmas).collect::<Vec<_>>(), span)
+    }
+
     /// The last resort for a broken binding: each of its names has every type.
     pub fn unknown_binding(&mut self, names: &[&Name], span: Span) -> Bound {
         self.attempt.level += 1;
         let shapes = self.unknowns(names.len());
         self.attempt.level -= 1;
-        let vars: Vec<VarId> = names
-            .iter()
-            .zip(&shapes)
-            .map(|(name, &shape)| self.var(name.text.clone(), shape, name.span))
-            .collect();
+        let vars: Vec<VarId> =
+            names.iter().zip(&shapes).map(|(name, &shape)| self.named_var(name, shape)).collect();
         let patterns: Vec<_> = vars.iter().map(|&var| self.variable_pattern(var)).collect();
         let pattern = match patterns[..] {
             [] => {

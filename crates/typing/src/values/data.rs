@@ -42,6 +42,7 @@ impl Typer<'_> {
         else {
             unreachable!("only constructors are bound as constructors")
         };
+        self.note_shape(&path.name, whole);
         Ok((constructor, self.field_shapes(subject, constructor, whole, span)?))
     }
 

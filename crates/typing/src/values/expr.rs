@@ -7,12 +7,14 @@ use refrain_syntax::ast::{self, ExprKind as Ast, Keyword, Literal, Name, Path};
 use super::function::Header;
 use crate::build::{self, plain_binding};
 use crate::errors;
+use crate::index::RegionKind;
 use crate::names::{Entry, Namespace};
 use crate::typer::{Checked, Failure, Typer};
 
 impl Typer<'_> {
     pub fn check(&mut self, expr: &ast::Expr, expected: ShapeId) -> Checked<ExprId> {
-        deep(|| self.check_node(expr, expected))
+        self.note_region(expr.span, RegionKind::Expression(expected));
+        deep(|| self.or_hole(expr, expected, |typer| typer.check_node(expr, expected)))
     }
 
     pub fn infer(&mut self, expr: &ast::Expr) -> Checked<ExprId> {
@@ -53,9 +55,8 @@ impl Typer<'_> {
             }
             Ast::LetModule(name, module, body) => {
                 self.with_local_module(name.as_ref(), module, span, |typer, entry| {
-                    name.iter().for_each(|name| {
-                        typer.scope.bind(Namespace::Module, &name.text, entry.clone())
-                    });
+                    name.iter()
+                        .for_each(|name| typer.declare(Namespace::Module, name, entry.clone()));
                     typer.check(body, expected)
                 })
             }
@@ -124,7 +125,7 @@ impl Typer<'_> {
     }
 
     pub fn value_of(&mut self, entry: Entry, name: &Name, span: Span) -> Checked<ExprId> {
-        match entry {
+        let value = match entry {
             Entry::Var(var) => self.use_of(var, span),
             Entry::Primitive(op, external) => self.primitive_as_function(op, external, span),
             Entry::Mutable(cell, depth) => {
@@ -134,7 +135,9 @@ impl Typer<'_> {
             }
             Entry::InlineRecord(..) => Err(errors::inline_record_escapes(name).into()),
             _ => unreachable!("only values are bound as values"),
-        }
+        }?;
+        self.note_shape(name, self.program[value].shape);
+        Ok(value)
     }
 
     pub fn use_of(&mut self, var: VarId, span: Span) -> Checked<ExprId> {
@@ -181,11 +184,7 @@ impl Typer<'_> {
         binding.annotation =
             written.map(|written| self.ty(Type::Named(reference, vec![written.ty])));
         self.attempt.local_types.extend(binding.annotation.map(|ty| (cell, ty)));
-        self.scope.bind(
-            Namespace::Value,
-            &name.text,
-            Entry::Mutable(cell, self.attempt.function_depth),
-        );
+        self.declare(Namespace::Value, name, Entry::Mutable(cell, self.attempt.function_depth));
         let body = self.check(body, expected)?;
         Ok(self.let_in(binding, body, span))
     }

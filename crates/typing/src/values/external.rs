@@ -126,7 +126,7 @@ impl Typer<'_> {
         self.attempt.level += 1;
         let (explicit, written) = self.scoped(|typer| typer.scheme(ty))?;
         self.attempt.level -= 1;
-        let var = self.var(name.text.clone(), written.shape, name.span);
+        let var = self.named_var(name, written.shape);
         (self.program[var].generics, self.program[var].declared) = (explicit, Some(written.ty));
         self.generalize(&[var]);
         Ok(var)

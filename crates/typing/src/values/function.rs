@@ -11,6 +11,7 @@ use super::cases::Examined;
 use super::pattern::Binders;
 use crate::build::{self, plain_binding};
 use crate::errors::{self, Subject};
+use crate::index::RegionKind;
 use crate::names::{Bar, Entry, Namespace, Seal};
 use crate::typer::{Checked, Typer};
 use crate::types::Written;
@@ -155,14 +156,16 @@ impl Typer<'_> {
             }
             _ => {
                 let is_first = partial.arrows.is_empty();
-                Err(errors::unexpected_function(
+                let error = errors::unexpected_function(
                     &mut self.printer(),
                     span,
                     partial.rest,
                     label,
                     is_first,
-                )
-                .into())
+                );
+                self.despite(Err(error.into()))?;
+                partial.rest = self.unknown();
+                self.next_parameter(label, partial, span)
             }
         }
     }
@@ -190,7 +193,8 @@ impl Typer<'_> {
         let written = self
             .sealing(&partial.seals, |typer| annotation.map(|ty| typer.written(ty)).transpose())?;
         if let Some(written) = written {
-            self.expect_of(Subject::Pattern, span, written.shape, inner)?;
+            let agreement = self.expect_of(Subject::Pattern, span, written.shape, inner);
+            self.despite(agreement)?;
         }
         arrow.parameter_modes = self.modes(&parameter.modes, inner)?;
         let mut ty = written.map(|written| written.ty);
@@ -198,7 +202,7 @@ impl Typer<'_> {
             (&parameter.pattern.kind, &parameter.default)
         {
             self.program[var].name = name.text.clone();
-            self.scope.bind(Namespace::Value, &name.text, Entry::Var(var));
+            self.declare(Namespace::Value, name, Entry::Var(var));
         } else {
             let mut binders = Binders::default();
             let pattern = self.sealing(&partial.seals, |typer| {
@@ -312,7 +316,9 @@ impl Typer<'_> {
             header.result.map(|ty| typer.written(ty)).transpose()
         })?;
         if let Some((ty, written)) = header.result.zip(result) {
-            self.expect_of(Subject::Annotation, ty.span, written.shape, partial.rest)?;
+            let agreement =
+                self.expect_of(Subject::Annotation, ty.span, written.shape, partial.rest);
+            self.despite(agreement)?;
         }
         let modes = self.modes(header.result_modes, partial.rest)?;
         let result = result.map(|written| written.ty);
@@ -350,6 +356,7 @@ impl Typer<'_> {
         partial: &mut Partial,
         span: Span,
     ) -> Checked<ExprId> {
+        self.note_region(span, RegionKind::Expression(partial.rest));
         let shape = self.next_parameter(&Label::None, partial, span)?;
         let var = self.made_up_var(shape, span);
         partial.arrows.push(self.inferred_arrow(Label::None, var));

@@ -29,7 +29,7 @@ impl Typer<'_> {
             ast::PatternKind::Wildcard => {}
             ast::PatternKind::Variable(name) => {
                 self.program[index].name = name.text.clone();
-                self.scope.bind(Namespace::Value, &name.text, Entry::Var(index));
+                self.declare(Namespace::Value, name, Entry::Var(index));
             }
             _ => return Err(errors::loop_index(for_loop.index.span).into()),
         }

@@ -24,7 +24,7 @@ impl Typer<'_> {
             let mut marker = typer.scalar(Scalar::Unit);
             for binder in binders {
                 marker = typer.named(bound, &[marker]);
-                typer.scope.bind(Namespace::TypeVariable, &binder.name.text, Entry::Shape(marker));
+                typer.declare(Namespace::TypeVariable, &binder.name, Entry::Shape(marker));
             }
             typer.written(body)
         })?;

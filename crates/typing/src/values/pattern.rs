@@ -13,6 +13,7 @@ use super::data::{cell_span, constant_constructor, simple_path};
 use crate::build;
 use crate::errors::{self, Subject};
 use crate::names::{Entry, Namespace};
+use crate::recovery::Suspects;
 use crate::typer::{Checked, Failure, Typer};
 
 /// A variable of a pattern, and the constructor whose inline record it stands for, if any.
@@ -79,7 +80,19 @@ impl Typer<'_> {
         shape: ShapeId,
         binders: &mut Binders,
     ) -> Checked<PatternId> {
-        deep(|| self.pattern_node(pattern, shape, binders))
+        let suspects = |_: &Self| Suspects { variable: None, expected: Some(shape) };
+        let check = |typer: &mut Self| deep(|| typer.pattern_node(pattern, shape, binders));
+        if let Some(checked) = self.tolerate(suspects, check)? {
+            return Ok(checked);
+        }
+        // A hole still binds its variables, at any type.
+        for name in names_in(pattern) {
+            if !binders.bound.contains_key(&name.text) {
+                let shape = self.unknown();
+                binders.bound.insert(name.text.clone(), (self.named_var(name, shape), None));
+            }
+        }
+        Ok(self.new_pattern(PatternKind::Any, shape, pattern.span))
     }
 
     fn pattern_node(
@@ -190,10 +203,11 @@ impl Typer<'_> {
                 return Err(errors::inline_record_escapes(name).into());
             }
             Some(&(var, _)) => {
+                self.note(Namespace::Value, name, &Entry::Var(var), None);
                 self.expect_of(Subject::Alternative, name.span, shape, self.program[var].shape)?;
                 var
             }
-            None => self.var(name.text.clone(), shape, name.span),
+            None => self.named_var(name, shape),
         };
         binders.bound.insert(name.text.clone(), (var, inline));
         Ok(var)
@@ -210,17 +224,19 @@ impl Typer<'_> {
         if alternatives.len() == 1 {
             return Ok(patterns);
         }
-        let wanted = binders.bound.split_off(start);
+        let mut wanted = binders.bound.split_off(start);
         binders.earlier.extend(wanted.iter().map(|(name, &variable)| (name.clone(), variable)));
         for &(alternative, shape) in &alternatives[1..] {
             patterns.push(self.pattern(alternative, shape, binders)?);
             let found = binders.bound.split_off(start);
-            for (has, lacks, place) in
-                [(&wanted, &found, alternative.span), (&found, &wanted, first.span)]
-            {
-                if let Some(name) = has.keys().find(|&name| !lacks.contains_key(name)) {
-                    return Err(errors::uneven_alternatives(place, name).into());
-                }
+            let sides = [(&wanted, &found, alternative.span), (&found, &wanted, first.span)];
+            let uneven = sides.into_iter().find_map(|(has, lacks, place)| {
+                let name = has.keys().find(|&name| !lacks.contains_key(name))?;
+                Some(errors::uneven_alternatives(place, name))
+            });
+            if let Some(error) = uneven {
+                self.despite(Err(error.into()))?;
+                wanted.extend(found);
             }
         }
         binders.bound.extend(wanted);

@@ -27,13 +27,10 @@ impl Typer<'_> {
             for QuantifiedVariable { name, annotation } in variables {
                 let written = match annotation {
                     Some(ty) => typer.written(ty)?,
-                    None => {
-                        let shape = typer.unknown();
-                        typer.plain(shape)
-                    }
+                    None => typer.any_type(),
                 };
                 let var = typer.var(name.text.clone(), written.shape, name.span);
-                typer.scope.bind(Namespace::Value, &name.text, Entry::Var(var));
+                typer.declare(Namespace::Value, name, Entry::Var(var));
                 binders.push((var, written.ty));
             }
             let (universal, body) =

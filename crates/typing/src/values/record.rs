@@ -51,7 +51,8 @@ impl Typer<'_> {
                 .min_by_key(latest);
             let find =
                 |exactly| self.scope.find(Namespace::Field, oldest?, |entry| fits(entry, exactly));
-            entry = find(complete).or_else(|| find(false)).cloned().unwrap_or(entry);
+            entry =
+                find(complete).or_else(|| find(false)).map_or(entry, |named| named.entry.clone());
         }
         let Entry::Field(constructor, _) = entry else {
             unreachable!("only fields are bound as fields")
@@ -81,6 +82,7 @@ impl Typer<'_> {
             if let Some(first) = first_uses[index].replace(path.name.span) {
                 return Err(errors::repeated_name(&path.name, first).into());
             }
+            self.note(Namespace::Field, &path.name, &Entry::Field(constructor, index), None);
             positions.push(index);
         }
         Ok(positions)
@@ -143,6 +145,7 @@ impl Typer<'_> {
         if seal.is_some_and(|seal| self.attempt.sealed.contains(&seal)) {
             return None;
         }
+        self.note(Namespace::Value, &path.name, &Entry::Var(var), None);
         Some((self.use_of(var, expr.span).ok()?, constructor))
     }
 
@@ -199,7 +202,10 @@ impl Typer<'_> {
             None => {
                 let record = self.infer(record)?;
                 match self.lookup_member(Namespace::Field, field, self.program[record].shape)? {
-                    Entry::Field(constructor, index) => (record, constructor, index),
+                    entry @ Entry::Field(constructor, index) => {
+                        self.note(Namespace::Field, &field.name, &entry, None);
+                        (record, constructor, index)
+                    }
                     _ => unreachable!("only fields are bound as fields"),
                 }
             }
@@ -212,6 +218,7 @@ impl Typer<'_> {
         let arguments = self.expect_named(Subject::Base, span, owner, whole)?;
         let mut shape = [self.program[constructor].fields[index].shape];
         self.specialize(owner, &arguments, &mut shape, span)?;
+        self.note_shape(&field.name, shape[0]);
         Ok((record, constructor, index, shape[0]))
     }
 

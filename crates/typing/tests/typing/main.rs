@@ -44,7 +44,8 @@ struct Typed {
 fn typed(text: &str) -> Typed {
     let mut sources = Sources::default();
     let (items, mut errors) = parse_implementation(sources.add("test.ml", text), text);
-    let mut loader = Stdlib(&mut sources, Some(File { id: Default::default(), items: items.into() }));
+    let mut loader =
+        Stdlib(&mut sources, Some(File { id: Default::default(), items: items.into() }));
     // A deep tree is dropped inside, and needs more stack than a test has.
     let (program, more) =
         stacker::grow(1 << 28, || elaborate(&["Test"], &mut loader, &Settings::default()));
