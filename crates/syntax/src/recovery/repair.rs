@@ -18,7 +18,7 @@ const HEADER_FUEL: usize = 20 * RUN_COST;
 
 /// How many tokens the repairs of a file of this many may read in all.
 pub fn fuel_for(tokens: usize) -> usize {
-    (20_000 + 16 * tokens).min(2_000_000)
+    (50_000 + 16 * tokens).min(2_000_000)
 }
 
 /// Tokens that the grammar accepts, as near to `piece` as `fuel` allows. Those that are made up
