@@ -28,7 +28,7 @@ let lacks_equals n succ n
 let gives_one_argument () = lacks_equals 1 + 1
 
 module Inner = struct
-  (* expect: syntax *)
+(* expect: syntax *)
   let lacks_a_case o =
     match o with
     | Some n -> List.
@@ -40,7 +40,7 @@ end
 let uses_the_neighbour (n : int) : {r : int | r = n} = Inner.neighbour n
 
 module type Counter = sig
-  (* expect: syntax *)
+(* expect: syntax *)
   val limit : {n : int | n >
 end
 
