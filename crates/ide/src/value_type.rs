@@ -1,0 +1,301 @@
+//! The refined type of a value in source syntax: what is written, and inferred shapes for the rest.
+
+use std::fmt;
+
+use refrain_diagnostics::Span;
+use refrain_driver::Analysis;
+use refrain_ir::{Label, Shape, ShapeId};
+use refrain_syntax::ast::{
+    ArgumentLabel, Attribute, AttributeKind, Binding, ExprKind, Function, Modes, Name, Type,
+    TypeKind, ValueParameter,
+};
+use refrain_typing::{Namespace, show_shape};
+
+use crate::declaration::{Declaration, arrows, variable};
+use crate::reader::{Reader, is_word};
+use crate::tree::value_parameters;
+
+/// A `val` that is longer than this has a line for each parameter.
+const WIDTH: usize = 80;
+
+/// It displays as the type alone, on one line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ValueType {
+    pub parameters: Vec<Parameter>,
+    /// With its modes.
+    pub result: String,
+    /// Those of the value itself, such as `total`.
+    pub modes: Vec<String>,
+    /// The attributes that callers can rely on, such as `[@@raises …]`.
+    pub attributes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub label: Label,
+    /// As it stands before its arrow, with label and modes.
+    pub text: String,
+}
+
+/// The type of the value whose name is declared at a span.
+pub fn value_type(analysis: &Analysis, name: Span) -> Option<ValueType> {
+    Reader::new(analysis).value_type(name, None, Binders::WhereNeeded)
+}
+
+/// Which parameters are shown with their names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Binders {
+    WhereNeeded,
+    All,
+}
+
+impl Parameter {
+    pub fn label_name(&self) -> Option<&str> {
+        match &self.label {
+            Label::None => None,
+            Label::Named(name) | Label::Optional(name) => Some(name),
+        }
+    }
+}
+
+impl ValueType {
+    /// The value as a signature would declare it.
+    pub fn to_val(&self, name: &str) -> String {
+        let name = if is_word(name) { name.to_owned() } else { format!("( {name} )") };
+        let modes = with_modes(String::new(), "@@", self.modes.iter().map(String::as_str));
+        let mut text = format!("val {name} : {self}{modes}");
+        if text.chars().count() > WIDTH {
+            let lines = self.parameters.iter().map(|it| format!("\n  {} ->", it.text));
+            text = format!("val {name} :{}\n  {}{modes}", lines.collect::<String>(), self.result);
+        }
+        text.extend(self.attributes.iter().flat_map(|attribute| ["\n", attribute]));
+        text
+    }
+}
+
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parameters.iter().try_for_each(|parameter| write!(f, "{} -> ", parameter.text))?;
+        f.write_str(&self.result)
+    }
+}
+
+impl Reader<'_> {
+    /// `fallback` is the shape to show if the declaration has none.
+    pub fn value_type(
+        &self,
+        name: Span,
+        fallback: Option<ShapeId>,
+        binders: Binders,
+    ) -> Option<ValueType> {
+        let shape = self.name_with_span(name, Namespace::Value).and_then(|it| it.shape);
+        let mut declaration = self.declaration(name);
+        if let Some(Declaration::Binding(binding)) = declaration
+            && binding.function.result.is_none()
+            && let [interface] = self.interfaces(name)[..]
+        {
+            declaration = self.declaration(interface).or(declaration);
+        }
+        let mut printer = Printer::new(self, shape.or(fallback), binders);
+        match declaration {
+            Some(Declaration::Binding(binding)) => printer.binding(binding)?,
+            Some(Declaration::Value(value, _)) => {
+                printer.promises(&value.modalities, &value.attributes);
+                printer.written(&value.annotation, &[])?;
+            }
+            Some(Declaration::Parameter(parameter)) => {
+                printer.promises(&parameter.modes, &[]);
+                printer.written_or_inferred(parameter.annotation.as_ref(), &[])?;
+            }
+            Some(Declaration::Annotated(ty)) => printer.written(ty, &[])?,
+            _ => printer.inferred(&[])?,
+        }
+        Some(printer.found)
+    }
+
+    pub fn inferred_type(&self, shape: Option<ShapeId>) -> Option<ValueType> {
+        let mut printer = Printer::new(self, shape, Binders::WhereNeeded);
+        printer.inferred(&[]).map(|()| printer.found)
+    }
+
+    /// The type of a name that is spelt `name` and declared, if anywhere, at `declaration`.
+    pub fn type_of_name(
+        &self,
+        name: &str,
+        declaration: Option<Span>,
+        shape: Option<ShapeId>,
+        binders: Binders,
+    ) -> Option<ValueType> {
+        match declaration {
+            Some(function) if name.strip_suffix("_def") == Some(self.text(function)) => {
+                self.definition_lemma(function)
+            }
+            Some(declaration) => self.value_type(declaration, shape, binders),
+            None => None,
+        }
+        .or_else(|| self.inferred_type(shape))
+    }
+
+    /// The type of the `f_def` that `let[@def] f` makes.
+    fn definition_lemma(&self, name: Span) -> Option<ValueType> {
+        let defined = self.implementations(name).first().copied().unwrap_or(name);
+        let Declaration::Binding(Binding { function, .. }) = self.declaration(defined)? else {
+            return None;
+        };
+        let shape = self.name_with_span(defined, Namespace::Value)?.shape;
+        let mut printer = Printer::new(self, shape, Binders::All);
+        let mut call = self.text(name).to_owned();
+        for (parameter, _) in value_parameters(function) {
+            printer.parameter(parameter)?;
+            call += &format!(" {}", self.quote(parameter.pattern.span));
+        }
+        let result = format!("{{u : unit | {call} === ({})}}", self.quote(function.body.span));
+        Some(ValueType { result, modes: vec!["total".into()], ..printer.found })
+    }
+}
+
+struct Printer<'a> {
+    reader: &'a Reader<'a>,
+    /// The shape of what is left to print.
+    rest: Option<ShapeId>,
+    binders: Binders,
+    /// A predicate may mention the parameters.
+    is_dependent: bool,
+    found: ValueType,
+}
+
+impl<'a> Printer<'a> {
+    fn new(reader: &'a Reader<'a>, rest: Option<ShapeId>, binders: Binders) -> Printer<'a> {
+        Printer { reader, rest, binders, is_dependent: false, found: ValueType::default() }
+    }
+
+    fn promises(&mut self, modes: &Modes, attributes: &[Attribute]) {
+        use AttributeKind::{Auto, Cost, Raises, Terminates};
+        self.found.modes.extend(words(modes).map(str::to_owned));
+        let shown = attributes
+            .iter()
+            .filter(|it| matches!(it.kind, Auto | Cost(_) | Raises(_) | Terminates));
+        self.found.attributes.extend(shown.map(|it| self.reader.quote(it.span)));
+    }
+
+    fn binding(&mut self, binding: &Binding) -> Option<()> {
+        self.promises(&binding.modes, &binding.attributes);
+        let mut functions: Vec<&Function> = vec![&binding.function];
+        while let Some(Function { result: None, body, .. }) = functions.last()
+            && let ExprKind::Fun(inner) = &body.kind
+        {
+            functions.push(inner);
+        }
+        let last = functions[functions.len() - 1];
+        let parameters = || functions.iter().flat_map(|it| value_parameters(it).map(|it| it.0));
+        let mut annotations = parameters().flat_map(|it| &it.annotation).chain(&last.result);
+        let has_predicate = annotations.any(|ty| self.reader.text(ty.span).contains('|'));
+        self.is_dependent = has_predicate || !self.found.attributes.is_empty();
+        parameters().try_for_each(|parameter| self.parameter(parameter))?;
+        self.written_or_inferred(last.result.as_ref(), &last.result_modes)
+    }
+
+    fn parameter(&mut self, parameter: &ValueParameter) -> Option<()> {
+        let label = label(&parameter.label);
+        let inferred = self.next_arrow().map(|(_, domain)| domain);
+        // Such an annotation is the `option` that the body sees, and not what a caller passes.
+        let is_option = matches!(label, Label::Optional(_)) && parameter.default.is_none();
+        let (ty, is_arrow) = match parameter.annotation.as_ref().filter(|ty| is_whole(ty)) {
+            Some(ty) if !is_option => {
+                (self.reader.quote(ty.span), matches!(ty.kind, TypeKind::Arrow(_)))
+            }
+            _ => inferred?,
+        };
+        let is_named = self.is_dependent || (self.binders == Binders::All && label == Label::None);
+        let domain = match variable(&parameter.pattern) {
+            Some(name) if is_named => {
+                format!("({} : {ty})", name.text)
+            }
+            _ => bracket((ty, is_arrow)),
+        };
+        self.push(label, domain, &parameter.modes);
+        Some(())
+    }
+
+    fn written_or_inferred(&mut self, ty: Option<&Type>, modes: &[Name]) -> Option<()> {
+        match ty {
+            Some(ty) => self.written(ty, modes),
+            None => self.inferred(modes),
+        }
+    }
+
+    fn written(&mut self, ty: &Type, modes: &[Name]) -> Option<()> {
+        if !is_whole(ty) {
+            return self.inferred(modes);
+        }
+        let (arrows, result) = arrows(ty);
+        for arrow in &arrows {
+            let domain = self.reader.quote(arrow.domain.span);
+            let domain = match &arrow.binder {
+                Some(binder) => format!("({} : {domain})", binder.text),
+                None => domain,
+            };
+            self.push(label(&arrow.label), domain, &arrow.domain_modes);
+        }
+        let modes = arrows.last().map_or(modes, |last| &last.codomain_modes);
+        self.found.result = with_modes(self.reader.quote(result.span), "@", words(modes));
+        Some(())
+    }
+
+    fn inferred(&mut self, modes: &[Name]) -> Option<()> {
+        while let Some((label, domain)) = self.next_arrow() {
+            self.push(label, bracket(domain), &[]);
+        }
+        let result = show_shape(&self.reader.analysis.program, self.rest?);
+        self.found.result = with_modes(result, "@", words(modes));
+        Some(())
+    }
+
+    /// Steps over an arrow. Gives its label, its domain, and whether that is an arrow itself.
+    fn next_arrow(&mut self) -> Option<(Label, (String, bool))> {
+        let program = &self.reader.analysis.program;
+        let Shape::Arrow(label, domain, rest) = &program[self.rest?] else { return None };
+        self.rest = Some(*rest);
+        let domain = match (label, &program[*domain]) {
+            (Label::Optional(_), Shape::Named(_, payload)) => *payload.first()?,
+            _ => *domain,
+        };
+        let is_arrow = matches!(program[domain], Shape::Arrow(..));
+        Some((label.clone(), (show_shape(program, domain), is_arrow)))
+    }
+
+    fn push(&mut self, label: Label, domain: String, modes: &[Name]) {
+        let text = match &label {
+            Label::None => domain,
+            Label::Named(name) => format!("{name}:{domain}"),
+            Label::Optional(name) => format!("?{name}:{domain}"),
+        };
+        self.found.parameters.push(Parameter { label, text: with_modes(text, "@", words(modes)) });
+    }
+}
+
+/// Whether a written type says more than the inferred one would.
+fn is_whole(ty: &Type) -> bool {
+    !matches!(ty.kind, TypeKind::Error | TypeKind::Wildcard)
+}
+
+fn bracket((ty, is_arrow): (String, bool)) -> String {
+    if is_arrow { format!("({ty})") } else { ty }
+}
+
+fn label(written: &ArgumentLabel) -> Label {
+    match written {
+        ArgumentLabel::None => Label::None,
+        ArgumentLabel::Labelled(name) => Label::Named(name.text.clone()),
+        ArgumentLabel::Optional(name) => Label::Optional(name.text.clone()),
+    }
+}
+
+fn words(modes: &[Name]) -> impl Iterator<Item = &str> {
+    modes.iter().map(|mode| mode.text.as_str())
+}
+
+fn with_modes<'m>(text: String, sign: &str, modes: impl Iterator<Item = &'m str>) -> String {
+    let modes: Vec<&str> = modes.collect();
+    if modes.is_empty() { text } else { format!("{text} {sign} {}", modes.join(" ")) }
+}
