@@ -5,12 +5,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
-use refrain_ir::{Definition, Program};
+use refrain_ir::{DefId, Definition, Program};
 use refrain_modes::Modes;
 use refrain_syntax::ast::Item;
+use refrain_typing::{Checkpoint, Elaborated, Index};
+use refrain_verify::Findings;
 
 use crate::cache::Proofs;
 use crate::loader::{Loader, Tree};
+use crate::preview::Base;
 use crate::report::timed;
 use crate::{Crash, Options, Project};
 
@@ -20,6 +23,9 @@ pub struct Analysis {
     /// The sources that are not the library's, and where each is.
     pub files: Vec<(FileId, PathBuf)>,
     pub program: Program,
+    /// Empty unless [`Options::index`] asks for it.
+    pub index: Index,
+
     /// Syntax and type errors, in order of position.
     pub diagnostics: Vec<Diagnostic>,
     /// If there is one, the program is empty.
@@ -28,7 +34,12 @@ pub struct Analysis {
     pub(crate) settings: Settings,
     pub(crate) spent: Duration,
     /// One for each source.
-    trees: Vec<Tree>,
+    pub(crate) trees: Vec<Tree>,
+    pub(crate) checkpoint: Option<Checkpoint>,
+    /// Only a preview has one.
+    pub(crate) base: Option<Base>,
+    /// Set once it has been verified to the end.
+    pub(crate) findings: OnceLock<Findings>,
     modes: OnceLock<Modes>,
 }
 
@@ -46,35 +57,56 @@ impl Analysis {
         let Options { interfaces, index, verify_library, show_proofs, cache, .. } = options;
         let verifier = refrain_verify::Options { verify_library, show_proofs };
         let proofs = cache.map(|folder| Arc::new(Proofs::of(project, Some(folder))));
-        Analysis::after(None, project.clone(), Settings { interfaces, index, verifier, proofs })
+        Analysis::after(None, project, &Settings { interfaces, index, verifier, proofs })
     }
 
     /// The same project with these texts in place of its own. A path may be that of a new file.
     pub fn edited(&self, texts: &[(PathBuf, String)]) -> Analysis {
         let mut project = self.project.clone();
         texts.iter().for_each(|(path, text)| project.set_text(path, text));
-        Analysis::after(Some(self), project, self.settings.clone())
+        Analysis::after(Some(self), &project, &self.settings)
     }
 
     /// An earlier analysis only lends the trees of files that are unchanged.
-    pub(crate) fn after(earlier: Option<&Analysis>, project: Project, settings: Settings) -> Self {
-        let mut loader = Loader::new(&project, earlier.map(|it| (&*it.sources, &*it.trees)));
+    pub(crate) fn after(
+        earlier: Option<&Analysis>,
+        project: &Project,
+        settings: &Settings,
+    ) -> Self {
+        Analysis::load(Loader::new(project, earlier), settings, |loader, typing| {
+            loader.elaborate(typing, settings.index)
+        })
+    }
+
+    pub(crate) fn load(
+        mut loader: Loader,
+        settings: &Settings,
+        elaborate: impl FnOnce(&mut Loader, &refrain_typing::Settings) -> Elaborated,
+    ) -> Analysis {
+        let project = loader.project;
+        let (trusted, interfaces) = (project.trusted.clone(), settings.interfaces);
+        let typing = refrain_typing::Settings { trusted, interfaces };
         let (typed, spent) =
-            timed(|| Crash::catch(|| project.name(), || loader.elaborate(&settings)));
+            timed(|| Crash::catch(|| project.name(), || elaborate(&mut loader, &typing)));
         let crash = typed.as_ref().err().cloned();
-        let program = typed.unwrap_or_default();
+        let Elaborated { program, errors, index, checkpoint } = typed.unwrap_or_default();
         let Loader { sources, files, mut diagnostics, trees, .. } = loader;
+        diagnostics.extend(errors);
         attribute_diagnostics(&program, &mut diagnostics);
         Analysis {
             sources: Arc::new(sources),
             files,
             program,
+            index,
             diagnostics,
             crash,
-            project,
-            settings,
+            project: project.clone(),
+            settings: settings.clone(),
             spent,
             trees,
+            checkpoint,
+            base: None,
+            findings: OnceLock::new(),
             modes: OnceLock::new(),
         }
     }
@@ -103,8 +135,7 @@ impl Analysis {
 
     /// The names that verifying gives a status, in order of position.
     pub fn names(&self) -> Vec<(&str, Span)> {
-        let written = self.program.definitions().filter(|(_, it)| is_written(it));
-        let names = written.flat_map(|(_, definition)| &definition.names);
+        let names = self.written().flat_map(|(_, definition)| &definition.names);
         let mut names: Vec<_> = names.map(|(name, span)| (name.as_str(), *span)).collect();
         names.sort_unstable_by_key(|&(name, span)| (span, name));
         names.dedup();
@@ -112,7 +143,16 @@ impl Analysis {
     }
 
     pub fn modes(&self) -> &Modes {
-        self.modes.get_or_init(|| refrain_modes::check(&self.program))
+        self.modes.get_or_init(|| {
+            let earlier = self.base.as_ref().map(|base| base.analysis.modes().clone());
+            refrain_modes::resume(&self.program, earlier.unwrap_or_default())
+        })
+    }
+
+    /// The user's definitions. A preview has only those that it typed.
+    pub(crate) fn written(&self) -> impl Iterator<Item = (DefId, &Definition)> {
+        let old = self.base.as_ref().map_or(0, |it| it.analysis.program.arenas.definitions.len());
+        self.program.definitions().skip(old).filter(|(_, it)| is_written(it))
     }
 }
 

@@ -8,14 +8,14 @@ use refrain_ir::{DefId, Program};
 use refrain_verify::Status;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Entry;
 use crate::analysis::is_written;
 use crate::report::badness;
+use crate::{Analysis, Entry};
 
 type Name<'p> = (&'p str, Span);
 
 pub struct Entries<'p> {
-    program: &'p Program,
+    analysis: &'p Analysis,
     tallies: Mutex<FxHashMap<Name<'p>, Tally>>,
 }
 
@@ -26,19 +26,18 @@ struct Tally {
 }
 
 impl<'p> Entries<'p> {
-    pub fn new(program: &'p Program) -> Self {
+    pub fn new(analysis: &'p Analysis) -> Self {
         let mut tallies = FxHashMap::default();
-        for name in program.definitions().flat_map(|(id, _)| names(program, id)) {
+        for name in analysis.written().flat_map(|(id, _)| names(&analysis.program, id)) {
             tallies.entry(name).or_insert(Tally { awaited: 0, worst: Status::Proved }).awaited += 1;
         }
-        Entries { program, tallies: Mutex::new(tallies) }
+        Entries { analysis, tallies: Mutex::new(tallies) }
     }
 
     /// The definitions that touch a span, and those that share a name with them, in order.
     pub fn definitions_at(&self, at: Span) -> Vec<DefId> {
-        let program = self.program;
-        let written = program.definitions().filter(|(_, it)| is_written(it)).map(|(id, _)| id);
-        let written: Vec<DefId> = written.collect();
+        let program = &self.analysis.program;
+        let written: Vec<DefId> = self.analysis.written().map(|(id, _)| id).collect();
         let touches = |id: DefId| {
             let span = program[id].span;
             span.file == at.file && span.start <= at.end && at.start <= span.end
@@ -59,7 +58,7 @@ impl<'p> Entries<'p> {
             tally.awaited -= 1;
             (tally.awaited == 0).then(|| Entry { name: name.into(), span, status: tally.worst })
         };
-        names(self.program, id).filter_map(settle).collect()
+        names(&self.analysis.program, id).filter_map(settle).collect()
     }
 
     fn tallies(&self) -> MutexGuard<'_, FxHashMap<Name<'p>, Tally>> {

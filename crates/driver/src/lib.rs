@@ -10,6 +10,7 @@ mod loader;
 mod manifest;
 mod output;
 mod pipeline;
+mod preview;
 mod project;
 mod report;
 mod schedule;

@@ -6,15 +6,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
-use refrain_ir::Program;
 use refrain_syntax::ast::Item;
 use refrain_syntax::{MAX_FILE_SIZE, parse_implementation, parse_interface};
-use refrain_typing::{File, Unit};
+use refrain_typing::{Elaborated, File, Settings, Unit};
 
-use crate::analysis::Settings;
 use crate::library::{library_modules, library_source};
 use crate::project::Source;
-use crate::{Project, errors};
+use crate::{Analysis, Project, errors};
 
 /// What parsing one file gives.
 #[derive(Clone, Default)]
@@ -30,32 +28,38 @@ pub struct Loader<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// One for each source.
     pub trees: Vec<Tree>,
-    project: &'a Project,
-    earlier: Option<(&'a Sources, &'a [Tree])>,
+    pub project: &'a Project,
+    /// It lends its trees.
+    earlier: Option<&'a Analysis>,
     /// The units that typing has yet to ask for.
     parsed: HashMap<&'a str, Unit>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(project: &'a Project, earlier: Option<(&'a Sources, &'a [Tree])>) -> Self {
+    pub fn new(project: &'a Project, earlier: Option<&'a Analysis>) -> Self {
         let (sources, files, diagnostics, trees, parsed) = Default::default();
         Loader { sources, files, diagnostics, trees, project, earlier, parsed }
     }
 
+    /// What it reads comes after all the files of `base`.
+    pub fn on_top_of(project: &'a Project, base: &Analysis) -> Self {
+        let (sources, trees) = (Sources::clone(&base.sources), base.trees.clone());
+        Loader { sources, trees, ..Loader::new(project, None) }
+    }
+
     /// Infers the types of the roots and of all that they use.
-    pub fn elaborate(&mut self, settings: &Settings) -> Program {
-        let project = self.project;
-        if project.is_misconfigured() {
+    pub fn elaborate(&mut self, settings: &Settings, for_editor: bool) -> Elaborated {
+        if self.project.is_misconfigured() {
             self.report_manifests();
-            return Program::default();
+            return Elaborated::default();
         }
-        let roots: Vec<&str> = project.roots.iter().map(String::as_str).collect();
+        let roots: Vec<&str> = self.project.roots.iter().map(String::as_str).collect();
         self.parse_modules(&roots);
-        let Settings { interfaces, .. } = *settings;
-        let settings = refrain_typing::Settings { trusted: project.trusted.clone(), interfaces };
-        let (program, errors) = refrain_typing::elaborate(&roots, self, &settings);
-        self.diagnostics.extend(errors);
-        program
+        if for_editor {
+            return refrain_typing::elaborate_indexed(&roots, self, settings);
+        }
+        let (program, errors) = refrain_typing::elaborate(&roots, self, settings);
+        Elaborated { program, errors, ..Elaborated::default() }
     }
 
     fn report_manifests(&mut self) {
@@ -105,7 +109,7 @@ impl<'a> Loader<'a> {
 
     fn parse(&self, file: FileId, is_interface: bool) -> Tree {
         let source = &self.sources[file];
-        if let Some((sources, trees)) = self.earlier
+        if let Some(Analysis { sources, trees, .. }) = self.earlier
             && let Some(tree) = trees.get(file.0 as usize).filter(|tree| tree.errors.is_some())
             && (&sources[file].name, &sources[file].text) == (&source.name, &source.text)
         {

@@ -69,19 +69,21 @@ impl Project {
         (&self.folder, self.manifests.is_empty())
     }
 
-    /// Whether checking it would repeat a check of `earlier`. It reads only the files that that did.
     pub(crate) fn is_unchanged_since(&self, earlier: &Project) -> bool {
-        fn sources(project: &Project) -> impl Iterator<Item = &Source> {
-            project.manifests.iter().map(|(source, _)| source).chain(project.files())
-        }
-        let errors = |it: &Project| it.manifests.iter().map(|it| it.1.clone()).collect::<Vec<_>>();
-        let is_same = |(now, before): (&Source, &Source)| {
-            before.bytes.get().is_none() || now.bytes().ok() == before.bytes().ok()
-        };
-        self.roots.iter().eq(&earlier.roots)
-            && errors(self) == errors(earlier)
-            && sources(self).map(|it| &it.path).eq(sources(earlier).map(|it| &it.path))
-            && sources(self).zip(sources(earlier)).all(is_same)
+        self.changes_since(earlier).is_some_and(|modules| modules.is_empty())
+    }
+
+    /// The modules that are not as a check of `earlier` read them. `None` if more than that differs.
+    pub(crate) fn changes_since(&self, earlier: &Project) -> Option<Vec<&str>> {
+        let is_alike = self.roots.iter().eq(&earlier.roots)
+            && self.manifests == earlier.manifests
+            && self.files().map(|it| &it.path).eq(earlier.files().map(|it| &it.path));
+        let differs =
+            |(now, before): (&Source, &Source)| before.bytes.get().is_some() && now != before;
+        let modules = self.modules.iter().zip(earlier.modules.values());
+        let changed =
+            modules.filter(|((_, now), before)| now.files().zip(before.files()).any(differs));
+        is_alike.then(|| changed.map(|((name, _), _)| name.as_str()).collect())
     }
 
     /// Replaces the text of a file, or adds the file as a root.
@@ -173,12 +175,18 @@ impl Source {
     }
 }
 
+impl PartialEq for Source {
+    fn eq(&self, other: &Source) -> bool {
+        self.path == other.path && self.bytes().ok() == other.bytes().ok()
+    }
+}
+
 pub fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "ml" || it == "mli")
 }
 
 /// Any other extension stays in the name, which no program can then write.
-fn module_name(path: &Path) -> String {
+pub fn module_name(path: &Path) -> String {
     let stem = if is_source(path) { path.file_stem() } else { path.file_name() };
     let mut name = stem.unwrap_or_default().to_string_lossy().into_owned();
     if let Some(initial) = name.get_mut(..1) {

@@ -9,6 +9,7 @@ use refrain_verify::{Applications, Status, Verifier};
 
 use crate::analysis::attribute_diagnostics;
 use crate::entries::Entries;
+use crate::preview::Base;
 use crate::report::{Task, Time, badness, timed};
 use crate::schedule::in_dependency_order;
 use crate::{Analysis, Crash, Entry, Report};
@@ -26,7 +27,8 @@ type Listener<'a> = &'a (dyn Fn(Update) + Sync);
 
 impl Analysis {
     /// Gives `hear` an update for each definition: those at `focus` first, then the others of that
-    /// file. The report has the last word, and is the same whatever the focus.
+    /// file. The report has the last word, and is the same whatever the focus. A preview stops
+    /// after the focus, and its report says nothing.
     pub fn verify(
         &self,
         focus: Option<Span>,
@@ -41,7 +43,7 @@ impl Analysis {
             times: vec![Time { spent: self.spent, task: Task::Typing }],
             ..Report::default()
         };
-        let run = Run { analysis: self, entries: Entries::new(&self.program), cancel, hear };
+        let run = Run { analysis: self, entries: Entries::new(self), cancel, hear };
         match Crash::catch(|| self.project.name(), || run.complete(focus, &mut report)) {
             Ok(finished) => finished?,
             Err(crash) => report.crashes.push(crash),
@@ -72,8 +74,14 @@ impl Analysis {
     fn verifier(&self, options: refrain_verify::Options) -> Verifier<'_> {
         // A proof from the cache has nothing to show.
         let proofs = self.settings.proofs.as_deref().filter(|_| !options.show_proofs);
-        Verifier::new(&self.program, self.modes(), &self.sources, options)
-            .with_cache(proofs.map(|proofs| proofs as _))
+        let verifier = Verifier::new(&self.program, self.modes(), &self.sources, options)
+            .with_cache(proofs.map(|proofs| proofs as _));
+        match &self.base {
+            Some(Base { analysis, replaced }) => {
+                verifier.on_top_of(analysis.findings.get(), replaced)
+            }
+            None => verifier,
+        }
     }
 }
 
@@ -86,20 +94,24 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn complete(&self, focus: Option<Span>, report: &mut Report) -> Result<(), Cancelled> {
-        let Analysis { program, settings, .. } = self.analysis;
+        let Analysis { program, settings, base, findings, .. } = self.analysis;
         let (_, spent) = self.cancel.run(|| timed(|| self.analysis.modes()))?;
         report.times.push(Time { spent, task: Task::Modes });
-        let ids = self.analysis.wanted();
+
         let edited = focus.map_or_else(Vec::new, |focus| self.entries.definitions_at(focus));
 
         let mut verifier = self.analysis.verifier(settings.verifier);
         verifier.hurry_to(&edited);
         edited.iter().try_for_each(|&id| self.announce(&verifier, id).map(drop))?;
+        if base.is_some() {
+            return Ok(());
+        }
         if !verifier.stop_hurrying() {
             verifier = self.analysis.verifier(settings.verifier);
             edited.iter().try_for_each(|&id| self.cancel.run(|| _ = verifier.verdict(id)))?;
         }
 
+        let ids = self.analysis.wanted();
         let others = ids.iter().filter(|id| edited.binary_search(id).is_err());
         let (near, far): (Vec<DefId>, Vec<DefId>) =
             others.partition(|&&id| focus.is_some_and(|it| it.file == program[id].span.file));
@@ -110,7 +122,9 @@ impl Run<'_> {
             }
         }
         report.cache_misses = verifier.cache_misses();
-        self.cancel.run(|| self.conclude(&verifier, &ids, report))
+        self.cancel.run(|| self.conclude(&verifier, &ids, report))?;
+        findings.get_or_init(|| verifier.into_findings());
+        Ok(())
     }
 
     /// Gives the time that the verdict took.
@@ -128,7 +142,7 @@ impl Run<'_> {
         let Report { diagnostics, definitions, crashes, found_lemmas, .. } = report;
         let program = &self.analysis.program;
         let applications = LazyCell::new(|| Applications::new(program, verifier));
-        let entries = Entries::new(program);
+        let entries = Entries::new(self.analysis);
         let mut first_failure = None;
         for &id in ids {
             let verdict = verifier.verdict(id);

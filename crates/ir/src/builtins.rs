@@ -7,7 +7,7 @@ use crate::{
     ShapeId, Type, TypeVar, Var, Variance,
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Builtins {
     pub list: DeclId,
     pub nil: ConstructorId,

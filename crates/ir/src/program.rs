@@ -68,7 +68,7 @@ impl Definition {
 macro_rules! arenas {
     ($($field:ident: $node:ty),*) => {
         /// Every node of a program, by id.
-        #[derive(Debug, Default)]
+        #[derive(Clone, Debug, Default)]
         pub struct Arenas {
             $(pub $field: Arena<$node>),*
         }
@@ -103,7 +103,7 @@ arenas! {
     constructors: Constructor
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub arenas: Arenas,
     pub builtins: Builtins,

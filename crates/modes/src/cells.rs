@@ -27,7 +27,7 @@ pub enum Access {
     Add(i64),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cells {
     /// By the `let` that makes each.
     declared: FxHashMap<ExprId, Cell>,

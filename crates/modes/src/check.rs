@@ -57,15 +57,26 @@ pub(crate) struct Checker<'p> {
     required: FxHashSet<la_arena::Idx<Risk>>,
 }
 
+/// What a checker carries from one definition to the next, besides its results.
+#[derive(Clone, Default)]
+pub(crate) struct Paused {
+    pub definitions: usize,
+    vars: FxHashMap<VarId, Value>,
+    helpers: Helpers,
+    claims: Claims,
+    required: FxHashSet<la_arena::Idx<Risk>>,
+}
+
 impl<'p> Checker<'p> {
-    pub fn new(program: &'p Program) -> Self {
+    pub fn new(program: &'p Program, mut modes: Modes) -> Self {
+        let Paused { vars, helpers, claims, required, .. } = std::mem::take(&mut modes.paused);
         Checker {
             program,
-            modes: Modes::default(),
+            modes,
             interfaces: Interfaces::new(program),
-            vars: FxHashMap::default(),
-            helpers: Helpers::default(),
-            claims: Claims::default(),
+            vars,
+            helpers,
+            claims,
             region: Region::Real,
             effects: Totality::default(),
             parameters: Vec::new(),
@@ -75,8 +86,14 @@ impl<'p> Checker<'p> {
             errors: Vec::new(),
             reliances: Vec::new(),
             deferred: Vec::new(),
-            required: FxHashSet::default(),
+            required,
         }
+    }
+
+    pub fn pause(self) -> Modes {
+        let Checker { program, modes, vars, helpers, claims, required, .. } = self;
+        let definitions = program.arenas.definitions.len();
+        Modes { paused: Paused { definitions, vars, helpers, claims, required }, ..modes }
     }
 
     pub fn definition(&mut self, id: DefId) {

@@ -16,7 +16,7 @@ use crate::comparison::{compared, may_be_cyclic};
 use crate::totality::Risk;
 use crate::{Cause, Demand, Safety, errors};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Claims {
     /// Set inside a function that makes the claim, which covers its local functions.
     pub is_inside: bool,

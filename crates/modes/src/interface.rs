@@ -2,7 +2,7 @@
 //!
 //! What a predicate mentions must be total, so a refinement counts as `@ total` too.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
@@ -26,9 +26,9 @@ pub(crate) enum Interface {
     #[default]
     Plain,
     /// The parameter and the result.
-    Arrow(Rc<(Place, Place)>),
+    Arrow(Arc<(Place, Place)>),
     /// The components of a tuple, or the arguments of a named type.
-    Parts(Rc<[(Variance, Place)]>),
+    Parts(Arc<[(Variance, Place)]>),
     /// Of a definition whose header was lost. It fits everywhere, so that it causes no error.
     Lost,
 }
@@ -36,7 +36,7 @@ pub(crate) enum Interface {
 impl Interface {
     pub fn arrow(parameter: Place, result: Place) -> Interface {
         let plain = parameter == Place::default() && result == Place::default();
-        if plain { Interface::Plain } else { Interface::Arrow(Rc::new((parameter, result))) }
+        if plain { Interface::Plain } else { Interface::Arrow(Arc::new((parameter, result))) }
     }
 
     pub fn parts(parts: impl Iterator<Item = (Variance, Place)>) -> Interface {

@@ -68,7 +68,7 @@ pub enum Safety {
 }
 
 /// What the later stages need to know of modes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Modes {
     pub cells: Cells,
     diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
@@ -82,13 +82,20 @@ pub struct Modes {
     ranged: rustc_hash::FxHashSet<refrain_ir::TypeVarId>,
     lemmas: FxHashMap<VarId, Vec<VarId>>,
     ledger: Ledger,
+    paused: check::Paused,
 }
 
 pub fn check(program: &Program) -> Modes {
-    let mut checker = check::Checker::new(program);
+    resume(program, Modes::default())
+}
+
+/// Goes on from the modes of a program, to which this one only adds definitions.
+pub fn resume(program: &Program, earlier: Modes) -> Modes {
+    let checked = earlier.paused.definitions;
+    let mut checker = check::Checker::new(program, earlier);
     checker.modes.has_quantifier = program.has_quantifier();
-    program.definitions().for_each(|(id, _)| checker.definition(id));
-    checker.modes
+    program.definitions().skip(checked).for_each(|(id, _)| checker.definition(id));
+    checker.pause()
 }
 
 impl Modes {

@@ -56,7 +56,7 @@ pub struct Conditions {
     pub globals: Vec<(VarId, Span)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ledger {
     pub flaws: Arena<Flaw>,
     pub risks: Arena<Risk>,

@@ -229,8 +229,10 @@ impl Typer<'_> {
             (Some(External::Name(entry)), _) => {
                 return self.declare(Namespace::Value, name, entry);
             }
-            (Some(External::Function(binding)), broken) => (DefinitionKind::Value(binding), broken),
-            (None, broken) => (self.unknown_binding(&[name], span).kind, broken),
+            (Some(External::Function(binding)), broken) if !item.broken => {
+                (DefinitionKind::Value(binding), broken)
+            }
+            (_, broken) => (self.unknown_binding(&[name], span).kind, broken),
         };
         let id = self.define(kind, &[name], span, broken);
         let var =

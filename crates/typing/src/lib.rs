@@ -12,6 +12,7 @@ mod modules;
 mod names;
 mod propagate;
 mod recovery;
+mod resume;
 mod typer;
 mod types;
 mod values;
@@ -25,6 +26,7 @@ use refrain_syntax::ast;
 pub use index::{Index, Item, Link, Meaning, Occurrence};
 pub use infer::show::show_shape;
 pub use names::Namespace;
+pub use resume::Checkpoint;
 
 /// How many parts a type may have, when it is written out in full.
 pub const MAX_TYPE_SIZE: u32 = 50_000;
@@ -69,7 +71,18 @@ pub fn elaborate(
 ) -> (Program, Vec<Diagnostic>) {
     let mut typer = typer::Typer::new(loader, settings);
     roots.iter().for_each(|&root| _ = typer.project_module(&root.into()));
-    typer.finish()
+    typer.finish();
+    (typer.program, typer.diagnostics)
+}
+
+/// A program, with all that an editor needs beside it.
+#[derive(Default)]
+pub struct Elaborated {
+    pub program: Program,
+    pub errors: Vec<Diagnostic>,
+    pub index: Index,
+    /// There is none if one module can settle a type in another.
+    pub checkpoint: Option<Checkpoint>,
 }
 
 /// Like [`elaborate`], with the index that an editor needs.
@@ -77,11 +90,8 @@ pub fn elaborate_indexed(
     roots: &[&str],
     loader: &mut dyn Loader,
     settings: &Settings,
-) -> (Program, Vec<Diagnostic>, Index) {
+) -> Elaborated {
     let mut typer = typer::Typer::new(loader, settings);
     typer.recorder = Some(index::Recorder::default());
-    roots.iter().for_each(|&root| _ = typer.project_module(&root.into()));
-    let index = typer.take_index();
-    let (program, diagnostics) = typer.finish();
-    (program, diagnostics, index)
+    typer.elaborate_for_editor(roots)
 }

@@ -8,7 +8,7 @@ use refrain_ir::{ExprId, ExprKind, ShapeId};
 use refrain_syntax::ast::{self, ExprKind as Ast};
 use smol_str::SmolStr;
 
-use crate::errors;
+use crate::errors::{self, Subject};
 use crate::names::{Entry, Namespace};
 use crate::typer::{Checked, Failure, Typer};
 
@@ -26,7 +26,7 @@ pub struct Recovery {
     operands: Vec<u32>,
 }
 
-/// What may be the real cause of a mismatch. If so, it causes the same one wherever it is used.
+/// What may be the real cause of a mismatch. If so, it causes another wherever it is used.
 #[derive(Default)]
 pub struct Suspects {
     pub variable: Option<SmolStr>,
@@ -36,10 +36,14 @@ pub struct Suspects {
 impl Recovery {
     fn add(&mut self, error: Diagnostic, suspects: Suspects) {
         let explains = |(earlier, others): &(Diagnostic, Suspects)| {
-            let shares_suspect = (others.variable.is_some()
-                && others.variable == suspects.variable)
-                || (others.expected.is_some() && others.expected == suspects.expected);
-            earlier.message == error.message && (shares_suspect || !errors::is_mismatch(&error))
+            let is_repeated = earlier.message == error.message;
+            if !errors::is_mismatch(earlier) || !errors::is_mismatch(&error) {
+                return is_repeated;
+            }
+            (suspects.variable.is_some() && others.variable == suspects.variable)
+                || (is_repeated
+                    && suspects.expected.is_some()
+                    && others.expected == suspects.expected)
         };
         if !self.errors.iter().any(explains) {
             self.errors.push((error, suspects));
@@ -120,6 +124,20 @@ impl Typer<'_> {
     /// Goes on whatever the outcome of a check that builds nothing.
     pub fn despite(&mut self, outcome: Checked<()>) -> Checked<()> {
         self.tolerate(|_| Suspects::default(), |_| outcome).map(drop)
+    }
+
+    /// The shape that an annotation and its place agree on. If they do not, either may be wrong, so
+    /// the code goes on with an unknown.
+    pub fn agreed(
+        &mut self,
+        subject: Subject,
+        span: Span,
+        written: ShapeId,
+        expected: ShapeId,
+    ) -> Checked<ShapeId> {
+        let agree = |typer: &mut Self| typer.expect_of(subject, span, written, expected);
+        let agreement = self.tolerate(|_| Suspects::default(), agree)?;
+        Ok(agreement.map_or_else(|| self.unknown(), |()| expected))
     }
 
     /// Runs `step` on an expression, which becomes a hole if that fails.

@@ -1,7 +1,7 @@
 //! The state of elaboration, and the transaction in which each definition is tried.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{DeclId, DefId, ExprKind, Program, ShapeId, TypeId, TypeVarId, VarId};
@@ -38,7 +38,7 @@ pub struct Typer<'a> {
     pub diagnostics: Vec<Diagnostic>,
     pub loader: &'a mut dyn Loader,
     pub settings: &'a Settings,
-    pub builtin_names: Rc<Table>,
+    pub builtin_names: Arc<Table>,
     pub units: Units,
     pub applications: Applications,
     pub deferred: DeferredApplications,
@@ -114,7 +114,7 @@ impl<'a> Typer<'a> {
             diagnostics: Vec::new(),
             loader,
             settings,
-            builtin_names: Rc::default(),
+            builtin_names: Arc::default(),
             units: Units::default(),
             applications: Applications::default(),
             deferred: DeferredApplications::default(),
@@ -189,10 +189,9 @@ impl<'a> Typer<'a> {
         }
     }
 
-    pub fn finish(mut self) -> (Program, Vec<Diagnostic>) {
+    pub fn finish(&mut self) {
         self.complete_recursive_instances();
         self.settle_shapes();
-        (self.program, self.diagnostics)
     }
 
     /// A polymorphic recursive call was given shapes for the annotation's own variables, before the

@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use refrain_diagnostics::{Diagnostic, Kind, Sources, catch_panic, deep};
+use refrain_diagnostics::{Diagnostic, FileId, Kind, Sources, catch_panic, deep};
 use refrain_ir::{DefId, ExprId, ExprKind, Hidden, Node, Program, Type, VarId};
 use refrain_modes::{Link, Modes, not_total};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cache::{Cache, Claim, Memory};
+use crate::cache::{Cache, Claim, Keys, Memory};
 use crate::prove::{Failure, Prover};
 use crate::refute::{Phase, Refuter, is_runnable};
 use crate::report::Reporter;
@@ -24,12 +24,19 @@ pub struct Verifier<'p> {
     pub(crate) modes: &'p Modes,
     pub(crate) sources: &'p Sources,
     options: Options,
-    settled: FxHashMap<DefId, OnceLock<Settled>>,
-    totality: FxHashMap<VarId, OnceLock<Totality>>,
+    findings: Findings,
+    base: Option<&'p Findings>,
     memory: Option<Memory<'p>>,
     /// See [`Verifier::hurry_to`].
     urgent: Vec<DefId>,
     has_guessed: AtomicBool,
+}
+
+/// All that a verifier has worked out.
+pub struct Findings {
+    settled: FxHashMap<DefId, OnceLock<Settled>>,
+    totality: FxHashMap<VarId, OnceLock<Totality>>,
+    keys: Keys,
 }
 
 struct Settled {
@@ -72,8 +79,12 @@ impl<'p> Verifier<'p> {
             modes,
             sources,
             options,
-            settled: program.definitions().map(|(id, _)| (id, OnceLock::new())).collect(),
-            totality: globals.map(|var| (var, OnceLock::new())).collect(),
+            findings: Findings {
+                settled: program.definitions().map(|(id, _)| (id, OnceLock::new())).collect(),
+                totality: globals.map(|var| (var, OnceLock::new())).collect(),
+                keys: Keys::default(),
+            },
+            base: None,
             memory: None,
             urgent: Vec::new(),
             has_guessed: false.into(),
@@ -83,6 +94,17 @@ impl<'p> Verifier<'p> {
     pub fn with_cache(self, cache: Option<&'p dyn Cache>) -> Self {
         let memory = cache.map(|cache| Memory::new(self.program, self.modes, self.sources, cache));
         Verifier { memory, ..self }
+    }
+
+    pub fn into_findings(self) -> Findings {
+        Findings { keys: self.memory.map(Memory::into_keys).unwrap_or_default(), ..self.findings }
+    }
+
+    /// For a program that only adds definitions to an earlier one, in place of those of the files
+    /// that are `replaced`. It is no program that the user wrote, so its proofs are not remembered.
+    pub fn on_top_of(self, base: Option<&'p Findings>, replaced: &'p [FileId]) -> Self {
+        let keys = base.map(|base| &base.keys);
+        Verifier { base, memory: self.memory.map(|it| it.on_top_of(keys, replaced)), ..self }
     }
 
     /// So as to reach these definitions sooner, takes any other that failed before to fail again,
@@ -122,7 +144,10 @@ impl<'p> Verifier<'p> {
     }
 
     fn settled(&self, definition: DefId) -> &Settled {
-        self.settled[&definition].get_or_init(|| {
+        if let Some(settled) = self.base.and_then(|base| base.settled.get(&definition)?.get()) {
+            return settled;
+        }
+        self.findings.settled[&definition].get_or_init(|| {
             catch_panic(|| deep(|| self.settle(definition))).unwrap_or_else(|message| Settled {
                 crash: Some(message),
                 ..Settled::failed(Status::Invalid)
@@ -289,7 +314,10 @@ impl<'p> Verifier<'p> {
     }
 
     fn totality(&self, global: VarId) -> &Totality {
-        self.totality[&global].get_or_init(|| {
+        if let Some(totality) = self.base.and_then(|base| base.totality.get(&global)?.get()) {
+            return totality;
+        }
+        self.findings.totality[&global].get_or_init(|| {
             let definition = self.program[global].definition.expect("it is top-level");
             // Its users are blocked in any case, and get no error on its account.
             if self.has_failed(definition) { Ok(()) } else { deep(|| self.judge_totality(global)) }

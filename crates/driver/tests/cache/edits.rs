@@ -1,8 +1,10 @@
 //! After any edits, a run with the cache reports exactly what a run without it does.
 
-use refrain_driver::{Outcome, to_json};
+use refrain_diagnostics::Span;
+use refrain_driver::{Cancel, Outcome, Report, to_json};
 
-use crate::{Workspace, shown};
+use crate::editor::{Editor, ballast, heard};
+use crate::{Folder, shown};
 
 const CHOICES: &str = include_str!("choices.txt");
 
@@ -36,15 +38,20 @@ impl Template {
     }
 
     /// Each file starts with this many blank lines.
-    fn write(&self, workspace: &Workspace, edits: &[Edit], shift: usize) {
-        for (file, (name, pieces)) in self.0.iter().enumerate() {
+    fn texts(&self, edits: &[Edit], shift: usize) -> Vec<(&'static str, String)> {
+        let text = |(file, (name, pieces)): (usize, &(&'static str, Vec<_>))| {
             let chosen = |(piece, texts): (usize, &Vec<&'static str>)| {
                 let edit = edits.iter().find(|edit| (edit.0, edit.1) == (file, piece));
                 texts[edit.map_or(0, |edit| edit.2)]
             };
             let text: String = pieces.iter().enumerate().map(chosen).collect();
-            workspace.write(name, &("\n".repeat(shift) + &text));
-        }
+            (*name, "\n".repeat(shift) + &text)
+        };
+        self.0.iter().enumerate().map(text).collect()
+    }
+
+    fn write(&self, folder: &Folder, edits: &[Edit], shift: usize) {
+        self.texts(edits, shift).iter().for_each(|(name, text)| folder.write(name, text));
     }
 }
 
@@ -55,17 +62,17 @@ fn parts() -> Vec<&'static str> {
 #[test]
 fn each_edit_that_changes_a_verdict_is_noticed() {
     for part in parts() {
-        let (template, workspace) = (Template::of(&[part]), Workspace::new(&[]));
-        template.write(&workspace, &[], 0);
-        let original = workspace.cached(1);
+        let (template, folder) = (Template::of(&[part]), Folder::new(&[]));
+        template.write(&folder, &[], 0);
+        let original = folder.cached(1);
         assert_eq!(Outcome::of(&original), Outcome::Accepted, "{}", shown(&original));
         for edit @ (file, piece, _) in template.edits() {
-            template.write(&workspace, &[edit], 0);
+            template.write(&folder, &[edit], 0);
             let (name, pieces) = &template.0[file];
             let place = format!("{name}: {:?} after {:?}", pieces[piece], pieces[piece - 1]);
-            let afresh = workspace.afresh();
+            let afresh = folder.afresh();
             assert_ne!(to_json(&afresh), to_json(&original), "{place}");
-            assert_eq!(shown(&workspace.cached(1)), shown(&afresh), "{place}");
+            assert_eq!(shown(&folder.cached(1)), shown(&afresh), "{place}");
         }
     }
 }
@@ -75,14 +82,66 @@ fn random_edits_give_the_same_report_as_no_cache() {
     let template = Template::of(&parts());
     let possible = template.edits();
     for seed in 0..2 {
-        let (mut random, workspace) = (fastrand::Rng::with_seed(seed), Workspace::new(&[]));
+        let (mut random, folder) = (fastrand::Rng::with_seed(seed), Folder::new(&[]));
         let mut made = Vec::new();
         for step in 0..15 {
             made.retain(|_| random.u8(..3) > 0);
             made.extend((0..random.usize(..4)).map(|_| possible[random.usize(..possible.len())]));
-            template.write(&workspace, &made, random.usize(..2));
-            let cached = workspace.cached(random.usize(1..=4));
-            assert_eq!(shown(&cached), shown(&workspace.afresh()), "seed {seed}, step {step}");
+            template.write(&folder, &made, random.usize(..2));
+            let cached = folder.cached(random.usize(1..=4));
+            assert_eq!(shown(&cached), shown(&folder.afresh()), "seed {seed}, step {step}");
         }
     }
+}
+
+#[test]
+fn random_edits_in_an_editor_end_with_the_report_of_a_check() {
+    let template = Template::of(&parts());
+    let possible = template.edits();
+    let (mut random, mut made, mut previews) = (fastrand::Rng::with_seed(2), Vec::new(), 0);
+    let fixed = [("refrain.toml", "version = 1"), ("z.ml", &ballast())];
+    let (editor, saved) = (Editor::new(&fixed), Folder::new(&fixed));
+    for step in 0..40 {
+        let edit = possible[random.usize(..possible.len())];
+        made.retain(|_| random.bool());
+        made.insert(0, edit);
+        template.write(&saved, &made, 0);
+        for (name, text) in template.texts(&made, 0) {
+            if text.trim().is_empty() || random.u8(..4) == 0 {
+                editor.folder.write(name, &text);
+                editor.workspace.close(&editor.path(name));
+            } else {
+                editor.set(name, &text);
+            }
+        }
+        let expected = saved.afresh().remove(0);
+        let name = template.0[edit.0].0;
+        let name = if saved.project.path().join(name).exists() { name } else { "z.ml" };
+        let path = editor.path(name);
+
+        if let Some(preview) = editor.workspace.preview(&path) {
+            let is_here =
+                |span: Span| expected.sources[span.file].name.ends_with(&format!("/{name}"));
+            let entries = expected.definitions.iter().filter(|it| is_here(it.span));
+            let file = preview.file(&path).unwrap();
+            let (heard, _) = heard(&preview, Span { file, start: 0, end: u32::MAX });
+            for entry in entries {
+                assert!(
+                    heard.contains(&(entry.name.clone(), entry.status)),
+                    "step {step}: {entry:?}"
+                );
+                previews += 1;
+            }
+        }
+        let analysis = editor.workspace.analyze(&path).unwrap();
+        if random.u8(..4) == 0 {
+            let cancel = Cancel::default();
+            assert!(analysis.verify(None, &cancel, &|_| cancel.cancel()).is_err());
+            continue;
+        }
+        let (_, report) = heard(&analysis, random.choice(analysis.names()).unwrap().1);
+        let seen = |it: &Report| format!("{:#?}", (&it.diagnostics, &it.definitions, &it.crashes));
+        assert_eq!(seen(&report), seen(&expected), "step {step}");
+    }
+    assert!(previews > 20);
 }

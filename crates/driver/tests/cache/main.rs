@@ -1,6 +1,7 @@
 //! The cache must never change a result, and must spare the proofs that an edit cannot affect.
 
 mod damage;
+mod editor;
 mod edits;
 mod rechecks;
 
@@ -12,17 +13,16 @@ use refrain_driver::{Options, Report, check, find_projects, to_json, to_text, wi
 use tempfile::TempDir;
 
 /// A project on disk, with a cache of its own.
-struct Workspace {
+struct Folder {
     project: TempDir,
     cache: TempDir,
 }
 
-impl Workspace {
-    fn new(files: &[(&str, &str)]) -> Workspace {
-        let workspace =
-            Workspace { project: TempDir::new().unwrap(), cache: TempDir::new().unwrap() };
-        files.iter().for_each(|(name, text)| workspace.write(name, text));
-        workspace
+impl Folder {
+    fn new(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder { project: TempDir::new().unwrap(), cache: TempDir::new().unwrap() };
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
     }
 
     /// An empty text removes the file.

@@ -2,7 +2,7 @@
 
 use refrain_driver::{Options, Outcome};
 
-use crate::Workspace;
+use crate::Folder;
 
 /// Three proofs that use `Base.next`, the last only through the contracts of the others.
 const CLIENTS: &str = "
@@ -14,12 +14,12 @@ const CONTRACT: &str = "(x : {x : int | x < 99}) : {r : int | r > x}";
 /// The number of proofs that it takes to check a change from `x + 1` to `x + 2`.
 fn misses_after_a_new_body(interface: &str, code: &str) -> usize {
     let before = code.replace("BODY", "x + 1");
-    let workspace =
-        Workspace::new(&[("base.mli", interface), ("base.ml", &before), ("clients.ml", CLIENTS)]);
-    assert!(workspace.misses() >= 4);
-    assert_eq!(Outcome::of(&workspace.cached(1)), Outcome::Accepted);
-    workspace.write("base.ml", &code.replace("BODY", "x + 2"));
-    workspace.misses()
+    let folder =
+        Folder::new(&[("base.mli", interface), ("base.ml", &before), ("clients.ml", CLIENTS)]);
+    assert!(folder.misses() >= 4);
+    assert_eq!(Outcome::of(&folder.cached(1)), Outcome::Accepted);
+    folder.write("base.ml", &code.replace("BODY", "x + 2"));
+    folder.misses()
 }
 
 #[test]
@@ -43,12 +43,12 @@ fn the_body_of_a_total_function_is_seen_by_its_callers_alone() {
 #[test]
 fn layout_local_names_and_other_definitions_do_not_matter() {
     let base = format!("let next {CONTRACT} = let y = List.length [x] in x + y");
-    let workspace = Workspace::new(&[("base.ml", &base), ("clients.ml", CLIENTS)]);
-    assert!(workspace.misses() >= 4);
+    let folder = Folder::new(&[("base.ml", &base), ("clients.ml", CLIENTS)]);
+    assert!(folder.misses() >= 4);
     let other = "type t = A | B\nlet other = String.length \"\"\nlet () = ()\n(* A remark. *)\n";
-    workspace.write("base.ml", &(other.to_owned() + &base.replace('y', "length")));
-    workspace.write("another.ml", other);
-    assert_eq!(workspace.misses(), 0);
+    folder.write("base.ml", &(other.to_owned() + &base.replace('y', "length")));
+    folder.write("another.ml", other);
+    assert_eq!(folder.misses(), 0);
 }
 
 #[test]
@@ -63,12 +63,12 @@ fn copies_made_by_functors_and_proofs_of_totality_are_remembered() {
         module B = Box (Flag)
         let half n = n / (B.size B.Empty + 2)
         let (quarter @ total) n : {r : int | r = half (half n)} = half (half n)";
-    let workspace = Workspace::new(&[("a.ml", text)]);
-    workspace.misses();
-    workspace.write("a.ml", &format!("\n{text}"));
+    let folder = Folder::new(&[("a.ml", text)]);
+    folder.misses();
+    folder.write("a.ml", &format!("\n{text}"));
     let result =
         |reports: &[refrain_driver::Report]| (Outcome::of(reports), reports[0].cache_misses);
-    assert_eq!(result(&workspace.cached(1)), (Outcome::Accepted, 0));
+    assert_eq!(result(&folder.cached(1)), (Outcome::Accepted, 0));
 }
 
 #[test]
@@ -76,24 +76,24 @@ fn failures_and_warnings_are_found_again_in_each_run() {
     let text = "let right : {n : int | n > 0} = 1
         let wrong : {n : int | n > 0} = 0
         let never (x : {x : int | x > 0 && x < 0}) (y : int) : {r : int | r > y} = x";
-    let workspace = Workspace::new(&[("a.ml", text)]);
-    assert_eq!([workspace.misses(), workspace.misses()], [3, 2]);
+    let folder = Folder::new(&[("a.ml", text)]);
+    assert_eq!([folder.misses(), folder.misses()], [3, 2]);
 }
 
 #[test]
 fn a_run_with_nothing_changed_does_not_even_parse() {
-    let workspace = Workspace::new(&[("a.ml", "let n = List.length []")]);
-    let loads_the_library = || format!("{:?}", workspace.cached(1)[0].sources).contains("list.ml");
+    let folder = Folder::new(&[("a.ml", "let n = List.length []")]);
+    let loads_the_library = || format!("{:?}", folder.cached(1)[0].sources).contains("list.ml");
     assert_eq!([loads_the_library(), loads_the_library()], [true, false]);
-    assert_eq!(workspace.misses(), 0);
+    assert_eq!(folder.misses(), 0);
 }
 
 #[test]
 fn a_run_that_trusted_interfaces_does_not_vouch_for_one_that_does_not() {
-    let workspace = Workspace::new(&[("a.mli", "val n : int")]);
-    let cache = Some(workspace.cache.path());
+    let folder = Folder::new(&[("a.mli", "val n : int")]);
+    let cache = Some(folder.cache.path());
     let outcome = |interfaces| {
-        Outcome::of(&workspace.check(1, Options { interfaces, cache, ..Options::default() }))
+        Outcome::of(&folder.check(1, Options { interfaces, cache, ..Options::default() }))
     };
     assert_eq!([outcome(true), outcome(false)], [Outcome::Accepted, Outcome::Rejected]);
 }

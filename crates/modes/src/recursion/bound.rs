@@ -3,7 +3,7 @@
 //! A scalar or a constant constructor has size 0. Anything else has one more than its immutable
 //! fields together; those are older than it is, so the size is finite.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -42,7 +42,7 @@ pub(super) struct Extent {
     pub position: Option<Position>,
     bound: Option<Bound>,
     /// Its fields, if it was seen being built.
-    fields: Option<Rc<[Extent]>>,
+    fields: Option<Arc<[Extent]>>,
 }
 
 impl Extent {

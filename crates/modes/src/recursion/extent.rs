@@ -23,7 +23,7 @@ struct Limit {
 }
 
 /// What is known of the functions that recursive ones call.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Helpers {
     pub code: FxHashMap<VarId, ExprId>,
     limits: FxHashMap<VarId, Option<Limit>>,

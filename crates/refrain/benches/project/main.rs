@@ -2,26 +2,25 @@
 //!
 //! With `-- FOLDER`, it only writes the project there, for a profiler.
 
+mod generate;
+
 use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
-use std::{env, fs, io};
+use std::{env, fs};
 
 const MODULES: usize = 100;
 const ROUNDS: usize = 5;
-/// `BELOW` is the module before, `SIDE` an earlier one, and `SIZE` a number of the module's own.
-const INTERFACE: &str = include_str!("module.mli");
-const IMPLEMENTATION: &str = include_str!("module.ml");
-const FIRST: &str = include_str!("first.ml");
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let files = generate::files(MODULES);
     if let Some(folder) = env::args().skip(1).find(|arg| !arg.starts_with("--")) {
-        println!("{} lines", generate(Path::new(&folder))?);
+        println!("{} lines", generate::write(Path::new(&folder), &files)?);
         return Ok(());
     }
     let project = tempfile::tempdir()?;
-    let lines = generate(project.path())?;
+    let lines = generate::write(project.path(), &files)?;
     let edited = project.path().join(format!("m{}.ml", MODULES / 2));
     let original = fs::read_to_string(&edited)?;
 
@@ -52,23 +51,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     row("Nothing changed", warm, share(warm));
     row("One body changed", edit, share(edit));
     Ok(())
-}
-
-/// Gives the number of lines that are not blank.
-fn generate(folder: &Path) -> io::Result<usize> {
-    let mut files = vec![("m0.ml".to_owned(), FIRST.to_owned())];
-    for index in 1..=MODULES {
-        let fill = |template: &str| {
-            (template.replace("BELOW", &format!("M{}", index - 1)))
-                .replace("SIDE", &format!("M{}", index / 2))
-                .replace("SIZE", &(1000 + index).to_string())
-        };
-        files.push((format!("m{index}.mli"), fill(INTERFACE)));
-        files.push((format!("m{index}.ml"), fill(IMPLEMENTATION)));
-    }
-    fs::create_dir_all(folder)?;
-    files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
-    Ok(files.iter().flat_map(|(_, text)| text.lines()).filter(|line| !line.is_empty()).count())
 }
 
 fn seconds(project: &Path, cache: &Path, flags: &str) -> Result<f64, Box<dyn Error>> {

@@ -50,7 +50,7 @@ pub struct Item {
 }
 
 /// Two declarations that must have one name, such as a `val` and the `let` that implements it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Link {
     pub name: SmolStr,
     pub namespace: Namespace,

@@ -1,6 +1,5 @@
 //! Taking notes for the index as typing goes. Unless an index is wanted, all of this does nothing.
 
-use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use refrain_diagnostics::{FileId, Span, deep};
@@ -12,7 +11,7 @@ use smol_str::SmolStr;
 use super::{
     Change, Index, Item, Link, Meaning, Occurrence, Page, Region, RegionKind, ScopeId, Step,
 };
-use crate::names::{Entry, Named, Namespace, Table};
+use crate::names::{Address, Entry, Named, Namespace, Table};
 use crate::typer::Typer;
 
 /// The index of the files that are done.
@@ -20,7 +19,7 @@ use crate::typer::Typer;
 pub struct Recorder {
     index: Index,
     /// The position of each table among the index's modules. It is held to keep its address unique.
-    tables: FxHashMap<*const Table, (Rc<Table>, usize)>,
+    tables: FxHashMap<Address, (Arc<Table>, usize)>,
 }
 
 /// The page of the file at hand.
@@ -30,12 +29,12 @@ pub struct Notes {
     links: Vec<Link>,
     regions: Vec<Region>,
     after_items: Vec<(Span, ScopeId)>,
-    steps: Vec<Step<Named, Rc<Table>>>,
+    steps: Vec<Step<Named, Arc<Table>>>,
     pub scope: ScopeId,
 }
 
 impl Notes {
-    pub fn change_scope(&mut self, change: Change<Named, Rc<Table>>) {
+    pub fn change_scope(&mut self, change: Change<Named, Arc<Table>>) {
         let before = self.scope.replace(self.steps.len() as u32);
         self.steps.push(Step { before, change });
     }
@@ -86,14 +85,14 @@ impl Recorder {
         Item { name, namespace, declaration, meaning, shape, module }
     }
 
-    fn module(&mut self, program: &Program, table: &Rc<Table>) -> usize {
-        if let Some(&(_, position)) = self.tables.get(&Rc::as_ptr(table)) {
+    fn module(&mut self, program: &Program, table: &Arc<Table>) -> usize {
+        if let Some(&(_, position)) = self.tables.get(&Address::of(table)) {
             return position;
         }
         let items = deep(|| table.names().map(|named| self.item(program, named)).collect());
         let position = self.index.modules.len();
         self.index.modules.push(items);
-        self.tables.insert(Rc::as_ptr(table), (table.clone(), position));
+        self.tables.insert(Address::of(table), (table.clone(), position));
         position
     }
 }
@@ -201,7 +200,7 @@ impl Typer<'_> {
     /// Where the file starts whose module this is.
     pub fn file_start(&self, module: &Entry) -> Option<Span> {
         let (Some(recorder), Entry::Module(table)) = (&self.recorder, module) else { return None };
-        let &(_, position) = recorder.tables.get(&Rc::as_ptr(table))?;
+        let &(_, position) = recorder.tables.get(&Address::of(table))?;
         recorder.index.files.iter().find(|file| file.module == Some(position))?.declaration
     }
 
@@ -210,7 +209,9 @@ impl Typer<'_> {
         let (Some(recorder), Some(notes)) = (&mut self.recorder, self.scope.notes.take()) else {
             return;
         };
-        let Notes { occurrences: recorded, links, regions, after_items, steps, .. } = notes;
+        let Notes { occurrences: recorded, mut links, regions, after_items, steps, .. } = notes;
+        links.sort();
+        links.dedup();
         let steps = steps.iter().map(|step| Step {
             before: step.before,
             change: match &step.change {
@@ -232,12 +233,15 @@ impl Typer<'_> {
     }
 
     /// Reads `Stdlib_rest` too, since its names are in scope everywhere.
-    pub fn take_index(&mut self) -> Index {
+    pub fn index(&mut self) -> Index {
         self.stdlib_rest();
         let names = self.loader.names().into_iter().filter(|&name| name != "Stdlib_rest");
         let mut file_modules: Vec<_> = names.map(SmolStr::new).collect();
         file_modules.sort();
         file_modules.dedup();
-        Index { file_modules, ..self.recorder.take().unwrap_or_default().index }
+        Index {
+            file_modules,
+            ..self.recorder.as_ref().map(|it| it.index.clone()).unwrap_or_default()
+        }
     }
 }

@@ -46,11 +46,15 @@ pub const SCALARS: [(Scalar, &str); 7] = [
     (Scalar::String, "string"),
 ];
 
+#[derive(Clone)]
 pub struct Slots {
     slots: Vec<Slot>,
     /// The last walk that met each shape, and what that walk made of it.
     visits: Vec<(u32, ShapeId)>,
     walk: u32,
+    /// How many shapes are final in the arena.
+    settled: usize,
+
     /// The size of each shape as a tree, or 0 if it is not measured yet.
     sizes: Vec<u32>,
     /// How many types had been declared when each shape could first be seen.
@@ -92,6 +96,7 @@ impl Slots {
             slots: vec![Slot::Known; shapes.len()],
             visits: shapes.iter().map(|(id, _)| (0, id)).collect(),
             walk: 0,
+            settled: 0,
             sizes: vec![0; shapes.len()],
             horizons: vec![0; shapes.len()],
             variables: variables.collect(),
@@ -276,8 +281,8 @@ impl Typer<'_> {
 
     /// Replaces each link by its target, and each shape that is still unknown by a variable.
     pub fn settle_shapes(&mut self) {
-        let all = || (0..self.slots.slots.len()).map(shape_at);
-        for shape in all().collect::<Vec<_>>() {
+        let count = self.slots.slots.len();
+        for shape in (std::mem::replace(&mut self.slots.settled, count)..count).map(shape_at) {
             let root = self.find(shape);
             if let Slot::Unknown { name, .. } = self.slots.get(root) {
                 let variables = &mut self.program.arenas.type_vars;

@@ -1,9 +1,9 @@
 //! Weak type variables: the unknowns that one definition leaves for a later one to solve.
 
 use refrain_diagnostics::Span;
-use refrain_ir::DeclId;
+use refrain_ir::{DeclId, DefId, ShapeId};
 
-use super::position;
+use super::{Slot, position};
 use crate::errors;
 use crate::typer::{Checked, Typer};
 
@@ -25,6 +25,16 @@ impl Typer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether later code could yet settle the type of one of these, as it could that of `ref []`.
+    pub fn has_unknowns(&mut self, definitions: &[DefId]) -> bool {
+        let program = &self.program;
+        let bindings = definitions.iter().flat_map(|&id| program[id].bindings());
+        let vars = bindings.flat_map(|binding| program.bound_vars(binding.pattern));
+        let shapes: Vec<ShapeId> = vars.map(|var| program[var].shape).collect();
+        let variables = self.variables_in(&shapes);
+        variables.into_iter().any(|it| matches!(self.slots.get(it), Slot::Unknown { .. }))
     }
 
     /// Another file is read when it is first named, but it comes before all of this one.

@@ -1,7 +1,7 @@
 //! Applying a functor: its argument is matched, and its body is copied.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::Span;
 use refrain_ir::DefId;
@@ -10,20 +10,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Functor, Renaming, Template};
 use crate::errors;
-use crate::names::{Entry, Namespace, Table};
+use crate::names::{Address, Entry, Namespace, Table};
 use crate::typer::{Checked, Failure, Typer};
 
 /// As in OCaml, applications of a functor to the same named module have the same types.
-#[derive(Default)]
-pub struct Applications(FxHashMap<(*const Functor, *const Table), Application>);
+#[derive(Clone, Default)]
+pub struct Applications(FxHashMap<(Address, Address), Application>);
 
+#[derive(Clone)]
 struct Application {
     /// From the parameter, the body's types and the values that those mention.
     shared: Renaming,
     /// Their definitions, if those are in no template. Each file that uses them runs them.
     definitions: Vec<DefId>,
     /// Kept, so that no other module comes to have their addresses.
-    _modules: (Rc<Functor>, Rc<Table>),
+    _modules: (Arc<Functor>, Arc<Table>),
 }
 
 impl Typer<'_> {
@@ -82,7 +83,7 @@ impl Typer<'_> {
 
     pub(super) fn apply_to(
         &mut self,
-        functor: &Rc<Functor>,
+        functor: &Arc<Functor>,
         argument: Option<&Entry>,
         site: Span,
     ) -> Checked<Entry> {
@@ -93,7 +94,7 @@ impl Typer<'_> {
     /// Matches the argument with the parameter. `()` stands for an empty structure too.
     fn pass_module(
         &mut self,
-        functor: &Rc<Functor>,
+        functor: &Arc<Functor>,
         argument: Option<&Entry>,
         site: Span,
     ) -> Checked<Renaming> {
@@ -103,18 +104,18 @@ impl Typer<'_> {
             });
         };
         let mut matching = self.start_matching(parameter, site);
-        let empty = Entry::Module(Rc::default());
+        let empty = Entry::Module(Arc::default());
         self.finish_matching(argument.unwrap_or(&empty), parameter, &mut matching);
         Ok(matching.renaming)
     }
 
-    fn instance(&mut self, functor: &Rc<Functor>, mut renaming: Renaming) -> Entry {
+    fn instance(&mut self, functor: &Arc<Functor>, mut renaming: Renaming) -> Entry {
         self.enter_body(functor, &mut renaming);
         self.copy_body(functor, &mut renaming);
         self.copy_entry(&functor.body.module, &mut renaming)
     }
 
-    fn enter_body(&mut self, functor: &Rc<Functor>, renaming: &mut Renaming) {
+    fn enter_body(&mut self, functor: &Arc<Functor>, renaming: &mut Renaming) {
         functor.parameter.iter().for_each(|parameter| self.copy_unnamed(parameter, renaming));
         renaming.prefixes = (functor.body.prefix.clone(), self.scope.prefix.clone());
     }
@@ -130,7 +131,7 @@ impl Typer<'_> {
 
     fn apply_to_named(
         &mut self,
-        functor: &Rc<Functor>,
+        functor: &Arc<Functor>,
         argument: &Entry,
         site: Span,
     ) -> Checked<Entry> {
@@ -146,19 +147,19 @@ impl Typer<'_> {
         }
     }
 
-    fn is_applied(&self, functor: &Rc<Functor>, argument: &Rc<Table>) -> bool {
-        self.applications.0.contains_key(&(Rc::as_ptr(functor), Rc::as_ptr(argument)))
+    fn is_applied(&self, functor: &Arc<Functor>, argument: &Arc<Table>) -> bool {
+        self.applications.0.contains_key(&(Address::of(functor), Address::of(argument)))
     }
 
     /// What all applications of a functor to one module have in common. It goes into the outermost
     /// template that it can, so that it is copied with all its users, and only if it varies.
     fn shared_part(
         &mut self,
-        functor: &Rc<Functor>,
-        argument: &Rc<Table>,
+        functor: &Arc<Functor>,
+        argument: &Arc<Table>,
         site: Span,
     ) -> Checked<Renaming> {
-        let key = (Rc::as_ptr(functor), Rc::as_ptr(argument));
+        let key = (Address::of(functor), Address::of(argument));
         if let Some(Application { shared, definitions, .. }) = self.applications.0.get(&key) {
             let (shared, definitions) = (shared.clone(), definitions.clone());
             self.place_at(0, &definitions);

@@ -1,6 +1,6 @@
 //! Copies of templates, with other definitions in place of some of their own.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
@@ -13,6 +13,7 @@ use smol_str::{SmolStr, format_smolstr};
 use super::deferred::StandIn;
 use super::{Functor, Template};
 use crate::infer::parts;
+use crate::names::Address;
 use crate::names::Entry;
 use crate::typer::Typer;
 
@@ -23,7 +24,7 @@ pub struct Renaming {
     pub vars: FxHashMap<VarId, VarId>,
     pub decls: FxHashMap<DeclId, DeclId>,
     pub constructors: FxHashMap<ConstructorId, ConstructorId>,
-    pub functors: FxHashMap<*const Functor, StandIn>,
+    pub functors: FxHashMap<Address, StandIn>,
     /// The prefix of the original's names, and that of the copy's.
     pub prefixes: (SmolStr, SmolStr),
 }
@@ -89,14 +90,14 @@ impl Typer<'_> {
             // These have definitions of their own, which each copy needs anew.
             Entry::Functor(functor) => Entry::Functor(self.copy_functor(functor, renaming)),
             Entry::Signature(signature) => {
-                Entry::Signature(Rc::new(self.copy_template(signature, &mut renaming.clone())))
+                Entry::Signature(Arc::new(self.copy_template(signature, &mut renaming.clone())))
             }
             other => other.clone(),
         })
     }
 
-    fn copy_functor(&mut self, functor: &Rc<Functor>, renaming: &mut Renaming) -> Rc<Functor> {
-        if let Some(given) = renaming.functors.get(&Rc::as_ptr(functor)) {
+    fn copy_functor(&mut self, functor: &Arc<Functor>, renaming: &mut Renaming) -> Arc<Functor> {
+        if let Some(given) = renaming.functors.get(&Address::of(functor)) {
             return given.functor.clone();
         }
         let inner = &mut renaming.clone();
@@ -104,7 +105,7 @@ impl Typer<'_> {
         let body = self.copy_template(&functor.body, inner);
         let copy = self.new_functor(parameter, body, functor.is_declared);
         if functor.is_declared {
-            renaming.functors.insert(Rc::as_ptr(functor), self.as_stand_in(copy.clone()));
+            renaming.functors.insert(Address::of(functor), self.as_stand_in(copy.clone()));
         }
         copy
     }

@@ -1,12 +1,13 @@
 //! Functors that take functors. Applying a parameter only declares its result, after an empty
 //! definition that marks the place. A copy applies the functor that it was given there instead.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_ir::{ConstructorId, DeclId, DefId, DefinitionKind, VarId};
 use rustc_hash::FxHashMap;
 
 use super::{Functor, Renaming, Template};
+use crate::names::Address;
 use crate::typer::Typer;
 
 /// All that a template defines, in an order that its copies keep.
@@ -37,14 +38,14 @@ impl Items {
 #[derive(Clone)]
 pub struct StandIn {
     /// Its parameter is a copy of the declared one.
-    pub functor: Rc<Functor>,
+    pub functor: Arc<Functor>,
     /// What its body has for the items of the declared result.
     pub results: Items,
 }
 
 #[derive(Clone)]
 pub struct Deferred {
-    functor: Rc<Functor>,
+    functor: Arc<Functor>,
     arguments: Items,
     results: Items,
 }
@@ -64,12 +65,12 @@ impl Typer<'_> {
         items
     }
 
-    pub(super) fn as_stand_in(&self, functor: Rc<Functor>) -> StandIn {
+    pub(super) fn as_stand_in(&self, functor: Arc<Functor>) -> StandIn {
         StandIn { results: self.items_of(Some(&functor.body)), functor }
     }
 
     /// Emits a functor's body, given the stand-ins of its parameter.
-    pub(super) fn copy_body(&mut self, functor: &Rc<Functor>, renaming: &mut Renaming) {
+    pub(super) fn copy_body(&mut self, functor: &Arc<Functor>, renaming: &mut Renaming) {
         let span = Default::default();
         let mark = functor
             .is_declared
@@ -85,7 +86,7 @@ impl Typer<'_> {
     /// Copies an application of a declared functor. Its result then has stand-ins.
     pub(super) fn apply_deferred(&mut self, deferred: Deferred, renaming: &mut Renaming) {
         let Deferred { functor, arguments, results } = deferred;
-        let given = renaming.functors.get(&Rc::as_ptr(&functor)).cloned();
+        let given = renaming.functors.get(&Address::of(&functor)).cloned();
         let given = given.unwrap_or_else(|| self.as_stand_in(functor));
         let mut inner = self.renaming_for(&given.functor.body);
         let parameter = self.items_of(given.functor.parameter.as_ref());

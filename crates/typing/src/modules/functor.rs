@@ -1,7 +1,7 @@
 //! Functors and their types. The body is checked once, against the parameter's signature.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::Span;
 use refrain_ir::{DefId, DefinitionKind};
@@ -12,7 +12,7 @@ use super::deferred::StandIn;
 use super::progress::Matching;
 use super::{Functor, Template, Wanted};
 use crate::errors;
-use crate::names::{Entry, Namespace};
+use crate::names::{Address, Entry, Namespace};
 use crate::typer::{Checked, Typer};
 
 impl Typer<'_> {
@@ -87,7 +87,7 @@ impl Typer<'_> {
         let signature = self.module_type(written);
         self.scope.prefix = outer;
         let signature = signature?;
-        let parts = |it: &Rc<Functor>| {
+        let parts = |it: &Arc<Functor>| {
             it.parameter.iter().chain([&it.body]).any(|part| !functors_in(&part.module).is_empty())
         };
         if functors_in(&signature.module).iter().any(parts) {
@@ -104,7 +104,7 @@ impl Typer<'_> {
         span: Span,
         is_declared: bool,
         body: impl FnOnce(&mut Self, Option<&Template>) -> Checked<Entry>,
-    ) -> Checked<Rc<Functor>> {
+    ) -> Checked<Arc<Functor>> {
         let body = self.template(|typer| typer.scoped(|typer| body(typer, parameter.as_ref())))?;
         if parameter.is_some() && !matches!(body.module, Entry::Functor(_)) {
             for id in self.behind_types(&body) {
@@ -124,8 +124,8 @@ impl Typer<'_> {
         parameter: Option<Template>,
         body: Template,
         is_declared: bool,
-    ) -> Rc<Functor> {
-        Rc::new(Functor { parameter, body, is_declared, is_closed: self.nesting.depth() == 0 })
+    ) -> Arc<Functor> {
+        Arc::new(Functor { parameter, body, is_declared, is_closed: self.nesting.depth() == 0 })
     }
 
     /// A body's types, and those of its definitions that they depend on.
@@ -158,7 +158,7 @@ impl Typer<'_> {
     /// From here on a declared functor means the definitions that have matched its result.
     fn stand_in(
         &mut self,
-        declared: &Rc<Functor>,
+        declared: &Arc<Functor>,
         parameter: Option<Template>,
         definitions: Vec<DefId>,
         matching: &mut Matching,
@@ -168,17 +168,17 @@ impl Typer<'_> {
         let body = Template { definitions, module, prefix: self.scope.prefix.clone() };
         let results = self.items_of(Some(&declared.body)).renamed(renaming);
         let functor = self.new_functor(parameter, body, false);
-        renaming.functors.insert(Rc::as_ptr(declared), StandIn { functor, results });
+        renaming.functors.insert(Address::of(declared), StandIn { functor, results });
     }
 
     /// A functor has a type if, applied to the declared parameter, it gives the declared result.
     pub(super) fn conform_functor(
         &mut self,
-        found: &Rc<Functor>,
-        declared: &Rc<Functor>,
+        found: &Arc<Functor>,
+        declared: &Arc<Functor>,
         matching: &mut Matching,
     ) {
-        if matching.renaming.functors.contains_key(&Rc::as_ptr(declared)) {
+        if matching.renaming.functors.contains_key(&Address::of(declared)) {
             return;
         }
         self.is_ready(&Entry::Functor(declared.clone()), matching);
@@ -200,7 +200,7 @@ impl Typer<'_> {
 }
 
 /// The functors that a signature declares.
-fn functors_in(module: &Entry) -> Vec<Rc<Functor>> {
+fn functors_in(module: &Entry) -> Vec<Arc<Functor>> {
     let (mut found, mut pending) = (Vec::new(), vec![module]);
     while let Some(entry) = pending.pop() {
         match entry {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_ir::{
     Arrow, Decl, DeclId, DeclKind, DefId, DefinitionKind, Modes, Node, Type, TypeId, TypeVarId,
@@ -67,7 +67,7 @@ impl Agenda<'_> {
 }
 
 impl Typer<'_> {
-    pub(super) fn structure(&mut self, items: &[ast::Item], wanted: Option<Wanted>) -> Rc<Table> {
+    pub(super) fn structure(&mut self, items: &[ast::Item], wanted: Option<Wanted>) -> Arc<Table> {
         let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, false));
         match wanted {
             Some(Wanted { matching, module: Entry::Module(wanted) }) => {
@@ -76,7 +76,7 @@ impl Typer<'_> {
             _ => items.iter().for_each(|item| self.noting_item(item, |typer| typer.item(item))),
         }
         self.scope.in_signature = outer;
-        Rc::new(self.scope.close(mark))
+        Arc::new(self.scope.close(mark))
     }
 
     fn implement(
@@ -353,7 +353,7 @@ impl Typer<'_> {
         module: &ast::ModuleExpr,
         earlier: &[ast::Item],
         plan: &Plan,
-    ) -> Option<Rc<Table>> {
+    ) -> Option<Arc<Table>> {
         let ModuleExprKind::Path(path) = &module.kind else { return None };
         let head = path.modules.first().map_or(&path.name, |step| &step.name);
         let may_change = plan.last(Namespace::Module, &head.text).is_some()

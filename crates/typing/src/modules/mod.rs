@@ -28,7 +28,7 @@ mod type_of;
 mod unit;
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::DefId;
@@ -131,12 +131,12 @@ impl Typer<'_> {
     }
 
     /// The module after `open` or `include`.
-    pub fn opened_module(&mut self, module: &ast::ModuleExpr) -> Checked<Rc<Table>> {
+    pub fn opened_module(&mut self, module: &ast::ModuleExpr) -> Checked<Arc<Table>> {
         let entry = self.module(module)?;
         self.table_of(entry, module.span)
     }
 
-    pub fn table_of(&self, module: Entry, span: Span) -> Checked<Rc<Table>> {
+    pub fn table_of(&self, module: Entry, span: Span) -> Checked<Arc<Table>> {
         match module {
             Entry::Module(table) => Ok(table),
             _ => Err(errors::not_a_structure(span).into()),

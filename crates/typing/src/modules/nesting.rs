@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::typer::Typer;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Nesting {
     /// The definitions so far of the file, and then of each template around the one at hand.
     around: Vec<Vec<DefId>>,

@@ -1,13 +1,14 @@
 //! What clients see of a module that has a signature: a copy of the signature, with new abstract
 //! types, whose `val`s hide the module's values.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{DefId, ExprKind, Hidden};
 
 use super::progress::Matching;
 use super::{Functor, Renaming, Template};
+use crate::names::Address;
 use crate::names::Entry;
 use crate::typer::Typer;
 
@@ -81,8 +82,8 @@ impl Typer<'_> {
     }
 
     /// The exported functor's body is the module's own, followed by the exports of its result.
-    fn export_functor(&mut self, declared: &Rc<Functor>, sealer: &mut Sealer) -> Entry {
-        let given = sealer.matching.map(|it| it.renaming.functors.get(&Rc::as_ptr(declared)));
+    fn export_functor(&mut self, declared: &Arc<Functor>, sealer: &mut Sealer) -> Entry {
+        let given = sealer.matching.map(|it| it.renaming.functors.get(&Address::of(declared)));
         let inside = match given {
             Some(Some(given)) => &given.functor.body.definitions[..],
             Some(None) => return Entry::Broken,
@@ -99,7 +100,7 @@ impl Typer<'_> {
             items.renamed(own).replace_by(items.renamed(exported), bridge);
             for (functor, exported) in &exported.functors {
                 let own = own.functors.get(functor);
-                bridge.functors.extend(own.map(|it| (Rc::as_ptr(&it.functor), exported.clone())));
+                bridge.functors.extend(own.map(|it| (Address::of(&it.functor), exported.clone())));
             }
         }
         let (module, definitions) = self.collect(|typer| {

@@ -1,7 +1,7 @@
 //! Module types, and the items of signatures.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{Binding, DeclId, DefinitionKind, ExprKind, Hidden, Modes, VarId};
@@ -36,7 +36,7 @@ impl Typer<'_> {
             typer.inside(Some(name), |typer| typer.module_type(written))
         });
         let entry =
-            signature.map_or(Entry::Broken, |signature| Entry::Signature(Rc::new(signature)));
+            signature.map_or(Entry::Broken, |signature| Entry::Signature(Arc::new(signature)));
         self.declare(Namespace::ModuleType, name, entry);
     }
 
@@ -67,7 +67,7 @@ impl Typer<'_> {
         within_limit(entry, written.span)
     }
 
-    pub(super) fn signature_items(&mut self, items: &[ast::Item]) -> Rc<Table> {
+    pub(super) fn signature_items(&mut self, items: &[ast::Item]) -> Arc<Table> {
         let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, true));
         let mut defaults: &[Name] = &[];
         for (index, item) in items.iter().enumerate() {
@@ -80,7 +80,7 @@ impl Typer<'_> {
             });
         }
         self.scope.in_signature = outer;
-        Rc::new(self.scope.close(mark))
+        Arc::new(self.scope.close(mark))
     }
 
     fn signature_item(&mut self, item: &ast::Item) {
@@ -128,14 +128,14 @@ impl Typer<'_> {
         let mark = self.scope.mark();
         bind(self);
         let table = self.scope.close(mark);
-        self.scope.open(Some(Rc::new(table)));
+        self.scope.open(Some(Arc::new(table)));
     }
 
     fn included_signature(
         &mut self,
         written: &ast::ModuleType,
         modalities: &[Name],
-    ) -> Checked<Rc<Table>> {
+    ) -> Checked<Arc<Table>> {
         let unit = self.scalar(refrain_ir::Scalar::Unit);
         let modes = self.transaction(written.span, |typer| typer.modes(modalities, unit))?;
         let first = self.emitted.len();
@@ -188,7 +188,10 @@ impl Typer<'_> {
             Ok(DefinitionKind::Value(Binding { terminates, auto, ..binding }))
         };
         let (kind, broken) = self.check_or_salvage(item.span, item.broken, |_| Some(name), declare);
-        let kind = kind.unwrap_or_else(|| self.unknown_binding(&[name], item.span).kind);
+        // A type with a syntax error in it is only the parser's guess.
+        let kind = kind
+            .filter(|_| !item.broken)
+            .unwrap_or_else(|| self.unknown_binding(&[name], item.span).kind);
         let id = self.define(kind, &[], item.span, broken);
         self.declare(Namespace::Value, name, Entry::Var(self.defined_vars(id)[0]));
     }

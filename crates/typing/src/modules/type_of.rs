@@ -1,7 +1,7 @@
 //! `module type of`: a module's own types again, and a `val` for each of its values.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{DeclKind, DefId, DefinitionKind, Hidden, Modes, Node, Promise, Type, VarId};
@@ -75,7 +75,7 @@ impl Typer<'_> {
 
     fn declare_functor(
         &mut self,
-        functor: &Rc<Functor>,
+        functor: &Arc<Functor>,
         renaming: &mut Renaming,
     ) -> Checked<Entry> {
         let parameter = functor.parameter.as_ref().map(|it| self.copy_template(it, renaming));

@@ -1,33 +1,48 @@
 //! Files as modules. Each is elaborated when its name is first used, and runs before its user.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::{FileId, Span, deep};
 use refrain_ir::DefinitionKind;
 use refrain_syntax::ast::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Wanted;
-use crate::names::{Entry, Table};
+use crate::names::{Entry, LibraryNeeds, Table};
 use crate::typer::{Checked, Typer};
 use crate::{File, Unit, errors};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Units {
     /// `None` stands for a module that is missing, or is still being loaded.
-    library: FxHashMap<SmolStr, Option<Rc<Table>>>,
+    library: FxHashMap<SmolStr, Option<Arc<Table>>>,
     /// `Stdlib` with `Stdlib_rest` in it, once a program has used it as a whole.
-    whole_stdlib: Option<Rc<Table>>,
+    whole_stdlib: Option<Arc<Table>>,
     project: FxHashMap<SmolStr, Option<Entry>>,
     /// The project's modules that are being loaded, each named by the one before.
     loading: Vec<SmolStr>,
+    /// For each name that was looked for among the files, the project's modules that looked.
+    users: FxHashMap<SmolStr, FxHashSet<SmolStr>>,
+    /// As each of the project's modules began and ended, so that it can be read again alike.
+    needs: FxHashMap<SmolStr, [LibraryNeeds; 2]>,
+    /// Whether some file left the type of a value open. Only an editor asks.
+    pub share_unknowns: bool,
 }
 
 impl Units {
-    pub fn stdlib(&self) -> Option<Rc<Table>> {
+    pub fn stdlib(&self) -> Option<Arc<Table>> {
         self.library.get("Stdlib").cloned().flatten()
+    }
+
+    /// These modules, and all that use them, are read again when they are next named.
+    pub fn forget(&mut self, modules: &[&str]) {
+        let mut pending: Vec<SmolStr> = modules.iter().map(SmolStr::new).collect();
+        while let Some(module) = pending.pop() {
+            self.project.remove(&module);
+            pending.extend(self.users.remove(&module).into_iter().flatten());
+        }
     }
 
     pub fn is_stdlib(&self, module: &Table) -> bool {
@@ -39,6 +54,9 @@ impl Typer<'_> {
     /// What a name means if no module in scope has it. The project's files come before the
     /// library's, but a file does not see itself, so `list.ml` can use the library's `List`.
     pub fn file_module(&mut self, name: &Name) -> Checked<Option<Entry>> {
+        if let Some(user) = self.units.loading.last() {
+            self.units.users.entry(name.text.clone()).or_default().insert(user.clone());
+        }
         let cycle = self.units.loading.iter().position(|loading| *loading == name.text);
         let own = if self.scope.in_library || cycle.is_some() {
             None
@@ -56,7 +74,7 @@ impl Typer<'_> {
         }
     }
 
-    pub fn library_module(&mut self, name: &SmolStr) -> Option<Rc<Table>> {
+    pub fn library_module(&mut self, name: &SmolStr) -> Option<Arc<Table>> {
         if let Some(known) = self.units.library.get(name) {
             return known.clone();
         }
@@ -72,23 +90,29 @@ impl Typer<'_> {
     }
 
     /// The rarely used names of `Stdlib`, which are kept apart so that most runs do not read them.
-    pub fn stdlib_rest(&mut self) -> Option<Rc<Table>> {
+    pub fn stdlib_rest(&mut self) -> Option<Arc<Table>> {
         self.library_module(&"Stdlib_rest".into())
     }
 
     /// What `Stdlib` means when it is opened, included or given another name.
-    pub fn whole_stdlib(&mut self, common: &Table) -> Rc<Table> {
+    pub fn whole_stdlib(&mut self, common: &Table) -> Arc<Table> {
         let rest = self.stdlib_rest();
         let whole = self.units.whole_stdlib.get_or_insert_with(|| {
-            Rc::new(common.names().chain(rest.iter().flat_map(|it| it.names())).cloned().collect())
+            Arc::new(common.names().chain(rest.iter().flat_map(|it| it.names())).cloned().collect())
         });
         whole.clone()
     }
 
     pub fn project_module(&mut self, name: &SmolStr) -> Option<Entry> {
+        let needs = self.units.needs.get(name).copied();
         if let Some(known) = self.units.project.get(name) {
+            needs.inspect(|&[_, after]| self.library_needs.add(after));
             return known.clone();
         }
+        if let Some([before, _]) = needs.filter(|_| self.units.loading.is_empty()) {
+            self.library_needs = before;
+        }
+        let before = self.library_needs;
         let module = self.loader.unit(name).map(|unit| {
             self.units.loading.push(name.clone());
             let files: Vec<_> =
@@ -98,6 +122,7 @@ impl Typer<'_> {
             module
         });
         self.units.project.insert(name.clone(), module.clone());
+        self.units.needs.insert(name.clone(), [before, self.library_needs]);
         module
     }
 
@@ -124,6 +149,10 @@ impl Typer<'_> {
         let (result, definitions) = deep(|| self.collect_file(step));
         self.close_page(files, start, &result);
         (self.scope, self.attempt) = outer;
+        // An interface is the first of two files, and leaves nothing open.
+        if self.recorder.is_some() && !in_library && files.len() == 1 {
+            self.units.share_unknowns |= self.has_unknowns(&definitions);
+        }
         self.program.run_order.extend(definitions);
         result
     }

@@ -1,6 +1,6 @@
 //! The names that every file starts with.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_ir::Scalar;
 
@@ -24,7 +24,7 @@ impl Typer<'_> {
             let name = self.program[constructor].name.clone();
             self.bind_members(constructor, &name);
         }
-        self.builtin_names = Rc::new(self.scope.close(mark));
+        self.builtin_names = Arc::new(self.scope.close(mark));
     }
 
     /// The built-in names alone, and `bigint` if it is for the library.

@@ -1,7 +1,6 @@
 //! Which `[@@auto]` lemmas are in force: those that the code at hand could call by name, or could
 //! before the name was shadowed. So using one assumes nothing that a written call would not.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use refrain_diagnostics::deep;
@@ -22,7 +21,7 @@ pub struct InScope {
     bound: Vec<(usize, VarId)>,
     rows_read: usize,
     /// The other files that this one has named.
-    files: Vec<Rc<Table>>,
+    files: Vec<Arc<Table>>,
     latest: Arc<[VarId]>,
 }
 
@@ -32,18 +31,25 @@ impl InScope {
         while self.bound.pop_if(|(row, _)| *row >= rows).is_some() {}
     }
 
-    pub fn name_file(&mut self, module: &Rc<Table>) {
-        if !self.files.iter().any(|known| Rc::ptr_eq(known, module)) {
+    pub fn name_file(&mut self, module: &Arc<Table>) {
+        if !self.files.iter().any(|known| Arc::ptr_eq(known, module)) {
             self.files.push(module.clone());
         }
     }
 }
 
 /// What the user's files have shown so far. The laws are read only for one that may need them.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct LibraryNeeds {
     pub has_predicate: bool,
     uses_lists: bool,
+}
+
+impl LibraryNeeds {
+    pub fn add(&mut self, other: LibraryNeeds) {
+        self.has_predicate |= other.has_predicate;
+        self.uses_lists |= other.uses_lists;
+    }
 }
 
 impl Typer<'_> {

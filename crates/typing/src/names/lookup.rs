@@ -1,6 +1,6 @@
 //! Resolving a path, and saying why it fails.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use refrain_diagnostics::Span;
 use refrain_ir::ShapeId;
@@ -52,7 +52,7 @@ impl Typer<'_> {
     }
 
     /// The module that a path ends in, if it is qualified.
-    pub fn qualifier(&mut self, path: &Path) -> Checked<Option<Rc<Table>>> {
+    pub fn qualifier(&mut self, path: &Path) -> Checked<Option<Arc<Table>>> {
         let mut module = None;
         for step in &path.modules {
             let mut entry = self.lookup_in(module.as_deref(), Namespace::Module, &step.name)?;
@@ -64,7 +64,7 @@ impl Typer<'_> {
         Ok(module)
     }
 
-    pub fn module_at(&mut self, path: &Path) -> Checked<Rc<Table>> {
+    pub fn module_at(&mut self, path: &Path) -> Checked<Arc<Table>> {
         let module = self.lookup(Namespace::Module, path)?;
         self.table_of(module, path.span())
     }

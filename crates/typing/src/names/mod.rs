@@ -4,9 +4,8 @@ mod builtins;
 mod lemmas;
 mod lookup;
 
-use std::cell::OnceCell;
 use std::iter::successors;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use refrain_diagnostics::Span;
 use refrain_ir::{ConstructorId, DeclId, Primitive, ShapeId, VarId};
@@ -45,9 +44,9 @@ pub enum Entry {
     Decl(DeclId),
     /// A scalar type, a type variable or a locally abstract type.
     Shape(ShapeId),
-    Module(Rc<Table>),
-    Functor(Rc<Functor>),
-    Signature(Rc<Template>),
+    Module(Arc<Table>),
+    Functor(Arc<Functor>),
+    Signature(Arc<Template>),
     /// A name that cannot be used here, and where it is declared.
     Barred(Bar, Span),
     /// Its definition has an error that is already reported.
@@ -111,7 +110,7 @@ pub struct Table {
     /// It includes a module with an error, so a name that it lacks may be that one's.
     pub is_incomplete: bool,
     /// The `[@@auto]` lemmas of a finished module, and of those inside it.
-    lemmas: OnceCell<Vec<VarId>>,
+    lemmas: OnceLock<Vec<VarId>>,
 }
 
 /// A name with its meaning.
@@ -154,9 +153,9 @@ impl Table {
     }
 
     /// The same names, each with its meaning changed.
-    pub fn map(&self, mut change: impl FnMut(&Entry) -> Entry) -> Rc<Table> {
+    pub fn map(&self, mut change: impl FnMut(&Entry) -> Entry) -> Arc<Table> {
         let changed = self.names().map(|named| named.meaning(change(&named.entry)));
-        Rc::new(Table { is_incomplete: self.is_incomplete, ..changed.collect() })
+        Arc::new(Table { is_incomplete: self.is_incomplete, ..changed.collect() })
     }
 
     fn pop(&mut self) {
@@ -195,13 +194,23 @@ impl Named {
     }
 }
 
+/// Tells a module or a functor from every other, for as long as it is held.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Address(usize);
+
+impl Address {
+    pub fn of<T>(shared: &Arc<T>) -> Address {
+        Address(Arc::as_ptr(shared).addr())
+    }
+}
+
 /// The names that are visible at one place in one file. Leaving a scope truncates it.
 #[derive(Default)]
 pub struct Scope {
     bound: Table,
     /// For each `open`, the modules that are open after it: each once, with how many names were
     /// bound before its latest `open`.
-    opened: Vec<Vec<(usize, Rc<Table>)>>,
+    opened: Vec<Vec<(usize, Arc<Table>)>>,
     /// How many modules with an error are open. Any name might have come from one.
     broken_opens: usize,
     /// What qualifies the names defined here, such as `List.`.
@@ -254,9 +263,9 @@ impl Scope {
     }
 
     /// `None` is a module with an error.
-    pub fn open(&mut self, module: Option<Rc<Table>>) {
+    pub fn open(&mut self, module: Option<Arc<Table>>) {
         let Some(module) = module else { return self.broken_opens += 1 };
-        let others = self.open_modules().iter().filter(|(_, open)| !Rc::ptr_eq(open, &module));
+        let others = self.open_modules().iter().filter(|(_, open)| !Arc::ptr_eq(open, &module));
         let opened = others.cloned().chain([(self.bound.rows.len(), module.clone())]).collect();
         self.opened.push(opened);
         if let Some(notes) = &mut self.notes {
@@ -264,12 +273,12 @@ impl Scope {
         }
     }
 
-    fn open_modules(&self) -> &[(usize, Rc<Table>)] {
+    fn open_modules(&self) -> &[(usize, Arc<Table>)] {
         self.opened.last().map_or(&[], Vec::as_slice)
     }
 
     /// Makes a module's names the scope's own. `None` is a module with an error.
-    pub fn include(&mut self, module: Option<Rc<Table>>) {
+    pub fn include(&mut self, module: Option<Arc<Table>>) {
         let Some(module) = module else { return self.open(None) };
         self.bind_all(&module);
     }

@@ -183,7 +183,7 @@ impl Typer<'_> {
         let var = self.made_up_var(shape, parameter.pattern.span);
         let mut arrow = self.inferred_arrow(label, var);
         // With a default, the pattern and its annotation describe what is inside the option.
-        let inner = match parameter.default {
+        let mut inner = match parameter.default {
             Some(_) => {
                 self.field_shapes(Subject::Pattern, self.program.builtins.some, shape, span)?[0]
             }
@@ -193,15 +193,15 @@ impl Typer<'_> {
         let written = self
             .sealing(&partial.seals, |typer| annotation.map(|ty| typer.written(ty)).transpose())?;
         if let Some(written) = written {
-            let agreement = self.expect_of(Subject::Pattern, span, written.shape, inner);
-            self.despite(agreement)?;
+            inner = self.agreed(Subject::Pattern, span, written.shape, inner)?;
         }
         arrow.parameter_modes = self.modes(&parameter.modes, inner)?;
         let mut ty = written.map(|written| written.ty);
         if let (ast::PatternKind::Variable(name), None) =
             (&parameter.pattern.kind, &parameter.default)
         {
-            self.program[var].name = name.text.clone();
+            let named = &mut self.program[var];
+            (named.name, named.span, named.shape) = (name.text.clone(), name.span, inner);
             self.declare(Namespace::Value, name, Entry::Var(var));
         } else {
             let mut binders = Binders::default();
@@ -316,9 +316,8 @@ impl Typer<'_> {
             header.result.map(|ty| typer.written(ty)).transpose()
         })?;
         if let Some((ty, written)) = header.result.zip(result) {
-            let agreement =
-                self.expect_of(Subject::Annotation, ty.span, written.shape, partial.rest);
-            self.despite(agreement)?;
+            partial.rest =
+                self.agreed(Subject::Annotation, ty.span, written.shape, partial.rest)?;
         }
         let modes = self.modes(header.result_modes, partial.rest)?;
         let result = result.map(|written| written.ty);

@@ -8,7 +8,7 @@ mod content;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use refrain_diagnostics::{Sources, deep};
+use refrain_diagnostics::{FileId, Sources, deep};
 use refrain_ir::{Binding, DefId, DefinitionKind, Program, VarId};
 use refrain_modes::Modes;
 use rustc_hash::FxHashMap;
@@ -42,9 +42,14 @@ pub struct Memory<'p> {
     modes: &'p Modes,
     sources: &'p Sources,
     cache: &'p dyn Cache,
-    entries: OnceLock<FxHashMap<DefId, Entry>>,
+    entries: OnceLock<Keys>,
+    /// See `Verifier::on_top_of`.
+    base: Option<(Option<&'p Keys>, &'p [FileId])>,
     misses: AtomicUsize,
 }
+
+#[derive(Default)]
+pub struct Keys(FxHashMap<DefId, Entry>);
 
 struct Entry {
     /// Among the definitions with its label. Equal texts are still different symbols.
@@ -60,7 +65,16 @@ impl<'p> Memory<'p> {
         sources: &'p Sources,
         cache: &'p dyn Cache,
     ) -> Self {
-        Memory { program, modes, sources, cache, entries: OnceLock::new(), misses: 0.into() }
+        let (entries, misses) = Default::default();
+        Memory { program, modes, sources, cache, entries, base: None, misses }
+    }
+
+    pub fn on_top_of(self, keys: Option<&'p Keys>, replaced: &'p [FileId]) -> Self {
+        Memory { base: Some((keys, replaced)), ..self }
+    }
+
+    pub fn into_keys(self) -> Keys {
+        self.entries.into_inner().unwrap_or_default()
     }
 
     pub fn recalls(&self, claim: Claim, earlier: &dyn Earlier) -> bool {
@@ -85,7 +99,7 @@ impl<'p> Memory<'p> {
             })
         };
         // A key does not tell which lemmas were used, and these give the definition their status.
-        if !functions.any(is_left_out) && proof.lemmas.relied_on.is_empty() {
+        if self.base.is_none() && !functions.any(is_left_out) && proof.lemmas.relied_on.is_empty() {
             self.key(claim, earlier).into_iter().for_each(|key| self.cache.insert(key));
         }
     }
@@ -151,15 +165,21 @@ impl<'p> Memory<'p> {
     }
 
     fn entry(&self, id: DefId) -> &Entry {
+        if let Some(entry) = self.base.and_then(|(keys, _)| keys?.0.get(&id)) {
+            return entry;
+        }
         let entries = self.entries.get_or_init(|| {
+            let replaced = self.base.map_or(&[][..], |(_, replaced)| replaced);
             let mut counts = FxHashMap::default();
             let entry = |(id, _)| {
-                let ordinal = *counts.entry(self.label(id)).and_modify(|n| *n += 1).or_insert(0);
+                let count = counts.entry(self.label(id)).or_insert(0);
+                let ordinal = *count;
+                *count += usize::from(!replaced.contains(&self.program[id].span.file));
                 (id, Entry { ordinal, whole: Lazy::new(), visible: Lazy::new() })
             };
-            self.program.definitions().map(entry).collect()
+            Keys(self.program.definitions().map(entry).collect())
         });
-        &entries[&id]
+        &entries.0[&id]
     }
 
     /// Its file, less the folder, and its first name.
