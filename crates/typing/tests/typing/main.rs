@@ -1,7 +1,9 @@
 //! Small programs, with the types and the errors that they must get.
 
+mod damage;
 mod declarations;
 mod elaboration;
+mod index;
 mod inference;
 mod limits;
 mod messages;
@@ -13,7 +15,9 @@ use std::sync::Arc;
 use refrain_diagnostics::{Diagnostic, Sources};
 use refrain_ir::{Binding, Program};
 use refrain_syntax::{ast, parse_implementation};
-use refrain_typing::{File, Loader, Settings, Unit, elaborate, show_shape};
+use refrain_typing::{
+    Elaborated, File, Index, Loader, Settings, Unit, elaborate_indexed, show_shape,
+};
 
 /// The standard library, and one file.
 struct Stdlib<'a>(&'a mut Sources, Option<File>);
@@ -39,6 +43,7 @@ struct Typed {
     sources: Sources,
     program: Program,
     errors: Vec<Diagnostic>,
+    index: Index,
 }
 
 fn typed(text: &str) -> Typed {
@@ -47,11 +52,11 @@ fn typed(text: &str) -> Typed {
     let mut loader =
         Stdlib(&mut sources, Some(File { id: Default::default(), items: items.into() }));
     // A deep tree is dropped inside, and needs more stack than a test has.
-    let (program, more) =
-        stacker::grow(1 << 28, || elaborate(&["Test"], &mut loader, &Settings::default()));
+    let Elaborated { program, errors: more, index, .. } =
+        stacker::grow(1 << 28, || elaborate_indexed(&["Test"], &mut loader, &Settings::default()));
     errors.extend(more);
 
-    Typed { sources, program, errors }
+    Typed { sources, program, errors, index }
 }
 
 impl Typed {
@@ -61,7 +66,10 @@ impl Typed {
 
     fn last_binding(&self) -> &Binding {
         let mut definitions = self.program.arenas.definitions.values();
-        definitions.next_back().and_then(|last| last.bindings().last()).expect("it binds a value")
+        definitions
+            .rfind(|it| !it.library)
+            .and_then(|last| last.bindings().last())
+            .expect("it binds a value")
     }
 
     fn last_type(&self) -> String {

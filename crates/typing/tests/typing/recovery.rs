@@ -60,3 +60,46 @@ fn errors_name_their_definition() {
     let names: Vec<_> = errors.iter().filter_map(|error| error.definition.as_deref()).collect();
     assert_eq!(names, ["a", "b", "d"]);
 }
+
+#[test]
+fn independent_errors_come_in_one_run() {
+    for (text, codes) in [
+        ("let f n = (n + true, oops, 1 ^ \"\")", "R0220 R0201 R0220"),
+        ("let f () = (1 + true, 2 + true)", "R0220 R0220"),
+        ("let f (a : oops) (b : other) = missing", "R0201 R0201 R0201"),
+        ("let f () = oops (1 + true) (Other missing)", "R0201 R0220 R0201 R0201"),
+        ("let f v = match v with Oops a -> a + true | Other -> 0", "R0201 R0201 R0220"),
+        ("let rec f n = n + true and g n = oops", "R0220 R0201"),
+        (";; print_int true; oops", "R0220 R0201"),
+    ] {
+        assert_eq!(typed(text).codes(), codes, "{text}");
+    }
+}
+
+#[test]
+fn one_mistake_is_one_error() {
+    for text in [
+        "let f () = let g = oops in (g 1, g true, g ~a:1)",
+        "let f nmae = name + name",
+        "let f (s : string) = s + s",
+        "let f n = match n with 0 -> 1 | 1 -> \"a\" | _ -> \"b\"",
+        "let f (n : int) = match n with \"a\" -> 1 | \"b\" -> 2 | _ -> 3",
+        "let f (g : oops) = g ~a:1 ~b:2 + g ~b:1 ~a:2",
+        "module M = struct type r = {x : int} end let f () = (oops ()).x",
+        "type a = {x : int} type b = {x : bool} let f () = (oops ()).x + 1",
+        "type t = C of {x : int} let v = Oops {x = 1}",
+        "let f = function (a, 0) | (0, b) -> a + b | _ -> 0",
+        "let f : int = fun a b -> a + b",
+        "let f () : {n : int | oops n} = assume_ 1",
+    ] {
+        assert_eq!(typed(text).errors.len(), 1, "{text}: {}", typed(text).codes());
+    }
+}
+
+#[test]
+fn a_syntax_error_silences_the_type_errors_around_it() {
+    for text in ["let f n = (n + true, oops", "module M = F (struct let a = oops end"] {
+        assert!(!typed(text).codes().contains("R02"), "{text}");
+        assert!(!broken_names(text).is_empty(), "{text}");
+    }
+}
