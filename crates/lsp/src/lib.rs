@@ -1,1 +1,53 @@
-//! The language server.
+//! The language server. It only translates and schedules: `driver`, `ide` and `fix` do the work.
+//!
+//! `server.rs` is the main loop, and `checker.rs` decides what is checked when.
+
+mod answers;
+mod capabilities;
+mod check;
+mod checker;
+mod editor;
+mod errors;
+mod features;
+mod library;
+mod lines;
+mod output;
+mod publisher;
+mod questions;
+mod server;
+mod uri;
+mod view;
+mod worker;
+
+use std::io::{self, ErrorKind};
+use std::mem::ManuallyDrop;
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::mpsc::channel;
+
+use lsp_server::Message;
+
+use server::{Event, Events, Server};
+
+/// Talks to an editor on standard input and output, and gives the status that the process should
+/// exit with. Proofs are shared with the command line through `cache`.
+pub fn serve(cache: Option<PathBuf>) -> io::Result<i32> {
+    let (events, queue) = channel();
+    // Exiting need not wait for the teardown of every analysis.
+    let mut server = ManuallyDrop::new(Server::new(cache, events.clone())?);
+    worker::spawn("reader", move || read_messages(&events))?;
+    let main_loop = worker::spawn("server", move || server.run(&queue))?;
+    Ok(main_loop.join().unwrap_or_else(|panic| resume_unwind(panic)))
+}
+
+fn read_messages(events: &Events) {
+    let mut input = io::stdin().lock();
+    loop {
+        _ = events.send(match Message::read(&mut input) {
+            Ok(Some(message)) => Event::Message(message),
+            Err(why) if why.kind() == ErrorKind::InvalidData => Event::Unreadable(why),
+            Ok(None) | Err(_) => break,
+        });
+    }
+    _ = events.send(Event::EndOfInput);
+}

@@ -42,6 +42,12 @@ pub enum Command {
     },
     /// Start a project in a new folder
     New { name: PathBuf },
+    /// Serve an editor, with the Language Server Protocol on standard input and output
+    Lsp {
+        /// Has no effect; some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
 }
 
 #[derive(Args)]

@@ -32,6 +32,9 @@ fn main() {
         Command::Check { paths, interfaces, watch: true } => {
             watch::watch(&paths, |projects| check(projects, interfaces, &flags))
         }
+        Command::Lsp { .. } => {
+            Ok(refrain_lsp::serve(driver::user_cache_folder().filter(|_| !flags.no_cache))?)
+        }
         Command::New { name } => new(&name),
         Command::Run { file, args } => run(&file, args, &flags),
     });

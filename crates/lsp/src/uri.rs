@@ -1,0 +1,32 @@
+//! Between URIs and paths.
+
+use std::path::{Path, PathBuf};
+
+use lsp_types::Uri;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// `None` unless it is a `file:` URI.
+pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+    uri.scheme().filter(|scheme| scheme.eq_lowercase("file"))?;
+    Some(decode(uri).into())
+}
+
+/// `None` unless the path is absolute.
+pub fn from_path(path: &Path) -> Option<Uri> {
+    let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED);
+    format!("file://{escaped}").parse().ok().filter(|_| path.is_absolute())
+}
+
+/// Where to pretend that a buffer with no file is: alone, in a folder that does not exist.
+pub fn imaginary_path(uri: &Uri) -> PathBuf {
+    let folder = percent_encode(uri.as_str().as_bytes(), NON_ALPHANUMERIC).to_string();
+    let name = if decode(uri).ends_with(".mli") { "untitled.mli" } else { "untitled.ml" };
+    ["/", &folder, name].iter().collect()
+}
+
+fn decode(uri: &Uri) -> String {
+    percent_decode_str(uri.path().as_str()).decode_utf8_lossy().into_owned()
+}
