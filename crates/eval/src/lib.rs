@@ -17,6 +17,7 @@ mod sample;
 mod show;
 mod term;
 mod text;
+mod trace;
 mod value;
 
 pub use blame::{Violation, ViolationKind, Wrap};
@@ -24,4 +25,5 @@ pub use machine::STACK_LIMIT;
 pub use replay::{Call, Outcome, Replayer};
 pub use run::{Host, apply_primitive, run};
 pub use sample::Sample;
-pub use show::{show, show_argument};
+pub use show::{show, show_argument, show_constructed};
+pub use trace::{Observation, Subject};

@@ -14,6 +14,7 @@ use crate::lower::Lowering;
 use crate::machine::Machine;
 use crate::runtime::Runtime;
 use crate::term::Term;
+use crate::trace::{Lookouts, Observation};
 use crate::value::{Block, Fields, Kind, Step, Stop, Value};
 use crate::{Sample, Violation, ViolationKind};
 
@@ -101,6 +102,23 @@ impl<'a> Replayer<'a> {
 
     /// A step is a call, a turn of a loop, or a word or so of a primitive's work.
     pub fn call(&mut self, call: &Call, steps: u64) -> Outcome {
+        self.observed_call(call, steps).0
+    }
+
+    /// What a call that fails meets on its way. It compiles anew, so that other calls pay nothing.
+    pub fn trace(&self, call: &Call, steps: u64) -> Vec<Observation> {
+        let must_not_fail = self.lowering.must_not_fail.expect("a replay is monitored");
+        let mut tracer = Replayer::new(self.program, self.sources, must_not_fail);
+        tracer.lowering.lookouts = Some(Lookouts::of(self.program, call.definition));
+        tracer.witnesses.clone_from(&self.witnesses);
+        match tracer.observed_call(call, steps) {
+            (Outcome::Violated(_), observations) => observations,
+            _ => Vec::new(),
+        }
+    }
+
+    fn observed_call(&mut self, call: &Call, steps: u64) -> (Outcome, Vec<Observation>) {
+        refrain_diagnostics::stop_if_cancelled();
         self.plan(call.definition);
         self.prepare_inputs(call);
 
@@ -112,9 +130,10 @@ impl<'a> Replayer<'a> {
         let mut run = Run { replayer: self, plan, machine, tables: FxHashMap::default() };
         let outcome = run.outcome(call);
         let steps_left = run.machine.runtime.steps_left;
+        let observations = run.machine.runtime.monitor.recorder.observations(self.program);
         drop(run);
         self.steps_taken += steps - steps_left;
-        outcome
+        (outcome, observations)
     }
 
     fn plan(&mut self, definition: DefId) {

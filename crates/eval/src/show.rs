@@ -1,7 +1,7 @@
 //! Samples in source syntax.
 
 use refrain_diagnostics::deep;
-use refrain_ir::{Constant, ConstructorId, MAX_INT, MIN_INT, Program};
+use refrain_ir::{Constant, ConstructorId, MAX_INT, MIN_INT, Program, VarId};
 
 use crate::{Sample, text};
 
@@ -12,6 +12,23 @@ pub fn show(program: &Program, sample: &Sample) -> String {
 /// As [`show`], in parentheses if an argument needs them.
 pub fn show_argument(program: &Program, sample: &Sample) -> String {
     Printer { program }.at(Level::Atom, sample)
+}
+
+/// A constructor with these words for its fields, which need no more parentheses.
+pub fn show_constructed(program: &Program, id: ConstructorId, fields: &[String]) -> String {
+    let constructor = &program[id];
+    let labels: Option<Vec<_>> = constructor.fields.iter().map(|field| field.binder).collect();
+    let payload = match (fields, labels) {
+        ([], _) => return constructor.name.to_string(),
+        ([head, tail], _) if id == program.builtins.cons => return format!("{head} :: {tail}"),
+        (_, Some(labels)) => {
+            let entry = |(&label, field): (&VarId, _)| format!("{} = {field}", program[label].name);
+            format!("{{ {} }}", labels.iter().zip(fields).map(entry).collect::<Vec<_>>().join("; "))
+        }
+        ([only], None) => only.clone(),
+        (_, None) => format!("({})", fields.join(", ")),
+    };
+    if constructor.name.is_empty() { payload } else { format!("{} {payload}", constructor.name) }
 }
 
 /// How tightly a piece of syntax holds together, loosest first.
@@ -63,25 +80,17 @@ impl Printer<'_> {
         if id == builtins.cons {
             return (Level::Atom, self.list(fields));
         }
-        let labels: Option<Vec<_>> = constructor.fields.iter().map(|field| field.binder).collect();
-        let payload = match (fields, labels) {
-            ([], _) => return (Level::Atom, constructor.name.to_string()),
-            ([contents], _) if id == builtins.cell => {
-                return (Level::Application, format!("ref {}", self.at(Level::Atom, contents)));
-            }
-            (_, Some(labels)) => {
-                let entries = labels.iter().zip(fields).map(|(&label, field)| {
-                    format!("{} = {}", self.program[label].name, self.at(Level::Application, field))
-                });
-                format!("{{ {} }}", entries.collect::<Vec<_>>().join("; "))
-            }
-            ([only], None) => self.at(Level::Atom, only),
-            (_, None) => format!("({})", self.joined(fields, ", ")),
-        };
-        if constructor.name.is_empty() {
-            return (Level::Atom, payload);
+        if let [contents] = fields
+            && id == builtins.cell
+        {
+            return (Level::Application, format!("ref {}", self.at(Level::Atom, contents)));
         }
-        (Level::Application, format!("{} {payload}", constructor.name))
+        let is_bare = matches!(&constructor.fields[..], [only] if only.binder.is_none());
+        let place = if is_bare { Level::Atom } else { Level::Application };
+        let shown: Vec<_> = fields.iter().map(|field| self.at(place, field)).collect();
+        let is_atom = fields.is_empty() || constructor.name.is_empty();
+        let level = if is_atom { Level::Atom } else { Level::Application };
+        (level, show_constructed(self.program, id, &shown))
     }
 
     fn list(&self, mut cell: &[Sample]) -> String {

@@ -5,6 +5,7 @@ use refrain_ir::{ConstructorId, DeclId, ExprId, PatternId, Primitive, VarId};
 
 use crate::blame::Place;
 use crate::lower::Depth;
+use crate::trace::Subject;
 use crate::value::{Kind, Value};
 
 /// Names are scoped lexically, so one may be bound in several places.
@@ -18,6 +19,8 @@ pub enum Name {
     Matched(PatternId),
     /// The global function that checks the values of a declared type.
     Checker(DeclId, Depth),
+    /// In a traced run: the call that is running.
+    Activation,
 }
 
 pub struct Term(pub Box<Node>);
@@ -119,6 +122,10 @@ pub enum MonitorOp {
     Doubts,
     /// Takes a blame, the doubts before a conjunct, and its value. Gives whether to go on.
     Settle,
+    /// Takes the activation in which a function was made, and gives a new one.
+    Activate,
+    /// Takes an activation and a value that it has met, which it gives.
+    Observe(Option<Subject>),
 }
 
 impl Term {

@@ -23,7 +23,7 @@ use refrain_diagnostics::{FileId, Span};
 
 pub use completion::{Completion, Completions, completions};
 pub use errors::Refusal;
-pub use goal::{Goal, goal};
+pub use goal::{Goal, HOLE, definition_at, goal};
 pub use hover::{Hover, hover};
 pub use navigation::{declaration, definition};
 pub use references::{Reference, highlights, references};

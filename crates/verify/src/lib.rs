@@ -4,6 +4,7 @@
 //! run of those that are left, and `report` words the outcome. `search` proposes inductions, which
 //! `theory` checks. `cache` skips what an earlier run proved.
 
+mod advise;
 mod applied;
 mod cache;
 mod prove;
@@ -17,9 +18,10 @@ mod verifier;
 use refrain_diagnostics::Diagnostic;
 use serde::Serialize;
 
+pub use advise::{Adviser, Outlook, Precondition, ProofStep, WrittenProof, outlook};
 pub use applied::Applications;
 pub use cache::{Cache, Key};
-pub use verifier::Verifier;
+pub use verifier::{Findings, Verifier};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

@@ -76,7 +76,7 @@ impl Assembler<'_> {
         let is_global = match name {
             Name::Var(var) => self.program[var].definition.is_some(),
             Name::Checker(..) => true,
-            Name::Temporary(_) | Name::Stamp(_) | Name::Matched(_) => false,
+            Name::Temporary(_) | Name::Stamp(_) | Name::Matched(_) | Name::Activation => false,
         };
         let home = self.scope.homes.get(&name).copied();
         if let Some(Home::Operand(operand)) = home {

@@ -32,7 +32,7 @@ impl Lowering<'_> {
             }
             DefinitionKind::Types(_) | DefinitionKind::Exception(_) => Term::unit(),
         };
-        Term::lambda([], body)
+        Term::lambda([], self.activated_definition(body))
     }
 
     pub(super) fn local_binding(&mut self, id: ExprId, binding: &Binding, body: Term) -> Term {

@@ -5,6 +5,7 @@ mod checkers;
 mod loops;
 mod operations;
 mod quantifier;
+mod trace;
 
 use refrain_diagnostics::{Sources, Span, deep};
 use refrain_ir::{
@@ -16,6 +17,7 @@ use crate::assemble::assemble;
 use crate::blame::{Blames, Fault, Place};
 use crate::code::Image;
 use crate::term::{MonitorOp, Name, Node, Operation, Term};
+use crate::trace::Lookouts;
 use crate::value::{Kind, Value};
 pub use checkers::Depth;
 
@@ -23,7 +25,7 @@ pub struct Lowering<'a> {
     program: &'a Program,
     sources: &'a Sources,
     /// Present in monitored code, where a function takes a blame before each of its arguments.
-    must_not_fail: Option<&'a dyn Fn(ExprId) -> bool>,
+    pub must_not_fail: Option<&'a dyn Fn(ExprId) -> bool>,
     /// Whether ghost code runs: in monitored code, and in the predicates of `assume_`.
     keeps_ghosts: bool,
     pub blames: Blames,
@@ -36,6 +38,8 @@ pub struct Lowering<'a> {
     known_checkers: FxHashSet<(DeclId, Depth)>,
     missing_checkers: Vec<(DeclId, Depth)>,
     has_quantifier: Option<bool>,
+    /// Present in the code of a traced run.
+    pub lookouts: Option<Lookouts>,
 }
 
 /// If a value is about to be checked: the fault of the branch that turns out to give it.
@@ -57,6 +61,7 @@ impl<'a> Lowering<'a> {
             known_checkers: FxHashSet::default(),
             missing_checkers: Vec::new(),
             has_quantifier: None,
+            lookouts: None,
         }
     }
 
@@ -134,7 +139,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn traced(&mut self, id: ExprId, traced: Traced) -> Term {
-        deep(|| self.any_expr(id, traced))
+        let code = deep(|| self.any_expr(id, traced));
+        self.looked_at(id, code)
     }
 
     fn any_expr(&mut self, id: ExprId, traced: Traced) -> Term {

@@ -9,6 +9,7 @@ use super::{Args, Runtime, located_exception};
 use crate::Wrap;
 use crate::blame::{Blame, Failure, Fault, Place};
 use crate::term::MonitorOp;
+use crate::trace::Recorder;
 use crate::value::{Block, Kind, Step, Stop, Value};
 
 /// How many wraparounds a report lists.
@@ -40,6 +41,7 @@ pub struct Monitor {
     doubts: i64,
     /// Numbers at which some quantifier is likely to fail.
     pub witnesses: Vec<Value>,
+    pub recorder: Recorder,
     pub wraps: Vec<Wrap>,
     pub lookups: Vec<Lookup>,
     /// The exception of the last `assume_` that failed, and why it did.
@@ -78,6 +80,12 @@ impl Runtime<'_> {
             MonitorOp::Doubt => {
                 self.monitor.doubts += 1;
                 Ok(true.into())
+            }
+            MonitorOp::Activate => Ok(self.monitor.recorder.activate(a)),
+            MonitorOp::Observe(subject) => {
+                let original = self.monitor.original(b).clone();
+                self.monitor.recorder.observe(a, subject, &original);
+                Ok(b.clone())
             }
             MonitorOp::Doubts => Ok(Value::Int(self.monitor.doubts)),
             MonitorOp::Settle => self.settle(a, b.int()?, c),

@@ -1,11 +1,11 @@
 //! Taking an obligation to the search for inductions, and using the theorem that it brings back.
 
-use refrain_diagnostics::Sources;
+use refrain_diagnostics::{Sources, Span};
 use refrain_ir::DefinitionKind;
 use refrain_logic::Term;
 
 use super::{Budget, Failure, Outcome, Prover};
-use crate::search::{Knowledge, Search};
+use crate::search::{Knowledge, Search, Writer};
 use crate::symbolic::{Fact, Goal, Obligation};
 use crate::theory::TheoremId;
 
@@ -23,8 +23,15 @@ enum Depth {
 pub struct Searches {
     known: Knowledge,
     fuel: [u64; 2],
-    /// The theorems that have settled obligations.
-    used: Vec<TheoremId>,
+    used: Vec<Induction>,
+}
+
+/// An obligation that the search has settled, and the theorem that did it.
+#[derive(Clone)]
+pub struct Induction {
+    pub site: Span,
+    pub claim: Term,
+    pub theorem: TheoremId,
 }
 
 impl Searches {
@@ -70,15 +77,38 @@ impl<'p> Prover<'p> {
         let found = search.prove(given, obligation.claim);
         *store += fuel;
         found.is_some_and(|(theorem, statement)| {
-            self.searches.used.push(theorem);
             let mut query = self.query(obligation);
-            self.decide(&mut query, &[statement], Budget::GLANCE) == Outcome::Proved
+            let is_proved =
+                self.decide(&mut query, &[statement], Budget::GLANCE) == Outcome::Proved;
+            let Obligation { site, claim, .. } = *obligation;
+            self.searches.used.extend(is_proved.then_some(Induction { site, claim, theorem }));
+            is_proved
         })
     }
 
-    /// The lemmas that the search has used, as source, with names that start with `name`.
-    pub fn found_lemmas(&mut self, name: &str, sources: &Sources) -> Vec<String> {
-        let Prover { executor, solver, searches: Searches { known, used, .. }, .. } = self;
-        Search::new(executor, solver, known, &mut 0).source(used, name, sources)
+    pub fn found_lemmas(&mut self, _: &str, sources: &Sources) -> Vec<String> {
+        self.lemma_sources(sources)
+    }
+
+    pub fn forgo_search(&mut self) {
+        self.searches.fuel = [0; 2];
+    }
+
+    pub fn inductions(&self) -> &[Induction] {
+        &self.searches.used
+    }
+
+    pub fn writer<'a>(&'a mut self, sources: &'a Sources) -> Writer<'a, 'p> {
+        let roots: Vec<_> = self.inductions().iter().map(|it| it.theorem).collect();
+        Writer::new(&mut self.executor, sources, &self.searches.known, &roots)
+    }
+
+    /// The lemmas that the search has used, as source that can be pasted in front of the definition.
+    pub fn lemma_sources(&mut self, sources: &Sources) -> Vec<String> {
+        let mut writer = self.writer(sources);
+        let ids: Vec<_> = writer.lemmas.keys().copied().collect();
+        let nameless = "(* A lemma about values that have no name here. *)";
+        let write = |id| writer.lemma(id).map_or(nameless.into(), |it| it + "\n[@@auto]");
+        ids.into_iter().map(write).collect()
     }
 }

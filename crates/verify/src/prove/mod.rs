@@ -13,6 +13,7 @@ use refrain_ir::VarId;
 use refrain_logic::Term;
 use refrain_solver::{Effort, Solver};
 
+pub use induction::Induction;
 pub use query::{Budget, Outcome, Query};
 
 use crate::symbolic::{Executor, Gap, Goal, Obligation, Unfolding};

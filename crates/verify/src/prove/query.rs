@@ -7,7 +7,7 @@ use refrain_solver::{Answer, Effort, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Prover;
-use crate::symbolic::{CallId, Fact, FactId, Obligation, Unfolding};
+use crate::symbolic::{CallId, Fact, FactId, InHand, Obligation, Unfolding};
 
 /// With fewer, a query is cheap enough whole.
 pub(super) const MANY_PREMISES: usize = 64;
@@ -96,6 +96,14 @@ impl Query {
         self.calls.keys().copied()
     }
 
+    pub fn facts(&self) -> Vec<Term> {
+        self.facts.iter().copied().collect()
+    }
+
+    pub fn in_hand(&self) -> &InHand {
+        &self.instances.in_hand
+    }
+
     fn new(path: Term, claim: Term, is_slice: bool) -> Query {
         Query {
             facts: IndexSet::default(),
@@ -116,6 +124,23 @@ impl<'p> Prover<'p> {
         let mut query = Query::new(obligation.scope.path, obligation.claim, false);
         self.include(&mut query, obligation.scope.known);
         query
+    }
+
+    /// What would become of an obligation if more were known. Only for advice.
+    pub fn ask(
+        &mut self,
+        obligation: &Obligation<'p>,
+        given: &[Term],
+        facts: &[Option<FactId>],
+        budget: Budget,
+    ) -> Outcome {
+        let mut query = self.query(obligation);
+        if query.awaits_guesses {
+            self.settle_guesses();
+            query = self.query(obligation);
+        }
+        facts.iter().for_each(|&last| self.include(&mut query, last));
+        self.decide(&mut query, given, budget)
     }
 
     /// Tries to prove an obligation that has many premises, without reading them all.

@@ -9,7 +9,7 @@ mod smallest;
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::{Sources, Span};
-use refrain_eval::{Call, Outcome, Replayer, Sample, Violation};
+use refrain_eval::{Call, Observation, Outcome, Replayer, Sample, Violation};
 use refrain_ir::{
     Constant, DefId, ExprId, ExprKind, Node, PatternKind, Program, Shape, ShapeId, VarId,
 };
@@ -66,6 +66,8 @@ pub struct Refutation {
     /// The arguments of the function, then those of the local one.
     pub inputs: Vec<Sample>,
     pub violation: Violation,
+    /// Empty until the input is final.
+    pub trace: Vec<Observation>,
 }
 
 /// Tells one broken obligation from another.
@@ -193,7 +195,7 @@ impl<'p> Refuter<'p> {
         for fault in self.found.keys().copied().collect::<Vec<_>>() {
             self.shrink(fault);
         }
-        self.found.drain(..).map(|(_, refutation)| refutation).collect()
+        self.refutations()
     }
 
     /// Tries ever dearer sources of inputs, until one breaks something.
@@ -244,7 +246,18 @@ impl<'p> Refuter<'p> {
                 self.enumerate(target, FIRST_INPUTS, Phase::Deep.allowance().steps);
             }
         }
-        self.found.drain(..).map(|(_, refutation)| refutation).collect()
+        self.refutations()
+    }
+
+    /// Hands over what was found, each with the trace of its run.
+    fn refutations(&mut self) -> Vec<Refutation> {
+        let found = std::mem::take(&mut self.found);
+        let traced = |found: Refutation| {
+            let trace =
+                self.replayer.trace(&self.call_of(found.target, &found.inputs), MODEL_STEPS);
+            Refutation { trace, ..found }
+        };
+        found.into_values().map(traced).collect()
     }
 
     fn runnable(&self, function: Option<VarId>, local: Option<VarId>) -> Option<Target> {
@@ -293,16 +306,14 @@ impl<'p> Refuter<'p> {
     }
 
     fn call(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Outcome {
+        self.replayer.call(&self.call_of(target, inputs), steps)
+    }
+
+    fn call_of(&self, target: Target, inputs: &[Sample]) -> Call {
         let (args, local_args) =
             inputs.split_at(parameter_shapes(self.program, target.function).len());
         let probe = target.local.map(|local| (local, local_args.to_vec()));
-        let call = Call {
-            definition: self.definition,
-            function: target.function,
-            args: args.to_vec(),
-            probe,
-        };
-        self.replayer.call(&call, steps)
+        Call { definition: self.definition, function: target.function, args: args.to_vec(), probe }
     }
 
     fn record(&mut self, target: Target, inputs: &[Sample], violation: Violation) -> Run {
@@ -316,7 +327,10 @@ impl<'p> Refuter<'p> {
                 && refrain_testing::compare(self.program, inputs, &best.inputs).is_lt()
         };
         if self.found.get(&fault).is_none_or(is_smaller) {
-            self.found.insert(fault, Refutation { target, inputs: inputs.to_vec(), violation });
+            self.found.insert(
+                fault,
+                Refutation { target, inputs: inputs.to_vec(), violation, trace: Vec::new() },
+            );
         }
         Run::Broke(fault)
     }

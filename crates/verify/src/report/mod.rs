@@ -3,18 +3,21 @@
 mod endless;
 mod loops;
 mod refuted;
+mod source;
 mod unproved;
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Sources, Span};
 use refrain_ir::{DefId, Program, VarId};
 
-pub use unproved::may_raise;
+pub use source::{Level, Names, Printer};
+pub use unproved::{may_raise, operand};
 
 const VACUOUS: Code = Code(Kind::Unproved, 5);
 
 /// The most characters of source that are quoted in one piece.
 const LONGEST_QUOTE: usize = 100;
 
+#[derive(Clone, Copy)]
 pub struct Reporter<'p> {
     pub program: &'p Program,
     pub sources: &'p Sources,
@@ -50,7 +53,11 @@ impl Reporter<'_> {
 }
 
 fn clipped(text: String) -> String {
-    match text.char_indices().nth(LONGEST_QUOTE) {
+    clipped_to(LONGEST_QUOTE, text)
+}
+
+fn clipped_to(length: usize, text: String) -> String {
+    match text.char_indices().nth(length) {
         Some((end, _)) => format!("{} …", text[..end].trim_end()),
         None => text,
     }

@@ -1,11 +1,11 @@
 //! A run that breaks a specification: the call, what came out, what is false, and what wrapped.
 
 use indexmap::IndexMap;
-use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_eval::{Sample, Violation, ViolationKind, show, show_argument};
+use refrain_diagnostics::{Code, Diagnostic, Kind, Label as Hint, Span};
+use refrain_eval::{Observation, Sample, Subject, Violation, ViolationKind, show, show_argument};
 use refrain_ir::{Constant, ExprId, Label, Node, Shape, Type, VarId};
 
-use super::{Reporter, clipped};
+use super::{Reporter, clipped, clipped_to};
 use crate::refute::{Refutation, parameter_shapes};
 
 const RESULT: Code = Code(Kind::Refuted, 1);
@@ -14,8 +14,14 @@ const INVARIANT: Code = Code(Kind::Refuted, 3);
 const ASSERTION: Code = Code(Kind::Refuted, 4);
 const RAISES: Code = Code(Kind::Refuted, 5);
 
+/// The most characters of a value that are shown inside a line of code.
+const LONGEST_HINT: usize = 40;
+
 impl Reporter<'_> {
-    pub fn refuted(&self, Refutation { target, inputs, violation }: &Refutation) -> Diagnostic {
+    pub fn refuted(
+        &self,
+        Refutation { target, inputs, violation, trace }: &Refutation,
+    ) -> Diagnostic {
         let program = self.program;
         let is_own = violation.within == self.definition
             && program[self.definition].span.contains(violation.site);
@@ -107,7 +113,28 @@ impl Reporter<'_> {
             }
             (None, None) => error.note("Counterexample: running this definition."),
         };
-        Diagnostic { counterexample: Some(values), ..error }
+        let failing =
+            value.filter(|_| is_own && !self.is_function_at(site)).map(|value| (site, value));
+        Diagnostic { counterexample: Some(values), trace: self.trace(trace, failing), ..error }
+    }
+
+    /// Hints to show after the code that gave each value, in order of position.
+    fn trace(&self, met: &[Observation], failing: Option<(Span, String)>) -> Vec<Hint> {
+        let program = self.program;
+        let equals = |value| format!("= {}", clipped_to(LONGEST_HINT, value));
+        let hint = |Observation { subject, value }: &Observation| {
+            let message = match subject {
+                Subject::Variable(_) => equals(show(program, value)),
+                Subject::Condition(_) => format!("is {}", show(program, value)),
+            };
+            Hint { span: subject.span(program), message }
+        };
+        let failing = failing.filter(|(site, value)| self.sources.text(*site) != value);
+        let failing = failing.map(|(span, value)| Hint { span, message: equals(value) });
+        let mut hints: Vec<_> = met.iter().map(hint).chain(failing).collect();
+        hints.sort_by_key(|hint| (hint.span.end, hint.span.start));
+        hints.dedup_by_key(|hint| hint.span);
+        hints
     }
 
     fn is_function_at(&self, site: Span) -> bool {

@@ -68,7 +68,7 @@ impl Reporter<'_> {
                 }
                 error
                     .label(program[*conjunct].span, "this is not shown to hold")
-                    .note(format!("Goal: {}", self.instance(*conjunct, env)))
+                    .note(format!("Goal: {}", clipped(self.instance(*conjunct, env))))
             }
             Goal::Invariant { on_entry } => self.unproved_invariant(site, *on_entry),
             Goal::Turn(measure) => self.endless_loop(site, *measure),
@@ -103,7 +103,7 @@ impl Reporter<'_> {
             "Known:"
         });
         for fact in facts.iter().take(MOST_FACTS).rev() {
-            error = error.note(format!("  {fact}"));
+            error = error.note(format!("  {}", clipped(fact.clone())));
         }
         self.advise(error, failure)
     }
@@ -179,7 +179,7 @@ Some(Gap::OpaqueCall(span, callee)) => {
         }
     }
 
-    fn fact(&self, note: &Note) -> Option<String> {
+    pub fn fact(&self, note: &Note) -> Option<String> {
         let is_written = |span: &Span| span.start < span.end;
         Some(match note {
             Note::Predicate(conjunct, _)
@@ -200,11 +200,16 @@ Some(Gap::OpaqueCall(span, callee)) => {
                 format!("{} matches {}", self.quote(*value), self.quote(*pattern))
             }
             Note::Matches { .. } => return None,
+            Note::Range { index, .. } if self.program[*index].name.is_empty() => return None,
+            Note::Range { index, low, high } => {
+                let index = &self.program[*index].name;
+                format!("{} <= {index} && {index} <= {}", self.quote(*low), self.quote(*high))
+            }
         })
     }
 
     /// The text of a predicate, with each variable replaced by the user's words for its value.
-    fn instance(&self, predicate: ExprId, env: &Env) -> String {
+    pub fn instance(&self, predicate: ExprId, env: &Env) -> String {
         let program = self.program;
         let whole = program[predicate].span;
         let replacement = |node| {
@@ -234,12 +239,12 @@ Some(Gap::OpaqueCall(span, callee)) => {
             start = span.end;
         }
         text += self.sources.text(Span { start, ..whole });
-        clipped(text.split_whitespace().collect::<Vec<_>>().join(" "))
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 
 /// The text, in parentheses unless it is one word or is all inside one pair of brackets.
-fn operand(text: String) -> String {
+pub fn operand(text: String) -> String {
     let mut depth = 0;
     let has_outer_space = text.chars().any(|next| {
         depth += i32::from("([{".contains(next)) - i32::from(")]}".contains(next));

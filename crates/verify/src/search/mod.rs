@@ -23,6 +23,8 @@ use refrain_solver::Solver;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cases::Goal;
+pub use self::found::Writer;
+pub use self::shape::{Match, matches};
 use crate::symbolic::Executor;
 use crate::theory::{Step, Theorem, TheoremId, Theory};
 
@@ -112,6 +114,7 @@ impl<'a, 'p> Search<'a, 'p> {
     }
 
     fn spend(&mut self, amount: u64) -> Work<()> {
+        refrain_diagnostics::stop_if_cancelled();
         let left = self.fuel.checked_sub(amount);
         *self.fuel = left.unwrap_or(0);
         left.map(|_| ()).ok_or(OutOfFuel)

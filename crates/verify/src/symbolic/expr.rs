@@ -8,7 +8,9 @@ use super::{Env, Executor, Gap, Goal, Note, Stance, Ty, TyKind, Val};
 
 impl<'p> Executor<'p> {
     pub(super) fn expr(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
+        let point = self.arrive(id, env, expected);
         let value = deep(|| self.bounded(id, env, |this| this.control(id, env, expected)));
+        self.leave(point);
         match self.program[id].kind {
             ExprKind::Var(_) => value,
             _ => Val { source: self.span(id), ..value },

@@ -80,6 +80,7 @@ pub enum Note<'p> {
     Invariant(Span),
     Equation(VarId, Span),
     Matches { value: Span, pattern: Span },
+    Range { index: VarId, low: Span, high: Span },
 }
 
 /// Why a value is unknown.

@@ -64,13 +64,19 @@ impl<'p> Executor<'p> {
     }
 
     pub(super) fn note_use(&mut self, function: VarId, types: &[Ty<'p>]) {
-        if self.calls.is_lazy || self.modes.lemmas_about(function).is_empty() {
+        if self.calls.is_lazy
+            || self.points.is_none() && self.modes.lemmas_about(function).is_empty()
+        {
             return;
         }
         let types: Vec<_> = types.iter().map(|ty| self.erase(ty)).collect();
         let key = self.types_key(&types);
         let uses = self.lemmas.uses.entry(function).or_default();
         self.lemmas.has_new_use |= uses.insert(key, types).is_none();
+    }
+
+    pub fn has_used(&self, function: VarId) -> bool {
+        self.lemmas.uses.contains_key(&function)
     }
 
     fn types_key(&mut self, types: &[Ty<'p>]) -> TypesKey {
@@ -93,7 +99,7 @@ impl<'p> Executor<'p> {
     }
 
     /// The choices of types under which a lemma's calls are at types that are in use.
-    fn typings(&mut self, lemma: VarId) -> Vec<Rc<[Ty<'p>]>> {
+    pub fn typings(&mut self, lemma: VarId) -> Vec<Rc<[Ty<'p>]>> {
         let (subjects, generics) = (self.program.subjects(lemma), &self.program[lemma].generics);
         let mut typings = vec![Typing::new()];
         for subject in subjects {
@@ -129,7 +135,7 @@ impl<'p> Executor<'p> {
     }
 
     /// Any types would be sound, so this need only be a good guess.
-    fn fits(&self, shape: ShapeId, ty: &Ty<'p>, typing: &mut Typing<'p>) -> bool {
+    pub(super) fn fits(&self, shape: ShapeId, ty: &Ty<'p>, typing: &mut Typing<'p>) -> bool {
         let parts = match (&self.program[shape], &ty.kind) {
             (Shape::Var(var), _) => {
                 return typing.entry(*var).or_insert(ty.clone()).sort == ty.sort;
@@ -171,23 +177,32 @@ impl<'p> Executor<'p> {
         own && !ty.callable && ty.parts().into_iter().all(|it| deep(|| self.may_be_ranged_over(it)))
     }
 
-    /// Naming a lemma teaches nothing, so no fact is kept.
-    fn law_value(&mut self, LawId(law): LawId) -> (VarId, Val<'p>) {
+    fn law(&self, LawId(law): LawId) -> (VarId, Rc<[Ty<'p>]>) {
         let (&(lemma, _), types) = self.lemmas.laws.get_index(law).expect("it was listed");
-        let types = types.to_vec();
-        (lemma, self.isolated(|it| it.variable_at(lemma, types, &Env::default(), Span::default())))
+        (lemma, types.clone())
+    }
+
+    /// Naming a lemma teaches nothing, so no fact is kept.
+    fn lemma_value(&mut self, lemma: VarId, types: &[Ty<'p>]) -> Val<'p> {
+        self.isolated(|it| it.variable_at(lemma, types.to_vec(), &Env::default(), Span::default()))
     }
 
     /// The lemma as a function, if its status would not pass to a proof that uses it.
     pub fn proved_law(&mut self, law: LawId) -> Option<Term> {
-        let (lemma, value) = self.law_value(law);
+        let (lemma, types) = self.law(law);
+        let value = self.lemma_value(lemma, &types);
         (self.earlier.status(self.home(lemma)) == Status::Proved).then_some(value.term)
     }
 
     pub fn law_template(&mut self, law: LawId) -> Template {
+        let (lemma, types) = self.law(law);
+        self.lemma_template(lemma, &types)
+    }
+
+    pub fn lemma_template(&mut self, lemma: VarId, types: &[Ty<'p>]) -> Template {
         let (mut template, mut variables) = (Template::default(), Vec::new());
         self.sketch(&mut template, true, |this| {
-            let mut ty = this.law_value(law).1.ty;
+            let mut ty = this.lemma_value(lemma, types).ty;
             while let TyKind::Function { parameter, .. } = &ty.payload().kind {
                 let variable = this.fresh(parameter.sort);
                 variables.push(variable);
@@ -200,15 +215,26 @@ impl<'p> Executor<'p> {
         Template { variables, ..template }
     }
 
-    /// What a call of the lemma would teach, on the condition that it could be made.
     pub fn law_facts(
         &mut self,
         law: LawId,
         arguments: &[Term],
         in_hand: &InHand,
     ) -> Option<FactId> {
+        let (lemma, types) = self.law(law);
+        self.lemma_facts(lemma, &types, arguments, in_hand)
+    }
+
+    /// What a call of the lemma would teach, on the condition that it could be made.
+    pub fn lemma_facts(
+        &mut self,
+        lemma: VarId,
+        types: &[Ty<'p>],
+        arguments: &[Term],
+        in_hand: &InHand,
+    ) -> Option<FactId> {
         self.apart(Term::TRUE, Stance::Trusting, |this| {
-            let (lemma, Val { mut ty, .. }) = this.law_value(law);
+            let mut ty = this.lemma_value(lemma, types).ty;
             for &argument in arguments {
                 let argument = this.narrow(argument, &this.parameter_ty(&ty), Some(in_hand));
                 if this.scope.path == Term::FALSE {

@@ -58,6 +58,7 @@ impl<'p> Executor<'p> {
         spec: &'p LoopSpec,
         env: &Env<'p>,
     ) {
+        let written = (if upward { [first, last] } else { [last, first] }).map(|it| self.span(it));
         let [first, last] = [first, last].map(|bound| self.expr(bound, env, None).term);
         let (low, high) = if upward { (first, last) } else { (last, first) };
         let (before, step) =
@@ -69,6 +70,7 @@ impl<'p> Executor<'p> {
         let (above, below) = (self.terms.le(low, current), self.terms.le(current, high));
         let in_range = self.terms.and(above, below);
         self.iteration(in_range, |this| {
+            this.note(|| Note::Range { index, low: written[0], high: written[1] });
             this.assume_head(&head, Some(current), env);
             let inside = this.with_index(&head, Some(current), env);
             this.expr(body, &inside, None);

@@ -14,6 +14,7 @@ mod expr;
 mod facts;
 mod function;
 mod guess;
+mod inspect;
 mod lemma;
 mod loops;
 mod measure;
@@ -40,6 +41,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use bounds::Inequality;
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
 pub use guess::{Candidate, Flow, GuessId};
+pub use inspect::{Head, Point};
 pub use lemma::LawId;
 pub use measure::{Endless, Recursion, Visit};
 pub use membership::InHand;
@@ -109,6 +111,8 @@ pub struct Executor<'p> {
     exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
     helpers: bounds::Helpers,
     codes: code::Codes,
+    /// Kept only for advice.
+    points: Option<Vec<Point<'p>>>,
     captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
 }
 
@@ -147,6 +151,7 @@ impl<'p> Executor<'p> {
             exception_scopes: FxHashMap::default(),
             helpers: bounds::Helpers::default(),
             codes: code::Codes::default(),
+            points: None,
             captured: FxHashMap::default(),
         }
     }

@@ -4,7 +4,7 @@
 //! recur can be given its body as its meaning everywhere. And a total function keeps its equation
 //! and its contract wherever its premise holds, if that premise is all that its parameters' types say.
 
-use refrain_diagnostics::{Sources, Span};
+use refrain_diagnostics::Span;
 use refrain_ir::{Binding, ExprId, Node, VarId};
 use refrain_logic::{Op, Symbol, Term};
 
@@ -43,21 +43,6 @@ impl<'p> Executor<'p> {
             }
             _ => None,
         }
-    }
-
-    /// The name or the text of a function that captures nothing.
-    pub fn closure_text(&self, term: Term, sources: &Sources) -> Option<String> {
-        let &Op::Apply(code) = self.terms.op(term) else { return None };
-        let closure = self.calls.closure_of(&self.terms, code)?;
-        let Some((var, _)) = closure.named else {
-            let span = self.span(closure.lambda);
-            return Some(
-                sources[span.file].text[span.start as usize..span.end as usize].to_owned(),
-            );
-        };
-        let name = &self.program[var].name;
-        let is_word = name.ends_with(|it: char| it.is_alphanumeric() || "_'".contains(it));
-        Some(if is_word { name.to_string() } else { format!("( {name} )") })
     }
 
     /// The term that is applied, and the arguments that it is given one by one.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use refrain_diagnostics::Span;
-use refrain_ir::{Binding, DefinitionKind, ExprId, ExprKind, Instance, Node, VarId};
+use refrain_ir::{Binding, DefinitionKind, ExprId, ExprKind, Instance, Node, PatternKind, VarId};
 use refrain_logic::Term;
 
 use super::sorts::Meaning;
@@ -41,6 +41,12 @@ impl<'p> Executor<'p> {
         }
         if let Some(var) = program.bound_var(binding).filter(|&var| !program[var].name.is_empty()) {
             self.note(|| Note::Equation(var, program[binding.value].span));
+        } else if matches!(
+            program[binding.pattern].kind,
+            PatternKind::Tuple(_) | PatternKind::Construct { .. }
+        ) {
+            let (value, pattern) = (program[binding.value].span, program[binding.pattern].span);
+            self.note(|| Note::Matches { value, pattern });
         }
         for var in program.bound_vars(binding.pattern) {
             if program[var].generics.is_empty() && program[var].definition.is_none() {
