@@ -50,6 +50,7 @@ impl Client {
         Client { server, inbox, last_id: 0, documents, latest, log }
     }
 
+    #[allow(dead_code, reason = "only the benchmark, which shares this file, asks")]
     pub fn process_id(&self) -> u32 {
         self.server.id()
     }
