@@ -7,7 +7,6 @@ use refrain_syntax::ast::{
     ArgumentLabel, Arrow, Binding, ConstructorDeclaration, FieldDeclaration, Item, ItemKind, Name,
     Pattern, PatternKind, Type, TypeDeclaration, TypeKind, ValueDeclaration, ValueParameter,
 };
-use refrain_typing::Namespace;
 
 use crate::reader::Reader;
 use crate::tree::Node;
@@ -135,9 +134,9 @@ impl<'a> Reader<'a> {
 
     /// The declarations that must share one name, since signatures tie them together. A tie to the
     /// library is given, and is not followed further.
-    pub fn family(&self, name: Span, namespace: Namespace) -> BTreeSet<Span> {
+    pub fn family(&self, name: Span) -> BTreeSet<Span> {
         let mut ties: BTreeMap<Span, Vec<Span>> = BTreeMap::new();
-        for link in self.analysis.index.links().filter(|link| link.namespace == namespace) {
+        for link in self.analysis.index.links() {
             ties.entry(link.declared).or_default().push(link.defined);
             ties.entry(link.defined).or_default().push(link.declared);
         }

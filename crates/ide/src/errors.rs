@@ -22,6 +22,11 @@ pub enum Refusal {
         new: String,
         is_capitalized: bool,
     },
+    /// The same module or type declares `new` at `place`.
+    Duplicate {
+        new: String,
+        place: String,
+    },
     /// The name at `place` would come to mean something else.
     Capture {
         new: String,
@@ -60,6 +65,9 @@ impl fmt::Display for Refusal {
                     "`{new}` cannot be used: the name must be one word that starts with {first} \
                      letter and is not a keyword."
                 )
+            }
+            Refusal::Duplicate { new, place } => {
+                write!(f, "`{new}` is already declared at {place}.")
             }
             Refusal::Capture { new, place } => {
                 write!(f, "`{new}` is taken: the name at {place} would change its meaning.")

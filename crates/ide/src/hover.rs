@@ -3,6 +3,7 @@
 use refrain_diagnostics::Span;
 use refrain_driver::Analysis;
 use refrain_ir::{ConstructorId, Program, ShapeId, VarId};
+use refrain_syntax::Token;
 use refrain_syntax::ast::{ItemKind, TypeDeclaration};
 use refrain_typing::{Meaning, Namespace, Occurrence, show_shape};
 
@@ -37,10 +38,12 @@ pub fn hover(analysis: &Analysis, at: Place) -> Option<Hover> {
     }
     let tokens = reader.tokens(at.file);
     let token = tokens.get(tokens.partition_point(|it| it.end <= at.offset))?;
-    if token.start > at.offset || token.token == refrain_syntax::Token::Comment {
+    if token.start > at.offset
+        || matches!(token.token, Token::Comment | Token::Lower | Token::Upper)
+    {
         return None;
     }
-    // Only where an expression starts or ends, so that a name with no meaning shows nothing.
+    // A literal, a bracket or a keyword shows the expression that it starts or ends.
     let (span, shape) = analysis.index.expression_at(at.file, at.offset)?;
     let is_edge = span.start == token.start || span.end == token.end;
     is_edge.then(|| Hover { span, code: show_shape(&analysis.program, shape), doc: None })
@@ -58,7 +61,7 @@ impl Reader<'_> {
                 if let Meaning::Value(var) = name.meaning {
                     let is_unsaid = !ty.parameters.is_empty() && ty.modes.is_empty();
                     ty.modes.extend((is_unsaid && self.is_total(var)).then(|| "total".into()));
-                    notes.extend(self.instance(var, name.shape));
+                    notes.extend(self.instance(var, self.shape(name)));
                 }
                 ty.to_val(text)
             }

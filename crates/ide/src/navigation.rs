@@ -3,7 +3,7 @@
 use refrain_diagnostics::Span;
 use refrain_driver::Analysis;
 use refrain_ir::{ExprKind, Hidden, Program, VarId};
-use refrain_typing::{Meaning, Namespace};
+use refrain_typing::Meaning;
 
 use crate::Place;
 use crate::reader::Reader;
@@ -50,7 +50,7 @@ pub fn declaration(analysis: &Analysis, at: Place) -> Vec<Span> {
 impl Reader<'_> {
     fn label_declarations(&self, at: Place) -> Vec<Span> {
         let Some(label) = self.label_at(at) else { return Vec::new() };
-        let family = self.family(label.function, Namespace::Value);
+        let family = self.family(label.function);
         let labels = family.iter().flat_map(|&function| {
             self.labels_in(function.file).filter(move |it| it.function == function)
         });

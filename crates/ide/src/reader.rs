@@ -8,7 +8,7 @@ use refrain_diagnostics::{FileId, Span};
 use refrain_driver::Analysis;
 use refrain_ir::{Shape, ShapeId};
 use refrain_syntax::Lexeme;
-use refrain_typing::{Namespace, Occurrence};
+use refrain_typing::{Meaning, Namespace, Occurrence};
 
 use crate::tree::{self, Node};
 use crate::{Kind, Place};
@@ -70,6 +70,25 @@ impl<'a> Reader<'a> {
         let all = self.analysis.index.occurrences(span.file);
         let from_here = all[all.partition_point(|it| it.span < span)..].iter();
         from_here.take_while(|it| it.span == span).find(|it| it.namespace == namespace)
+    }
+
+    /// The shape of a name. The binder of a `let rec` is noted before its function is typed.
+    pub fn shape(&self, name: &Occurrence) -> Option<ShapeId> {
+        let program = &self.analysis.program;
+        match name.meaning {
+            Meaning::Value(var)
+                if name.declaration == Some(name.span)
+                    && matches!(program[program[var].shape], Shape::Arrow(..)) =>
+            {
+                Some(program[var].shape)
+            }
+            _ => name.shape,
+        }
+    }
+
+    /// The shape of the value whose name has this span.
+    pub fn value_shape(&self, name: Span) -> Option<ShapeId> {
+        self.shape(self.name_with_span(name, Namespace::Value)?)
     }
 
     pub fn kind(&self, namespace: Namespace, shape: Option<ShapeId>) -> Kind {

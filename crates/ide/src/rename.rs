@@ -9,10 +9,10 @@ use refrain_syntax::Token;
 use refrain_syntax::ast::{Expr, ExprKind, Name};
 use refrain_typing::Namespace;
 
-use crate::declaration::label_name;
+use crate::declaration::{Declaration, label_name};
 use crate::reader::Reader;
 use crate::tree::Node;
-use crate::{Place, Refusal};
+use crate::{Kind, Place, Refusal, document_symbols};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edit {
@@ -48,6 +48,9 @@ pub fn rename(analysis: &Analysis, at: Place, new: &str) -> Result<Vec<Edit>, Re
             .find(|it| item.contains(it.span) && reader.text(it.span) == new)
     {
         return Err(Refusal::Capture { new: new.into(), place: place(analysis, other.span) });
+    }
+    if let Some(rival) = namespace.and_then(|_| rival(analysis, &spans, new)) {
+        return Err(Refusal::Duplicate { new: new.into(), place: place(analysis, rival) });
     }
     let edits = spans.into_iter().map(|span| reader.edit(span, namespace, new));
     let edits: Vec<Edit> = edits.collect::<BTreeSet<_>>().into_iter().collect();
@@ -85,7 +88,7 @@ impl Reader<'_> {
             }
             None => {
                 let label = self.label_at(at).ok_or(Refusal::NoName)?;
-                let family = self.family(label.function, Namespace::Value);
+                let family = self.family(label.function);
                 (None, label.span, Some(label.function), self.label_references(label, &family))
             }
         };
@@ -99,12 +102,15 @@ impl Reader<'_> {
         if declared.end == 0 {
             return Err(Refusal::File { name });
         }
-        if namespace.is_some_and(|it| self.family(declared, it).iter().any(is_library)) {
+        if namespace.is_some() && self.family(declared).iter().any(is_library) {
             return Err(Refusal::Required { name });
         }
         if !matches!(only_token(&name), Some(Token::Lower | Token::Upper | Token::TypeVariable)) {
             return Err(Refusal::Operator { name });
         }
+        // The types of later fields name a field as if it were a variable.
+        let is_field = matches!(self.declaration(declared), Some(Declaration::Field(_)));
+        let namespace = if is_field { Some(Namespace::Field) } else { namespace };
         let spans = references.into_iter().map(|it| it.span);
         let length = spans.clone().map(|it| it.end - it.start).min().ok_or(Refusal::NoName)?;
         let stem = |span: Span| Span { end: span.start + length, ..span };
@@ -135,6 +141,24 @@ impl Reader<'_> {
         let span = Span { start: after_sign as u32, ..span };
         Edit { span, text: format!("{label}:{bracket}{value}") }
     }
+}
+
+/// A declaration of `new` beside one that is to be renamed. One would hide the other from clients.
+fn rival(analysis: &Analysis, renamed: &[Span], new: &str) -> Option<Span> {
+    let files: BTreeSet<_> = renamed.iter().map(|span| span.file).collect();
+    let mut pending: Vec<_> = files.into_iter().map(|it| document_symbols(analysis, it)).collect();
+    let namespace = |kind| if kind == Kind::Function { Kind::Variable } else { kind };
+    while let Some(siblings) = pending.pop() {
+        if let Some(own) = siblings.iter().find(|it| renamed.binary_search(&it.name_span).is_ok()) {
+            let mut same_kind =
+                siblings.iter().filter(|it| namespace(it.kind) == namespace(own.kind));
+            if let Some(rival) = same_kind.find(|it| it.name == new) {
+                return Some(rival.name_span);
+            }
+        }
+        pending.extend(siblings.into_iter().map(|it| it.children));
+    }
+    None
 }
 
 fn has_punned_label(node: Node, span: Span) -> bool {
@@ -201,14 +225,13 @@ fn meanings(analysis: &Analysis) -> BTreeMap<(&PathBuf, u8), Vec<(Span, usize)>>
     let mut numbers = HashMap::new();
     for name in names.values().flatten().filter(|it| it.declaration == Some(it.span)) {
         let next = numbers.len() + 1;
-        numbers.entry((name.span, name.namespace as u8)).or_insert(next);
+        numbers.entry(name.span).or_insert(next);
     }
     // No name outside the project's own declarations can turn into another of those.
-    let number = |declared: Option<Span>, namespace| {
-        declared.and_then(|it| numbers.get(&(it, namespace)).copied()).unwrap_or(0)
-    };
+    let number =
+        |declared: Option<Span>| declared.and_then(|it| numbers.get(&it).copied()).unwrap_or(0);
     let numbered = names.iter().map(|(&key, names)| {
-        (key, names.iter().map(|it| (it.span, number(it.declaration, key.1))).collect())
+        (key, names.iter().map(|it| (it.span, number(it.declaration))).collect())
     });
     numbered.collect()
 }

@@ -114,7 +114,7 @@ impl Roles {
             }
             _ => is_among(&self.ghosts),
         };
-        let kind = reader.kind(name.namespace, name.shape);
+        let kind = reader.kind(name.namespace, reader.shape(name));
         SemanticToken {
             span: name.span,
             kind: if is_among(&self.parameters) { Kind::Parameter } else { kind },

@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         if name.text.is_empty() {
             return Vec::new();
         }
-        let shape = self.name_with_span(name.span, Namespace::Value).and_then(|it| it.shape);
+        let shape = self.value_shape(name.span);
         vec![Symbol {
             name: name.text.to_string(),
             kind: self.kind(namespace, shape),

@@ -9,7 +9,7 @@ use refrain_syntax::ast::{
     ArgumentLabel, Attribute, AttributeKind, Binding, ExprKind, Function, Modes, Name, Type,
     TypeKind, ValueParameter,
 };
-use refrain_typing::{Namespace, show_shape};
+use refrain_typing::show_shape;
 
 use crate::declaration::{Declaration, arrows, variable};
 use crate::reader::{Reader, is_word};
@@ -88,7 +88,7 @@ impl Reader<'_> {
         fallback: Option<ShapeId>,
         binders: Binders,
     ) -> Option<ValueType> {
-        let shape = self.name_with_span(name, Namespace::Value).and_then(|it| it.shape);
+        let shape = self.value_shape(name);
         let mut declaration = self.declaration(name);
         if let Some(Declaration::Binding(binding)) = declaration
             && binding.function.result.is_none()
@@ -142,7 +142,7 @@ impl Reader<'_> {
         let Declaration::Binding(Binding { function, .. }) = self.declaration(defined)? else {
             return None;
         };
-        let shape = self.name_with_span(defined, Namespace::Value)?.shape;
+        let shape = self.value_shape(defined);
         let mut printer = Printer::new(self, shape, Binders::All);
         let mut call = self.text(name).to_owned();
         for (parameter, _) in value_parameters(function) {
@@ -159,22 +159,19 @@ struct Printer<'a> {
     /// The shape of what is left to print.
     rest: Option<ShapeId>,
     binders: Binders,
-    /// A predicate may mention the parameters.
-    is_dependent: bool,
+    /// The words of the predicates, which may mention the parameters.
+    mentioned: Vec<&'a str>,
     found: ValueType,
 }
 
 impl<'a> Printer<'a> {
     fn new(reader: &'a Reader<'a>, rest: Option<ShapeId>, binders: Binders) -> Printer<'a> {
-        Printer { reader, rest, binders, is_dependent: false, found: ValueType::default() }
+        Printer { reader, rest, binders, mentioned: Vec::new(), found: ValueType::default() }
     }
 
     fn promises(&mut self, modes: &Modes, attributes: &[Attribute]) {
-        use AttributeKind::{Auto, Cost, Raises, Terminates};
         self.found.modes.extend(words(modes).map(str::to_owned));
-        let shown = attributes
-            .iter()
-            .filter(|it| matches!(it.kind, Auto | Cost(_) | Raises(_) | Terminates));
+        let shown = attributes.iter().filter(|it| is_promise(it));
         self.found.attributes.extend(shown.map(|it| self.reader.quote(it.span)));
     }
 
@@ -188,9 +185,12 @@ impl<'a> Printer<'a> {
         }
         let last = functions[functions.len() - 1];
         let parameters = || functions.iter().flat_map(|it| value_parameters(it).map(|it| it.0));
-        let mut annotations = parameters().flat_map(|it| &it.annotation).chain(&last.result);
-        let has_predicate = annotations.any(|ty| self.reader.text(ty.span).contains('|'));
-        self.is_dependent = has_predicate || !self.found.attributes.is_empty();
+        let annotations = parameters().flat_map(|it| &it.annotation).chain(&last.result);
+        let types = annotations.map(|ty| self.reader.text(ty.span)).filter(|ty| ty.contains('|'));
+        let attributes = binding.attributes.iter().filter(|it| is_promise(it));
+        let contract = types.chain(attributes.map(|it| self.reader.text(it.span)));
+        let is_apart = |it: char| !it.is_alphanumeric() && !matches!(it, '_' | '\'');
+        self.mentioned = contract.flat_map(|text| text.split(is_apart)).collect();
         parameters().try_for_each(|parameter| self.parameter(parameter))?;
         self.written_or_inferred(last.result.as_ref(), &last.result_modes)
     }
@@ -206,9 +206,12 @@ impl<'a> Printer<'a> {
             }
             _ => inferred?,
         };
-        let is_named = self.is_dependent || (self.binders == Binders::All && label == Label::None);
+        let is_named = |name: &Name| match label {
+            Label::None => self.binders == Binders::All || !self.mentioned.is_empty(),
+            _ => self.mentioned.contains(&name.text.as_str()),
+        };
         let domain = match variable(&parameter.pattern) {
-            Some(name) if is_named => {
+            Some(name) if is_named(name) => {
                 format!("({} : {ty})", name.text)
             }
             _ => bracket((ty, is_arrow)),
@@ -272,6 +275,11 @@ impl<'a> Printer<'a> {
         };
         self.found.parameters.push(Parameter { label, text: with_modes(text, "@", words(modes)) });
     }
+}
+
+fn is_promise(attribute: &Attribute) -> bool {
+    use AttributeKind::{Auto, Cost, Raises, Terminates};
+    matches!(attribute.kind, Auto | Cost(_) | Raises(_) | Terminates)
 }
 
 /// Whether a written type says more than the inferred one would.

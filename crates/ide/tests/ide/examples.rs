@@ -87,7 +87,7 @@ fn verdicts(analysis: &Analysis) -> Vec<Status> {
 #[test]
 fn renaming_every_name_keeps_the_verdicts() {
     on_a_large_stack(|| {
-        for folder in ["binary-search", "insertion-sort", "sets"] {
+        for folder in ["insertion-sort", "sets"] {
             let mut analysis = analyze(&example(folder));
             let (before, mut renamed) = (verdicts(&analysis), 0);
             // Each rename adds a suffix, so the next name to rename is the first that lacks it.

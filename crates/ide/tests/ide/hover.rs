@@ -25,6 +25,11 @@ fn values_have_their_refined_types() {
             ("let f (x : {n : int | n > 0}) = x$0 + 1", "val x : {n : int | n > 0}"),
             ("let f (x : {n : int | $0n > 0}) = x", "val n : int"),
             ("let $0f g x = g (x + 1) + 1", "val f : (int -> int) -> int -> int @@ total"),
+            ("let rec $0f n = if n > 0 then f (n - 1) else print_int n", "val f : int -> unit"),
+            (
+                "let rec f = function [] -> () | _ :: r -> print_int 1; f r\nlet y = $0f [1]",
+                "val f : 'a list -> unit",
+            ),
             ("let $0f x = print_int x", "val f : int -> unit"),
             ("let f (g : int @ ghost) = ghost_ $0g", "val g : int @@ ghost"),
             (

@@ -33,7 +33,7 @@ fn symbols_nest() {
                 "Type t (Constructor A, Constructor B (Field n)), Constructor E",
             ),
             (
-                "module M : sig val f : int -> int end = struct let f x = let y = x in y end",
+                "module M : sig val f : int -> int end = struct let rec f x = let y = x in y end",
                 "Module M (Function f)",
             ),
             (

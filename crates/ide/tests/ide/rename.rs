@@ -106,6 +106,7 @@ fn refusals_give_their_reason() {
                 "let f (x : $0'a)\n  (y : 'z) = x",
                 "`'z` is taken: the name at main.ml:2 would change its meaning.",
             ),
+            ("let $0x = 1\nlet z () = 2", "`z` is already declared at main.ml:2."),
             (
                 "let y = $0succ 1",
                 "`succ` belongs to the standard library, so it cannot be renamed.",
