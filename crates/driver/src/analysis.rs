@@ -54,9 +54,11 @@ pub(crate) struct Settings {
 
 impl Analysis {
     pub fn new(project: &Project, options: Options) -> Analysis {
-        let Options { interfaces, index, verify_library, show_proofs, cache, .. } = options;
+        let Options { interfaces, index, verify_library, show_proofs, cache, review, .. } = options;
         let verifier = refrain_verify::Options { verify_library, show_proofs };
-        let proofs = cache.map(|folder| Arc::new(Proofs::of(project, Some(folder))));
+        // A review tries edits, and should not have to prove the rest again.
+        let remembers = cache.is_some() || review.is_some();
+        let proofs = remembers.then(|| Arc::new(Proofs::of(project, cache)));
         Analysis::after(None, project, &Settings { interfaces, index, verifier, proofs })
     }
 

@@ -22,6 +22,8 @@ pub struct Options<'a> {
     /// The folder that remembers successes from one run to the next.
     pub cache: Option<&'a Path>,
     pub progress: Option<&'a dyn Progress>,
+    /// Adds advice to a finished report.
+    pub review: Option<fn(&Analysis, &mut Report)>,
 }
 
 /// Hears how far the work has come, in definitions.
@@ -62,6 +64,8 @@ impl Checked {
         options.progress.inspect(|progress| progress.expect(analysis.wanted().len()));
         let advance = |_| options.progress.iter().for_each(|progress| progress.advance());
         let report = analysis.verify(None, &Cancel::default(), &advance);
-        Checked { report: report.expect("nothing can cancel it"), program: analysis.program }
+        let mut report = report.expect("nothing can cancel it");
+        options.review.inspect(|review| review(&analysis, &mut report));
+        Checked { report, program: analysis.program }
     }
 }

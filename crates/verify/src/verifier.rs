@@ -288,10 +288,7 @@ impl<'p> Verifier<'p> {
             let mut attempt =
                 Attempt { diagnostics: Vec::from_iter(warning), relied_on, ..Attempt::default() };
             if self.options.show_proofs {
-                let name = self.program[id].names.first().map_or("", |(name, _)| name);
-                let is_word = name.starts_with(char::is_lowercase);
-                attempt.found_lemmas =
-                    prover.found_lemmas(if is_word { name } else { "lemma" }, self.sources);
+                attempt.found_lemmas = prover.lemma_sources(self.sources);
             }
             return attempt;
         }

@@ -21,8 +21,15 @@ pub struct LastRun<'p> {
 impl<'p> LastRun<'p> {
     pub fn of(project: &'p Project, options: Options) -> Option<LastRun<'p>> {
         // With no `..`, so that a new setting cannot be left out of the subject unnoticed.
-        let Options { interfaces, verify_library, show_proofs: _, index: _, cache, progress: _ } =
-            options;
+        let Options {
+            interfaces,
+            verify_library,
+            show_proofs: _,
+            index: _,
+            cache,
+            progress: _,
+            review: _,
+        } = options;
         let Project { folder, modules, roots, trusted, manifests: _ } = project;
         let cache = cache.filter(|_| !project.is_misconfigured())?;
         // A file that was not read matters too: it would hide a library module of its name.
