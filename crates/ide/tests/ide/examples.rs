@@ -85,9 +85,10 @@ fn verdicts(analysis: &Analysis) -> Vec<Status> {
 }
 
 #[test]
-fn renaming_every_name_keeps_the_verdicts() {
+fn renaming_names_keeps_the_verdicts() {
     on_a_large_stack(|| {
-        for folder in ["insertion-sort", "sets"] {
+        // Each rename types the project, so the large one has only its signatures' names renamed.
+        for (folder, every_name) in [("insertion-sort", true), ("sets", false)] {
             let mut analysis = analyze(&example(folder));
             let (before, mut renamed) = (verdicts(&analysis), 0);
             // Each rename adds a suffix, so the next name to rename is the first that lacks it.
@@ -95,6 +96,8 @@ fn renaming_every_name_keeps_the_verdicts() {
             loop {
                 let names = analysis.files.iter().flat_map(|it| analysis.index.occurrences(it.0));
                 let names = names.filter(|it| it.declaration == Some(it.span));
+                let is_linked = |span| analysis.index.links().any(|link| link.declared == span);
+                let names = names.filter(|it| every_name || is_linked(it.span));
                 let is_old = |it: &&Occurrence| !name_of(&analysis, it).ends_with("_new");
                 let Some(name) = names.filter(is_old).nth(refused) else { break };
                 let new = format!("{}_new", name_of(&analysis, name));
