@@ -1,8 +1,8 @@
 //! Messages to the editor.
 
-use std::io::{self, BufWriter};
+use std::io::{self, Write};
 
-use lsp_server::{Message, Notification, Request, RequestId, Response};
+use lsp_server::{Request, RequestId, Response};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -13,23 +13,41 @@ pub struct Output {
     last_id: i32,
 }
 
+#[derive(Serialize)]
+struct Envelope<T> {
+    jsonrpc: &'static str,
+    #[serde(flatten)]
+    message: T,
+}
+
+/// That of `lsp_server` holds a JSON tree, which takes too long to build for a large file's statuses.
+#[derive(Serialize)]
+struct Notification<'a, P> {
+    method: &'a str,
+    params: P,
+}
+
 impl Output {
     pub fn respond(&self, id: RequestId, response_result: Answer<Value>) {
-        send(Response { id, response_result }.into());
+        send(Response { id, response_result });
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {
-        send(Notification::new(method.into(), params).into());
+        send(Notification { method, params });
     }
 
     /// None of the server's requests has a result that matters.
     pub fn request(&mut self, method: &str, params: Value) {
         self.last_id = self.last_id.wrapping_add(1);
-        send(Request::new(self.last_id.into(), method.into(), params).into());
+        send(Request::new(self.last_id.into(), method.into(), params));
     }
 }
 
-fn send(message: Message) {
+fn send(message: impl Serialize) {
+    let body = serde_json::to_string(&Envelope { jsonrpc: "2.0", message });
+    let body = body.expect("every key in a message is a string");
+    let mut stdout = io::stdout().lock();
+    let written = write!(stdout, "Content-Length: {}\r\n\r\n{body}", body.len());
     // If the editor has gone, the input ends too, and that stops the server.
-    _ = message.write(&mut BufWriter::new(io::stdout().lock()));
+    _ = written.and_then(|()| stdout.flush());
 }

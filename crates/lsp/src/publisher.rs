@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Range, Uri};
 use refrain_diagnostics::FileId;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::check::{Check, Standing};
@@ -52,7 +53,22 @@ struct Picture<'a> {
     hints: Vec<(Range, String)>,
 }
 
+#[derive(Serialize)]
+struct StatusParams<'a> {
+    uri: &'a Uri,
+    version: i32,
+    definitions: &'a [Definition],
+}
+
 impl Publisher {
+    /// An editor forgets what it was told of a document when it closes it.
+    pub fn start_afresh(&mut self, uri: &str) {
+        let Some(sent) = self.sent.get_mut(uri) else { return };
+        sent.statuses = None;
+        sent.hints.clear();
+        sent.diagnostics.iter_mut().for_each(|(version, _)| *version = None);
+    }
+
     pub fn due(&self) -> Option<Instant> {
         self.due
     }
@@ -122,8 +138,10 @@ impl Sent {
         else {
             return false;
         };
-        let params = json!({ "uri": picture.uri, "version": version, "definitions": definitions });
-        output.notify("refrain/status", params);
+        output.notify(
+            "refrain/status",
+            StatusParams { uri: &picture.uri, version: *version, definitions },
+        );
         self.statuses = statuses;
         true
     }

@@ -22,6 +22,7 @@ use crate::errors::{self, Answer};
 use crate::output::Output;
 use crate::publisher::Publisher;
 use crate::questions::{Question, decode};
+use crate::uri;
 
 pub type Events = Sender<Event>;
 
@@ -112,7 +113,8 @@ impl Server {
         }
     }
 
-    fn request(&mut self, Request { id, method, params }: Request) {
+    fn request(&mut self, Request { id, method, mut params }: Request) {
+        uri::complete_escapes(&mut params);
         let answer = match (self.phase, method.as_str()) {
             (Phase::Starting, "initialize") => self.initialize(&params),
             (Phase::Starting, _) => Err(errors::not_initialized()),
@@ -159,6 +161,7 @@ impl Server {
     }
 
     fn try_notice(&mut self, method: &str, mut params: Value) -> Answer<()> {
+        uri::complete_escapes(&mut params);
         let watches_files = self.editor.abilities.watches_files;
         match method {
             lsp::Initialized::METHOD if watches_files => {
@@ -182,6 +185,7 @@ impl Server {
         let document = self.editor.open(params.text_document);
         if document.library.is_none() {
             self.checker.open(&document.path, &document.text);
+            self.publisher.start_afresh(document.uri.as_str());
             self.answers.overtake(document.uri.as_str(), &self.output);
         }
     }

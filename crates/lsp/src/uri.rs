@@ -3,10 +3,38 @@
 use std::path::{Path, PathBuf};
 
 use lsp_types::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use serde_json::Value;
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// Some editors leave these as they are, and accented letters too, though no URI may hold them.
+const FORBIDDEN: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+
+/// Makes each URI in a message a valid one.
+pub fn complete_escapes(params: &mut Value) {
+    if let Some(Value::String(uri)) = params.get_mut("uri") {
+        *uri = percent_encode(uri.as_bytes(), FORBIDDEN).to_string();
+    }
+    match params {
+        Value::Array(items) => items.iter_mut().for_each(complete_escapes),
+        Value::Object(fields) => fields.values_mut().for_each(complete_escapes),
+        _ => {}
+    }
+}
 
 /// `None` unless it is a `file:` URI.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {

@@ -1,5 +1,7 @@
 //! The outline of a file, and the search for a name in every open project.
 
+use std::collections::BTreeSet;
+
 use lsp_types::{DocumentSymbolParams, SymbolKind};
 use refrain_diagnostics::{FileId, deep};
 use refrain_ide::{self as ide, Kind, Symbol};
@@ -23,7 +25,7 @@ pub fn symbols(view: &View, file: FileId, _: DocumentSymbolParams) -> Vec<Value>
 
 pub fn all_symbols<'a>(projects: impl Iterator<Item = View<'a>>, query: &str) -> Vec<Value> {
     let mut listed = Vec::new();
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     for view in projects {
         for (container, symbol) in ide::workspace_symbols(view.analysis, query) {
             // Two projects may share a dependency.

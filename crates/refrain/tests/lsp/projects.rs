@@ -126,3 +126,24 @@ fn the_library_is_read_from_copies() {
     client.settle(&copy);
     assert!(client.diagnostics(&copy).is_empty());
 }
+
+#[test]
+fn a_file_that_is_opened_again_is_told_of_again() {
+    let folder = folder(&[MANIFEST, LIMIT, USER]);
+    let mut client = folder.client();
+    let [_, user] = ["limit.ml", "user.ml"].map(|it| folder.open(&mut client, it));
+    client.settle(&user);
+    client.close(&user);
+    folder.open(&mut client, "user.ml");
+    client.settle(&user);
+    assert_eq!(client.status(&user, "size"), Some("proved"));
+}
+
+#[test]
+fn a_uri_may_lack_its_escapes() {
+    let folder = folder(&[]);
+    let (mut client, uri) = (folder.client(), format!("{}/[é] x/a.ml", folder.uri("b")));
+    client.open(&uri, ABS);
+    client.settle(&uri);
+    assert_eq!(client.codes(&folder.uri("b/[é] x/a.ml")), ["R0401"]);
+}

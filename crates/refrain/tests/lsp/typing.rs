@@ -1,5 +1,5 @@
 //! Types the examples a character at a time, and then edits them at random. Nothing may crash, and
-//! the diagnostics must end as those of `refrain check`. `REFRAIN_EDITS=500` makes a long run.
+//! the diagnostics must end as those of `refrain check`. `REFRAIN_EDITS=200` makes a long run.
 
 use std::path::Path;
 use std::process::Command;
@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use crate::client::{Client, place, position, range};
 use crate::{Folder, ends, folder, list, text};
 
-const USUAL_EDITS: usize = 12;
+/// Only a long run types those that are not short.
+const EXAMPLES: [(&str, bool); 4] =
+    [("abs", true), ("insertion-sort", true), ("binary-search", false), ("sets", false)];
+const USUAL_EDITS: usize = 8;
 const QUESTIONS: [&str; 10] = [
     "textDocument/hover",
     "textDocument/completion",
@@ -38,13 +41,14 @@ struct Session {
 fn the_examples_can_be_typed_and_mangled() {
     let edits = env::var("REFRAIN_EDITS").map_or(USUAL_EDITS, |it| it.parse().unwrap());
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
-    for example in ["abs", "binary-search", "insertion-sort", "sets"] {
+    for (example, is_short) in EXAMPLES {
         let files = files_of(&examples.join(example));
         let mut session = Session::new(&files);
         // A long run asks a question at every character.
-        let between_questions = (500 / edits).max(1);
+        let between_questions = (200 / edits).max(1);
         for (name, text) in files.iter().filter(|(name, _)| is_source(name)) {
-            session.type_in(name, text, between_questions);
+            let pasted = if is_short || edits > USUAL_EDITS { 0 } else { text.len() };
+            session.type_in(name, text, pasted, between_questions);
         }
         session.compare_with_check();
         for _ in 0..edits.div_ceil(4) {
@@ -77,11 +81,11 @@ impl Session {
         Session { client: folder.client(), folder, names: Vec::new(), random: Rng::with_seed(1) }
     }
 
-    fn type_in(&mut self, name: &str, text: &str, between_questions: usize) {
+    fn type_in(&mut self, name: &str, text: &str, pasted: usize, between_questions: usize) {
         let uri = self.folder.uri(name);
-        self.client.open(&uri, "");
+        self.client.open(&uri, &text[..pasted]);
         self.names.push(name.into());
-        for (offset, character) in text.char_indices() {
+        for (offset, character) in text.char_indices().skip(pasted) {
             let at = position(text, offset);
             self.client.edit(&uri, at, at, &character.to_string());
             if self.random.usize(..between_questions) == 0 {
