@@ -31,6 +31,12 @@ impl<'a> Context<'a> {
         definition: DefId,
         ask: impl FnOnce(&mut Adviser) -> Option<T>,
     ) -> Option<T> {
+        // Nothing would make it hold, and the errors of the others would be looked for again.
+        let program = &self.analysis.program;
+        let has_error = |id: DefId| {
+            self.diagnostics.iter().any(|it| it.is_error() && program[id].span.contains(it.span))
+        };
+        (!program.all_dependencies(definition).skip(1).any(has_error)).then_some(())?;
         let ask = |verifier: &Verifier| ask(&mut Adviser::new(verifier, definition)?);
         self.analysis.with_verifier(self.cancel, false, ask)?
     }
@@ -73,8 +79,12 @@ impl Trial<'_> {
         self.successors(definition).and_then(all) == Some(true)
     }
 
+    /// A verdict would look for a counterexample if there were no proof, so a proof is asked for first.
     pub fn holds(&self, definition: DefId) -> bool {
-        self.judge(definition, holds)
+        self.judge(definition, |verifier, id| {
+            Adviser::new(verifier, id).is_some_and(|mut it| it.holds_quickly())
+                && holds(verifier, id)
+        })
     }
 
     /// Whether it holds, and neither it nor a definition that the edits add needs the search.

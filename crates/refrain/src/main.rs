@@ -62,7 +62,7 @@ fn end_on_broken_pipe() {
 
 fn check(projects: &[Project], interfaces: bool, flags: &Flags) -> Result<i32, Error> {
     let reports = with_options(flags, |options| {
-        let options = Options { interfaces, ..options };
+        let options = Options { interfaces, review: Some(refrain_fix::add_help), ..options };
         driver::with_workers(flags.jobs, projects, || driver::check(projects, options))
     })?;
     let mut text = describe(&reports, flags, &io::stdout());
@@ -129,15 +129,14 @@ fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> Stri
     if flags.profile {
         eprint!("{}", driver::to_profile(reports));
     }
-    
+
     let colour = stream.is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-        match flags.format {
+    match flags.format {
         Format::Text => driver::to_text(reports, colour),
         Format::Short => driver::to_lines(reports),
         Format::Json => format!("{}\n", driver::to_json(reports)),
         Format::Sarif => format!("{}\n", driver::to_sarif(reports)),
     }
-
 }
 
 fn exit_status(outcome: Outcome) -> i32 {

@@ -78,7 +78,8 @@ fn sources_of(case: &Path) -> impl Iterator<Item = PathBuf> {
 fn matches_its_snapshot(file: &Path) -> Result<(), Failed> {
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
     let text = fs::read_to_string(file)?;
-    let reports = [check_text(&format!("{name}.ml"), &text, Options::default())?];
+    let options = Options { review: Some(refrain_fix::add_help), ..Options::default() };
+    let reports = [check_text(&format!("{name}.ml"), &text, options)?];
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(fs::canonicalize(file.with_file_name(""))?);
     settings.set_prepend_module_to_snapshot(false);

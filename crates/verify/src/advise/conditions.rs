@@ -1,10 +1,10 @@
 //! The simple conditions on parameters of which a precondition is made, the likeliest first.
 
 use indexmap::IndexMap;
-use refrain_ir::{MAX_INT, MIN_INT, Node, Scalar, Shape, VarId};
+use refrain_ir::{ExprId, MAX_INT, MIN_INT, Node, Scalar, Shape, VarId};
 use refrain_logic::{Arith, Op, Sort, Term, Terms};
 
-use super::Adviser;
+use super::{Adviser, statements};
 use crate::symbolic::{Earlier, FactId, Goal, Obligation, TyKind, Val};
 
 /// The greatest `int` whose square is one too.
@@ -51,7 +51,10 @@ impl<'a> Adviser<'a, '_> {
         self.add_predicates(parameters, &mut conditions);
 
         // A lemma that asks for its own conclusion says nothing.
-        if self.is_lemma() && promises.iter().any(|it| conditions.contains_key(&it.claim)) {
+        let is_simple = |it: &&Obligation| {
+            matches!(it.goal, Goal::Predicate(..)) && conditions.contains_key(&it.claim)
+        };
+        if self.is_lemma() && promises.iter().any(is_simple) {
             conditions.clear();
         }
         conditions
@@ -61,7 +64,11 @@ impl<'a> Adviser<'a, '_> {
     fn is_promise(&self, obligation: &Obligation) -> bool {
         let mut nodes = self.program.descendants(Node::Definition(self.definition));
         match obligation.goal {
-            Goal::Predicate(conjunct, _) => nodes.any(|node| node == Node::Expr(conjunct)),
+            Goal::Predicate(conjunct, _) => {
+                let is_site = |id: &ExprId| self.program[*id].span == obligation.site;
+                nodes.any(|node| node == Node::Expr(conjunct))
+                    || statements(self.program, self.definition).iter().any(is_site)
+            }
             Goal::Safe(_) | Goal::SafeFor(..) | Goal::Unreachable => false,
             _ => true,
         }
@@ -187,7 +194,12 @@ fn bounds(terms: &mut Terms, code: &[Term], numbers: &[Term], lengths: &[Term]) 
         }
         for &constant in code.iter().chain([&zero]) {
             if terms.is_value(constant) && terms.sort(constant) == terms.sort(number) {
-                last.extend([terms.le(constant, number), terms.le(number, constant)]);
+                let is_it = terms.eq(number, constant);
+                last.extend([
+                    terms.not(is_it),
+                    terms.le(constant, number),
+                    terms.le(number, constant),
+                ]);
                 last.extend([terms.lt(constant, number), terms.lt(number, constant)]);
             }
         }

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::Span;
-use refrain_ir::{Node, Scalar, Type, VarId};
+use refrain_ir::{Scalar, Type, TypeId, VarId};
 use refrain_logic::{Op, Term};
 
 use super::{Adviser, BUDGET, ProofStep};
@@ -99,14 +99,15 @@ impl<'a> Adviser<'a, '_> {
     /// The lemmas that could be called here and that speak of what is used, the nearest first.
     fn lemmas(&self) -> Vec<VarId> {
         let (program, executor) = (self.program, &self.prover.executor);
-        let is_refined =
-            |node| matches!(node, Node::Type(ty) if matches!(program[ty], Type::Refined(_)));
+        let result = |&ty: &TypeId| match &program[ty] {
+            Type::Arrow(arrow) => Some(arrow.result),
+            _ => None,
+        };
         let is_lemma = |&var: &VarId| {
+            let conclusion = std::iter::successors(program.statement(var), result).last();
             matches!(self.signature(var), (1.., Some(Scalar::Unit)))
+                && conclusion.is_some_and(|ty| matches!(program[ty], Type::Refined(_)))
                 && !program.lemmas_in_scope(self.definition).contains(&var)
-                && program
-                    .statement(var)
-                    .is_some_and(|ty| program.descendants(Node::Type(ty)).any(is_refined))
         };
         let is_apt = |&var: &VarId| {
             let subjects = program.subjects(var);

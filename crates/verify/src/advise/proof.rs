@@ -21,6 +21,11 @@ pub struct WrittenProof {
 impl Adviser<'_, '_> {
     pub fn holds_without_search(&mut self) -> bool {
         self.prover.forgo_search();
+        self.holds_quickly()
+    }
+
+    /// With no more than a glance at inductions.
+    pub fn holds_quickly(&mut self) -> bool {
         self.prover.failures(|_| true).is_empty()
     }
 

@@ -86,10 +86,6 @@ impl<'p> Prover<'p> {
         })
     }
 
-    pub fn found_lemmas(&mut self, _: &str, sources: &Sources) -> Vec<String> {
-        self.lemma_sources(sources)
-    }
-
     pub fn forgo_search(&mut self) {
         self.searches.fuel = [0; 2];
     }

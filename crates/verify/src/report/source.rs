@@ -42,12 +42,12 @@ pub struct Printer<'a, 'p> {
 impl Printer<'_, '_> {
     /// The term, in parentheses if its place needs them; or nothing, if a part has no name.
     pub fn at(&self, place: Level, term: Term) -> Option<String> {
-        let (level, text) = match self.names.get(&term) {
+        let phrase = match self.names.get(&term) {
             Some(name) => (Level::Atom, name.clone()),
             None if self.executor.terms.weight(term) > HEAVIEST => return None,
             None => refrain_diagnostics::deep(|| self.phrase(term))?,
         };
-        Some(if level < place { format!("({text})") } else { text })
+        Some(placed(place, phrase))
     }
 
     pub fn call(&self, function: &str, arguments: &[Term]) -> Option<String> {
@@ -95,8 +95,7 @@ impl Printer<'_, '_> {
             (Op::Eq | Op::Le | Op::Is(_), _) => self.claim(term, true),
             (Op::And, &[a, b]) => self.infix(Level::And, (Level::And, a), "&&", (Level::And, b)),
             (Op::Or, &[unless, then]) => {
-                let (level, premise) = self.claim(unless, false)?;
-                let premise = if level < Level::And { format!("({premise})") } else { premise };
+                let premise = placed(Level::And, self.claim(unless, false)?);
                 Some((Level::Loose, format!("{premise} ==> {}", self.at(Level::Loose, then)?)))
             }
             (Op::Ite, &[condition, a, b]) => {
@@ -179,6 +178,13 @@ impl Printer<'_, '_> {
         };
         match (terms.op(term), terms.args(term), holds) {
             (Op::Not, &[denied], false) => Some((Level::And, self.at(Level::And, denied)?)),
+            (op @ (Op::And | Op::Or), &[a, b], false) => {
+                let (level, sign) =
+                    if *op == Op::Or { (Level::And, "&&") } else { (Level::Loose, "||") };
+                let [a, b] =
+                    [a, b].map(|it| self.claim(it, false).map(|it| placed(Level::And, it)));
+                Some((level, format!("{} {sign} {}", a?, b?)))
+            }
             (Op::Le, &[a, b], true) => compare(a, b, ["<=", ">="]),
             (Op::Le, &[a, b], false) => compare(b, a, ["<", ">"]),
             (Op::Eq, &[a, b], _) if self.has_plain_equality(a, b) => {
@@ -279,6 +285,10 @@ impl Printer<'_, '_> {
             false => shown,
         }
     }
+}
+
+fn placed(place: Level, (level, text): Phrase) -> String {
+    if level < place { format!("({text})") } else { text }
 }
 
 fn literal(text: String) -> Phrase {

@@ -95,14 +95,19 @@ impl<'a, 'p> Writer<'a, 'p> {
                 continue;
             };
             let terms = &mut self.executor.terms;
-            let (now, before) = (arguments[measure.variable], theorem.variables[measure.variable]);
-            // A part of data is smaller wherever a pattern names it.
-            let guard = match terms.sort(now).is_number() {
-                true => measure.is_smaller(terms, now, before, path),
-                false => Term::TRUE,
-            };
+            let (mut arguments, before) = (arguments.clone(), theorem.variables[measure.variable]);
+            let mut guard = Term::TRUE;
+            if terms.sort(before).is_number() {
+                guard = measure.is_smaller(terms, arguments[measure.variable], before, path);
+            } else if path.is_empty() {
+                continue;
+            } else {
+                // The hypothesis counts only at this part, which a pattern will name.
+                let part = |whole, &(tag, field): &_| terms.select(tag, field, whole);
+                arguments[measure.variable] = path.iter().fold(before, part);
+            }
             let arguments =
-                own.iter().map(|&it| terms.substitute(it, &theorem.variables, arguments));
+                own.iter().map(|&it| terms.substitute(it, &theorem.variables, &arguments));
             calls.push(Call { lemma: function.to_owned(), arguments: arguments.collect(), guard });
         }
         let mut text = indented(&self.steps(calls, names)?);
@@ -121,11 +126,14 @@ impl<'a, 'p> Writer<'a, 'p> {
         self.steps(calls, names)
     }
 
-    /// The other steps unfold a definition or cite an automatic lemma, which needs no word.
+    /// The other steps unfold a definition or cite its contract, which needs no word.
     fn calls(&self, id: TheoremId) -> Vec<Call> {
         let call = |step: &Step| {
             let Step::Use(used, arguments) = step else { return None };
-            let lemma = self.lemmas.get(used)?.clone();
+            let law = || {
+                Some(self.printer(&Names::default()).global((*self.known.seen_laws.get(used)?)?))
+            };
+            let lemma = self.lemmas.get(used).cloned().or_else(law)?;
             Some(Call { lemma, arguments: arguments.clone(), guard: Term::TRUE })
         };
         self.found(id).steps.iter().filter_map(call).collect()

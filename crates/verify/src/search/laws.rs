@@ -19,7 +19,7 @@ impl Search<'_, '_> {
             let Some(lemma) = self.executor.proved_law(law) else { continue };
             let Some(function) = self.function(lemma) else { continue };
             let (id, variables) = (function.contract, function.schema.variables.clone());
-            if !self.known.seen_laws.insert(id) {
+            if self.known.seen_laws.insert(id, function.schema.function).is_some() {
                 continue;
             }
             let statement = self.known.theory.instance(&mut self.executor.terms, id, &variables);

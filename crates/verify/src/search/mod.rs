@@ -18,9 +18,10 @@ mod rewrite;
 mod settle;
 mod shape;
 
+use refrain_ir::VarId;
 use refrain_logic::{Sort, Term};
 use refrain_solver::Solver;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use self::cases::Goal;
 pub use self::found::Writer;
@@ -49,7 +50,8 @@ pub struct Knowledge {
     lemmas: induct::Lemmas,
     rules: Vec<rewrite::Rule>,
     laws: Vec<laws::Law>,
-    seen_laws: FxHashSet<TheoremId>,
+    /// The lemma that states each law.
+    seen_laws: FxHashMap<TheoremId, Option<VarId>>,
     found: FxHashMap<TheoremId, found::Found>,
     runs: evaluate::Runs,
     /// The term that each invented variable stands for.
