@@ -35,7 +35,7 @@ end
 
 ---@param keys string
 local function press(keys)
-  vim.api.nvim_feedkeys(vim.keycode(keys), "tx", false)
+  vim.cmd("silent normal " .. vim.keycode(keys))
 end
 
 ---@param path string
@@ -130,7 +130,7 @@ test("the goal is that of the cursor's branch", function()
   vim.cmd.RefrainGoal()
   see(popup, "  x < 0")
   see(popup, "⊢ ")
-  vim.cmd.write()
+  vim.cmd("silent write")
 end)
 
 test("ghost code is dim, and other code is not", function()

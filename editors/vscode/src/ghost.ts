@@ -21,7 +21,7 @@ function tokensWith(modifier: number, { data }: SemanticTokens): DecorationOptio
 
 export class GhostDimmer implements Disposable {
   private readonly marks = new Marks(
-    window.createTextEditorDecorationType({ opacity: "0.6", rangeBehavior: DecorationRangeBehavior.ClosedClosed }),
+    window.createTextEditorDecorationType({ opacity: "0.65", rangeBehavior: DecorationRangeBehavior.ClosedClosed }),
   );
 
   dim(document: TextDocument, tokens: SemanticTokens, legend: SemanticTokensLegend): void {

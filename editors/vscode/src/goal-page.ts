@@ -1,29 +1,33 @@
-// A goal as a page of HTML.
+// The script inside the goal view. It draws each goal that it is sent.
 
-import escape from "escape-html";
 import type { Goal } from "./protocol";
 
-function section(title: string, name: string, formulas: string[], whenEmpty: string): string {
-  const items = formulas.map((formula) => `<li>${escape(formula)}</li>`).join("");
-  return `<h2>${title}</h2>` + (items ? `<ul class="${name}">${items}</ul>` : `<p>${whenEmpty}</p>`);
+declare function acquireVsCodeApi(): { postMessage(message: "ready"): void };
+
+/** Strings become text nodes, and are never read as HTML. */
+function element(tag: string, ...children: (Node | string)[]): HTMLElement {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
 }
 
-function describe({ definition, facts, goals }: Goal): string {
-  return (
-    `<h1>${escape(definition)}</h1>` +
-    section("Known", "facts", facts, "Nothing yet.") +
-    section("To prove", "goals", goals, "Nothing here.")
-  );
+function list(className: string, formulas: string[], whenEmpty: string): HTMLElement {
+  if (formulas.length === 0) return element("p", whenEmpty);
+  return Object.assign(element("ul", ...formulas.map((formula) => element("li", formula))), { className });
 }
 
-export function goalPage(goal: Goal | null, stylesheet: string, styleSource: string): string {
-  return `<!DOCTYPE html>
-<html lang="en">
-<head>
-  <meta charset="utf-8">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${styleSource}">
-  <link rel="stylesheet" href="${escape(stylesheet)}">
-</head>
-<body>${goal ? describe(goal) : "<p>Put the cursor in a definition to see what is known there, and what must be proved.</p>"}</body>
-</html>`;
+function describe(goal: Goal | null): HTMLElement[] {
+  if (!goal) return [element("p", "Put the cursor in a definition to see what is known there, and what must be proved.")];
+  return [
+    element("h1", goal.definition),
+    element("h2", "Known"),
+    list("facts", goal.facts, "Nothing yet."),
+    element("h2", "To prove"),
+    list("goals", goal.goals, "Nothing here."),
+  ];
 }
+
+window.addEventListener("message", ({ data }: MessageEvent<{ goal: Goal | null }>) => {
+  document.body.replaceChildren(...describe(data.goal));
+});
+acquireVsCodeApi().postMessage("ready");

@@ -10,7 +10,6 @@ import {
   type WebviewViewProvider,
   window,
 } from "vscode";
-import { goalPage } from "./goal-page";
 import { type Goal, LANGUAGE } from "./protocol";
 
 export const GOAL_VIEW = "refrain.goal";
@@ -24,14 +23,12 @@ export class GoalView implements WebviewViewProvider, Disposable {
   private view: WebviewView | undefined;
   private pause: NodeJS.Timeout | undefined;
   private question: CancellationTokenSource | undefined;
-  private readonly media: Uri;
   private readonly subscriptions: Disposable;
 
   constructor(
-    extension: Uri,
+    private readonly extension: Uri,
     private readonly ask: Ask,
   ) {
-    this.media = Uri.joinPath(extension, "media");
     this.subscriptions = Disposable.from(
       window.onDidChangeActiveTextEditor(this.refresh),
       window.onDidChangeTextEditorSelection(this.refresh),
@@ -40,14 +37,21 @@ export class GoalView implements WebviewViewProvider, Disposable {
 
   resolveWebviewView(view: WebviewView): void {
     this.view = view;
-    view.webview.options = { enableScripts: false, localResourceRoots: [this.media] };
-    view.onDidChangeVisibility(this.refresh);
+    const { webview } = view;
+    const address = (path: string): string => webview.asWebviewUri(Uri.joinPath(this.extension, path)).toString();
+    webview.options = { enableScripts: true, localResourceRoots: [this.extension] };
+    // The page loads each time that the view is shown, and says when it is ready.
+    webview.onDidReceiveMessage(this.refresh);
+    webview.html = `<!DOCTYPE html>
+      <meta http-equiv="Content-Security-Policy" content="default-src ${webview.cspSource}">
+      <link rel="stylesheet" href="${address("media/goal.css")}">
+      <script defer src="${address("dist/goal-page.js")}"></script>`;
     view.onDidDispose(() => (this.view = undefined));
-    this.refresh();
   }
 
   readonly refresh = (): void => {
     this.abandon();
+    if (!this.view?.visible) return;
     const { token } = (this.question = new CancellationTokenSource());
     this.pause = setTimeout(() => void this.update(token), PAUSE_MS);
   };
@@ -63,13 +67,9 @@ export class GoalView implements WebviewViewProvider, Disposable {
   }
 
   private async update(cancel: CancellationToken): Promise<void> {
-    const view = this.view;
-    if (!view?.visible) return;
     const editor = window.activeTextEditor;
     // A request fails when an edit overtakes it, and the statuses of that edit then ask again.
     const goal = editor?.document.languageId === LANGUAGE ? await this.ask(editor, cancel).catch(() => null) : null;
-    if (cancel.isCancellationRequested || view !== this.view) return;
-    const { webview } = view;
-    webview.html = goalPage(goal, webview.asWebviewUri(Uri.joinPath(this.media, "goal.css")).toString(), webview.cspSource);
+    if (!cancel.isCancellationRequested) await this.view?.webview.postMessage({ goal });
   }
 }

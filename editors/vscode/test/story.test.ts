@@ -1,20 +1,37 @@
 // The packaged extension and a real server, as a user meets them. `refrain` must be on the PATH.
 
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import type { Locator } from "playwright-core";
-import { Workbench } from "./workbench";
+import { REFRAIN, Workbench } from "./workbench";
 
 const code = new Workbench();
 before(() => code.start());
 after(() => code.stop());
 
+let hasFailed = false;
+
+/** Each step goes on from the one before, so after a failure the rest could only time out. */
+function step(name: string, body: () => Promise<void>): void {
+  test(name, async (context) => {
+    if (hasFailed) {
+      context.skip("an earlier step failed");
+      return;
+    }
+    await body().catch(async (error: unknown) => {
+      hasFailed = true;
+      await code.page.screenshot({ path: "dist/failure.png" });
+      throw error;
+    });
+  });
+}
+
 const problem = (text: string): Locator => code.page.locator(".markers-panel .monaco-list-row", { hasText: text }).first();
 const opacityOf = (token: Locator): Promise<number> => token.evaluate((span) => Number(getComputedStyle(span).opacity));
 
-test("abs goes from a typo to a proof", async () => {
+step("abs goes from a typo to a proof", async () => {
   await code.open("abs.ml");
   await code.language("Refrain").waitFor();
   await code.run("Problems: Focus on Problems View");
@@ -27,16 +44,14 @@ test("abs goes from a typo to a proof", async () => {
   await problem("x = min_int").waitFor();
   await code.line(/min_int/).first().waitFor();
 
-  await code.page.keyboard.press("Control+.");
-  await code.page.locator(".action-widget .monaco-list-row.focused", { hasText: "x > min_int" }).waitFor();
-  await code.page.keyboard.press("Enter");
+  await code.applyFix("x > min_int");
   await code.line(/x\s>\smin_int/).waitFor();
   await code.seeGutter("proved");
-  await code.page.getByText("No problems have been detected").first().waitFor();
+  await problem("`abs`").waitFor({ state: "detached" });
   await code.run("View: Toggle Panel Visibility");
 });
 
-test("the goal view follows the cursor", async () => {
+step("the goal view follows the cursor", async () => {
   await code.run("Refrain: Show Goal");
   await code.goTo(2, 17);
   await code.goalView.locator(".facts").getByText("x < 0", { exact: true }).waitFor();
@@ -45,15 +60,14 @@ test("the goal view follows the cursor", async () => {
   await code.goalView.locator(".goals").getByText("x >= 0", { exact: true }).waitFor();
 });
 
-test("markup in a goal stays text", async () => {
+step("markup in a goal stays text", async () => {
   await code.open("markup.ml");
   await code.goTo(2, 3);
   await code.goalView.getByText('"<b>&amp;</b>"').first().waitFor();
   assert.equal(await code.goalView.locator("b").count(), 0);
-  await code.run("View: Close Editor");
 });
 
-test("ghost code is dim, and other code is not", async () => {
+step("ghost code is dim, and other code is not", async () => {
   await code.open("tour.ml");
   await code.seeGutter("proved", "proved", "proved", "refuted");
   await code.page.waitForFunction(() =>
@@ -64,23 +78,23 @@ test("ghost code is dim, and other code is not", async () => {
   assert.equal(await opacityOf(code.line(/^\s+xs\s@\sxs$/).getByText("xs").first()), 1);
 });
 
-test("hovering shows the counterexample", async () => {
-  await code.goTo(19, 3);
-  await code.goalView.locator(".goals").waitFor();
-  await code.run("Show or Focus Hover");
-  await code.page.locator(".monaco-hover", { hasText: "hi = max_int" }).waitFor();
+step("going to a problem shows its counterexample", async () => {
+  await code.page.keyboard.press("F8");
+  await code.page.locator(".marker-widget", { hasText: "hi = max_int" }).waitFor();
+  await code.line(/sum.*min_int/).first().waitFor();
+  await code.goalView.locator(".goals").getByText("< hi").waitFor();
   if (process.env.SCREENSHOT) await code.page.screenshot({ path: process.env.SCREENSHOT });
   await code.page.keyboard.press("Escape");
 });
 
-test("a definition in the library opens as Refrain", async () => {
+step("a definition in the library opens as Refrain", async () => {
   await code.goTo(12, 51);
   await code.page.keyboard.press("F12");
   await code.page.locator('.monaco-editor.focused[data-uri*="/list.ml"]').waitFor();
   await code.language("Refrain").waitFor();
 });
 
-test("a file is left alone unless a refrain.toml is above it", async () => {
+step("a file is left alone unless a refrain.toml is above it", async () => {
   await code.open("hello.ml");
   await code.language("Plain Text").waitFor();
   const manifest = join(code.files, "plain", "refrain.toml");
@@ -92,15 +106,15 @@ test("a file is left alone unless a refrain.toml is above it", async () => {
   await code.seeGutter();
 });
 
-test("a missing program is named, and a restart recovers", async () => {
+step("a missing program is named, and a restart recovers", async () => {
   await code.open("abs.ml");
   await code.seeGutter("proved");
   const program = join(code.files, "later");
-  code.configure({ "refrain.path": program });
+  code.useProgram(program);
   await code.page.locator(".notification-toast", { hasText: `Cannot find the program "${program}"` }).waitFor();
   await code.seeGutter();
 
-  writeFileSync(program, '#!/bin/sh\nexec refrain "$@"\n', { mode: 0o755 });
+  symlinkSync(REFRAIN, program);
   await code.run("Refrain: Restart Server");
   await code.seeGutter("proved");
 });

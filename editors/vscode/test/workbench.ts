@@ -9,10 +9,22 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
+function onPath(program: string): string {
+  return execFileSync("which", [program], { encoding: "utf8" }).trim();
+}
+
+/** Extensions get the PATH of a login shell, and not ours. */
+export const REFRAIN = onPath("refrain");
+
 const SETTINGS = {
   "chat.disableAIFeatures": true,
+  "breadcrumbs.enabled": false,
+  "editor.cursorBlinking": "solid",
   "editor.fontFamily": "'JetBrains Mono', monospace",
   "editor.minimap.enabled": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.scrollBeyondLastLine": false,
+  "editor.stickyScroll.enabled": false,
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
@@ -41,14 +53,15 @@ export class Workbench {
 
   async start(): Promise<void> {
     cpSync("../fixtures", this.files, { recursive: true });
-    this.configure({});
+    this.writeSettings("User", SETTINGS);
+    this.useProgram(REFRAIN);
     const address = await this.startServer();
     this.browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
-    this.page = await this.browser.newPage({ viewport: { width: 1200, height: 620 }, deviceScaleFactor: 1.5 });
-    this.page.setDefaultTimeout(60_000);
+    this.page = await this.browser.newPage({ viewport: { width: 1200, height: 660 }, deviceScaleFactor: 1.5 });
+    this.page.setDefaultTimeout(30_000);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.files)}`);
     await this.page.getByRole("treeitem", { name: "project" }).waitFor();
   }
@@ -62,10 +75,8 @@ export class Workbench {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  configure(settings: Record<string, unknown>): void {
-    const folder = join(this.home, "data", "code-server", "User");
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, "settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+  useProgram(path: string): void {
+    this.writeSettings("Machine", { "refrain.path": path });
   }
 
   async open(name: string): Promise<void> {
@@ -80,6 +91,19 @@ export class Workbench {
   async goTo(line: number, column: number): Promise<void> {
     await this.pick(`:${String(line)}:${String(column)}`, `line ${String(line)}`);
     await this.page.getByText(`Ln ${String(line)}, Col ${String(column)}`).waitFor();
+  }
+
+  /** VS Code drops a request for fixes if the problems change meanwhile, so it may take more than one. */
+  async applyFix(title: string, attempts = 10): Promise<void> {
+    await this.page.keyboard.press("Control+.");
+    try {
+      await this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title }).waitFor({ timeout: 3000 });
+    } catch (error) {
+      if (attempts === 1) throw error;
+      await this.page.keyboard.press("Escape");
+      return this.applyFix(title, attempts - 1);
+    }
+    await this.page.keyboard.press("Enter");
   }
 
   /** The lines of the editor that hold this text, inlay hints included. */
@@ -103,6 +127,12 @@ export class Workbench {
         .flatMap((icon) => /(\w+)\.svg/.exec(decodeURIComponent(getComputedStyle(icon).backgroundImage))?.[1] ?? []);
       return shown.join() === wanted;
     }, statuses.join());
+  }
+
+  private writeSettings(scope: "User" | "Machine", settings: object): void {
+    const folder = join(this.home, "data", "code-server", scope);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
   }
 
   private async pick(query: string, entry: string): Promise<void> {
