@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 use std::{fs, thread};
 
 use refrain_diagnostics::Span;
-use refrain_driver::{Analysis, Cancel, Report, Status, Update, Workspace, real_path};
+use refrain_driver::{
+    Analysis, Cancel, Options, Project, Report, Status, Update, Workspace, real_path,
+};
+use refrain_verify::{Cache, Key, Verifier};
 
 use crate::Folder;
 
@@ -191,4 +195,33 @@ fn a_cancelled_proof_leaves_no_trace() {
     });
     assert!(receive.try_recv().is_err());
     assert_eq!(editor.statuses("a.ml"), "first Proved. cubes Unproved. ");
+}
+
+#[test]
+fn a_crash_costs_one_definition_and_blocks_its_users() {
+    /// Panics when it is first asked.
+    struct Faulty(AtomicBool);
+
+    impl Cache for Faulty {
+        fn contains(&self, _: &Key) -> bool {
+            assert!(self.0.swap(true, Ordering::Relaxed), "a fault");
+            false
+        }
+        fn insert(&self, _: Key) {}
+        fn has_failed(&self, _: &Key) -> bool {
+            false
+        }
+        fn insert_failure(&self, _: Key) {}
+    }
+
+    let text = format!("{POSITIVE}let g x = f x\n{}", POSITIVE.replace("let f", "let h"));
+    let analysis = Analysis::new(&Project::in_memory(&[("a.ml", &text)]), Options::default());
+    let (program, faulty) = (&analysis.program, Faulty(false.into()));
+    let verifier = Verifier::new(program, analysis.modes(), &analysis.sources, Default::default())
+        .with_cache(Some(&faulty));
+    let own = program.definitions().filter(|(_, it)| !it.library);
+    let found: Vec<_> =
+        own.map(|(id, _)| (verifier.verdict(id).status, verifier.crash(id))).collect();
+    let crashed = (Status::Invalid, Some("a fault"));
+    assert_eq!(found, [crashed, (Status::Blocked, None), (Status::Proved, None)]);
 }
