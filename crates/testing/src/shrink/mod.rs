@@ -1,0 +1,149 @@
+//! Making a failing input smaller by editing its tape.
+//!
+//! An edit is only a proposal. It is replayed through the generator, and kept if what that records
+//! is smaller and fails in the same way. So no edit needs to know of types or preconditions.
+
+mod layout;
+mod numbers;
+mod spans;
+
+use std::rc::Rc;
+
+use crate::crew::{Attempt, Crew, Row};
+use crate::{Recording, Subject, Tape, Verdict};
+use layout::{Edited, Layout, Span};
+
+/// How many edits are handed to the threads at a time.
+const ROW: usize = 16;
+/// Edits are tried two at a time only on an input with at most this many parts.
+const FEW_SPANS: usize = 40;
+
+/// What is left to spend. Shrinking ends when any part of it runs out.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    runs: usize,
+    steps: u64,
+    /// The tokens that are replayed, since many edits are dropped without a run.
+    tokens: usize,
+    /// Whether to search for a way out when no single edit helps.
+    escapes: bool,
+}
+
+impl Budget {
+    pub const QUICK: Budget =
+        Budget { runs: 2_000, steps: u64::MAX, tokens: 6_000_000, escapes: false };
+    pub const THOROUGH: Budget =
+        Budget { runs: 20_000, steps: 500_000_000, tokens: 30_000_000, escapes: true };
+
+    fn is_spent(&self) -> bool {
+        self.runs == 0 || self.steps == 0 || self.tokens == 0
+    }
+}
+
+pub struct Shrinker<'a, 'c, S: Subject> {
+    crew: &'a mut Crew<'c, S>,
+    fault: &'a S::Fault,
+    best: Rc<Layout>,
+    budget: Budget,
+    shrinks: usize,
+}
+
+impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
+    pub fn new(
+        crew: &'a mut Crew<'c, S>,
+        failing: Recording,
+        fault: &'a S::Fault,
+        budget: Budget,
+    ) -> Self {
+        Shrinker { crew, fault, best: Rc::new(Layout::new(failing)), budget, shrinks: 0 }
+    }
+
+    /// The smallest failure that it reaches, and the number of steps to it.
+    pub fn run(mut self) -> (Recording, usize) {
+        while !self.budget.is_spent() {
+            let (shrinks, size) = (self.shrinks, self.best.recording.size);
+            self.edit_spans(spans::simplifications);
+            self.edit_spans(spans::removals_with_counts);
+            self.lower_numbers();
+            // Edits of two places are many, so they wait until the input has stopped getting shorter.
+            if self.best.recording.size == size {
+                self.edit_spans(spans::rearrangements);
+                self.redistribute();
+            }
+            if self.shrinks == shrinks && !(self.budget.escapes && self.escape()) {
+                break;
+            }
+        }
+        (self.best.recording.clone(), self.shrinks)
+    }
+
+    /// Goes through the spans from the left, staying at each while some edit of it helps.
+    fn edit_spans(&mut self, edits: for<'l> fn(&'l Layout, &'l Span) -> spans::Edits<'l>) {
+        let mut index = 0;
+        while index < self.best.spans.len() && !self.budget.is_spent() {
+            let layout = self.best.clone();
+            if self.keep_first(edits(&layout, &layout.spans[index])).is_none() {
+                index += 1;
+            }
+        }
+    }
+
+    /// Looks beyond an input that no single edit improves.
+    fn escape(&mut self) -> bool {
+        let layout = self.best.clone();
+        self.lower_numbers_by_leaps()
+            || layout.spans.len() <= FEW_SPANS && self.keep_first(spans::detours(&layout)).is_some()
+    }
+
+    /// Keeps the first edit that gives a smaller failure, and says which it was.
+    fn keep_first(&mut self, edits: impl IntoIterator<Item = Edited>) -> Option<usize> {
+        let (mut edits, mut tried) = (edits.into_iter(), 0);
+        while !self.budget.is_spent() {
+            let edits: Vec<Edited> = edits.by_ref().take(ROW).collect();
+            if edits.is_empty() {
+                break;
+            }
+            let Budget { runs, steps, tokens, .. } = &mut self.budget;
+            *tokens = tokens.saturating_sub(edits.iter().map(Vec::len).sum());
+            let row = Proposals { edits, best: &self.best.recording, fault: self.fault };
+            let attempts = self.crew.attempt(&row);
+            for attempt in &attempts.each {
+                if let Attempt::Ran(trial) = attempt {
+                    *runs = runs.saturating_sub(1);
+                    *steps = steps.saturating_sub(trial.steps);
+                }
+            }
+            tried += attempts.each.len();
+            if let Some(smaller) = attempts.stop {
+                self.best = Rc::new(Layout::new(smaller));
+                self.shrinks += 1;
+                return Some(tried - 1);
+            }
+        }
+        None
+    }
+}
+
+struct Proposals<'a, F> {
+    edits: Vec<Edited>,
+    best: &'a Recording,
+    fault: &'a F,
+}
+
+impl<F: PartialEq + Sync> Row<F> for Proposals<'_, F> {
+    fn len(&self) -> usize {
+        self.edits.len()
+    }
+
+    fn tape(&self, index: usize) -> Tape {
+        Tape::edited(self.edits[index].clone())
+    }
+
+    fn is_worth_running(&self, drawn: &Recording) -> bool {
+        drawn.shortlex(self.best).is_lt()
+    }
+
+    fn stops_at(&self, verdict: &Verdict<F>) -> bool {
+        matches!(verdict, Verdict::Failed(fault) if fault == self.fault)
+    }
+}
