@@ -143,6 +143,17 @@ test("ghost code is dim, and other code is not", function()
   equal(highlights():find("ghost"), nil)
 end)
 
+test("OCaml's highlighting finds no fault with a refinement", function()
+  for row, line in ipairs(vim.api.nvim_buf_get_lines(0, 0, -1, false)) do
+    for column = 1, #line do
+      local group = vim.fn.synIDattr(vim.fn.synID(row, column, 1), "name")
+      assert(not group:find("Err"), ("%s at %d:%d"):format(group, row, column))
+    end
+  end
+  press("gg/ghost_<CR>")
+  equal(vim.fn.synIDattr(vim.fn.synID(vim.fn.line("."), vim.fn.col("."), 1), "name"), "refrainProof")
+end)
+
 test("a definition in the library opens as Refrain", function()
   press("gg/List.rev<CR>fr")
   vim.lsp.buf.definition()
