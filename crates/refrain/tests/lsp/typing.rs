@@ -1,5 +1,5 @@
 //! Types the examples a character at a time, and then edits them at random. Nothing may crash, and
-//! the diagnostics must end as those of `refrain check`. `REFRAIN_EDITS=200` makes a long run.
+//! the diagnostics must end as those of `refrain check`. `REFRAIN_EDITS=40` makes a long run.
 
 use std::path::Path;
 use std::process::Command;
@@ -44,7 +44,7 @@ fn the_examples_can_be_typed_and_mangled() {
     for (example, is_short) in EXAMPLES {
         let files = files_of(&examples.join(example));
         let mut session = Session::new(&files);
-        // A long run asks a question at every character.
+        // A longer run asks more often: at every character, from 200 edits on.
         let between_questions = (200 / edits).max(1);
         for (name, text) in files.iter().filter(|(name, _)| is_source(name)) {
             let pasted = if is_short || edits > USUAL_EDITS { 0 } else { text.len() };
