@@ -10,6 +10,7 @@ mod code;
 mod errors;
 mod lower;
 mod machine;
+mod primitives;
 mod replay;
 mod run;
 mod runtime;
@@ -22,6 +23,7 @@ mod value;
 
 pub use blame::{Violation, ViolationKind, Wrap};
 pub use machine::STACK_LIMIT;
+pub use primitives::{NoValue, Primitives};
 pub use replay::{Call, Outcome, Replayer};
 pub use run::{Host, apply_primitive, run};
 pub use sample::Sample;

@@ -1,11 +1,13 @@
 //! The sequences of inputs that a caller tries.
 
+use fastrand::Rng;
 use refrain_eval::Sample;
 use refrain_ir::{Constant, Program, Scalar, ShapeId};
 use rustc_hash::FxHashSet;
 
+use crate::generator::Generator;
 use crate::grammar::{Form, Grammar, Rule};
-use crate::random::Random;
+use crate::narrow::Steps;
 use crate::scalars;
 use crate::search::Search;
 
@@ -17,28 +19,50 @@ const SMALL_RANGE: usize = 12;
 const NOTABLE_COST: usize = 3;
 /// So many inputs in a row that were all seen before mean that there are no others.
 const MAX_REPEATS: usize = 300;
+const SEED: u64 = 1;
+/// How the size of random inputs grows.
+const FIRST_SIZE: usize = 4;
+const LAST_SIZE: usize = 16;
+const TURNS_PER_SIZE: usize = 250;
+/// Each turn saves steps for mending, which may start once there is a reserve. So a short search,
+/// such as a true claim gets before its proof, does none.
+const STEPS_PER_TURN: usize = 25;
+const MENDING_RESERVE: usize = 15_000;
 
-/// Distinct inputs, always the same ones: small ones in order, with more and more random ones.
-pub fn enumerate(
-    program: &Program,
+/// The [`Generator::inputs`] of values with no precondition.
+pub fn enumerate<'p>(
+    program: &'p Program,
     shapes: &[ShapeId],
     literals: &[Constant],
-) -> impl Iterator<Item = Vec<Sample>> + use<> {
-    let grammar = Grammar::new(program, shapes);
-    let least: Option<usize> = grammar.roots.iter().map(|&ty| grammar.least_size(ty)).sum();
-    let inputs = least.map(|least| {
-        let mut small = small_inputs(&grammar, least, literals);
-        let mut random = Random::new(grammar, literals);
-        let mut inputs = (0..).map(move |turn: usize| {
-            let small_turn = turn < SMALL_FIRST || turn.is_multiple_of(SMALL_SHARE);
-            small_turn.then(|| small.next()).flatten().unwrap_or_else(|| random.input())
+) -> impl Iterator<Item = Vec<Sample>> + use<'p> {
+    Generator::of_shapes(program, shapes, literals).inputs()
+}
+
+impl<'p> Generator<'p> {
+    /// Distinct inputs, always the same: small ones in order, with more and more random ones.
+    /// Those are mended to meet the preconditions as often as a small allowance of steps lets them.
+    pub fn inputs(self) -> impl Iterator<Item = Vec<Sample>> + use<'p> {
+        let grammar = &self.grammar;
+        let least: Option<usize> = grammar.roots.iter().map(|&ty| grammar.least_size(ty)).sum();
+        let inputs = least.map(|least| {
+            let mut small = small_inputs(&self.grammar, least, &self.literals);
+            let (mut rng, mut steps) = (Rng::with_seed(SEED), Steps(0));
+            let mut inputs = (0..).map(move |turn: usize| {
+                let small_turn = turn < SMALL_FIRST || turn.is_multiple_of(SMALL_SHARE);
+                let size = (FIRST_SIZE + turn / TURNS_PER_SIZE).min(LAST_SIZE);
+                steps.0 += STEPS_PER_TURN;
+                let can_mend = steps.0 > MENDING_RESERVE;
+                (small_turn.then(|| small.next()).flatten())
+                    .or_else(|| can_mend.then(|| self.valid(&mut rng, size, &mut steps))?)
+                    .unwrap_or_else(|| self.wish(&mut rng, size))
+            });
+            let mut seen = FxHashSet::default();
+            std::iter::from_fn(move || {
+                inputs.by_ref().take(MAX_REPEATS).find(|input| seen.insert(input.clone()))
+            })
         });
-        let mut seen = FxHashSet::default();
-        std::iter::from_fn(move || {
-            inputs.by_ref().take(MAX_REPEATS).find(|input| seen.insert(input.clone()))
-        })
-    });
-    inputs.into_iter().flatten()
+        inputs.into_iter().flatten()
+    }
 }
 
 /// Inputs by rising cost, where a scalar costs more the less simple it is.

@@ -5,7 +5,10 @@
 mod campaign;
 mod crew;
 mod enumerate;
+mod generator;
 mod grammar;
+mod grow;
+mod narrow;
 mod order;
 mod random;
 mod recording;
@@ -13,12 +16,14 @@ mod samples;
 mod scalars;
 mod search;
 mod shrink;
+mod spelling;
 mod subject;
 mod tape;
 mod tree;
 
 pub use campaign::{Campaign, Failure, Report};
 pub use enumerate::{enumerate, skeletons};
+pub use generator::{Generator, parameter_shapes};
 pub use order::{compare, size};
 pub use recording::{Label, Recording};
 pub use samples::shrink;

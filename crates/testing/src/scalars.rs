@@ -1,19 +1,24 @@
 //! The scalars that are worth trying first.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigInt;
+use refrain_eval::Sample;
 use refrain_ir::{Constant, MAX_INT, MIN_INT, Scalar, wrap};
+
+pub const FLOATS: [f64; 6] = [0.0, -0.0, 1.0, -1.0, f64::NAN, f64::INFINITY];
 
 /// The simplest values, starting with the least.
 pub fn simple(scalar: Scalar) -> Vec<Constant> {
     let integers = [0, 1, -1, 2, -2, 3, -3];
-    let floats = [0.0, -0.0, 1.0, -1.0, f64::NAN, f64::INFINITY];
+
     match scalar {
         Scalar::Unit => vec![Constant::Unit],
         Scalar::Bool => [false, true].map(Constant::Bool).into(),
         Scalar::Int => integers.map(Constant::Int).into(),
         Scalar::Bigint => integers.map(|n| Constant::Bigint(n.into())).into(),
         Scalar::Char => b"abc".map(Constant::Char).into(),
-        Scalar::Float => floats.map(|x| Constant::Float(x.to_bits())).into(),
+        Scalar::Float => FLOATS.map(|x| Constant::Float(x.to_bits())).into(),
         Scalar::String => ["", "a", "b", "aa", "ab", "ba"].map(|s| string(s.as_bytes())).into(),
     }
 }
@@ -60,4 +65,31 @@ fn near(scalar: Scalar, literal: &Constant) -> Vec<Constant> {
 
 pub fn string(bytes: &[u8]) -> Constant {
     Constant::String(bytes.into())
+}
+
+/// The string of some characters.
+pub fn text(letters: &[Sample]) -> Constant {
+    let byte = |letter: &Sample| match letter {
+        Sample::Constant(Constant::Char(byte)) => Some(*byte),
+        _ => None,
+    };
+    Constant::String(letters.iter().filter_map(byte).collect())
+}
+
+/// The values of `int`, or the codes of `char`.
+pub fn range(scalar: Scalar) -> Option<RangeInclusive<i128>> {
+    match scalar {
+        Scalar::Int => Some(MIN_INT.into()..=MAX_INT.into()),
+        Scalar::Char => Some(0..=255),
+        _ => None,
+    }
+}
+
+/// A number as a constant of some type, wrapped if it does not fit.
+pub fn number(scalar: Scalar, n: i128) -> Constant {
+    match scalar {
+        Scalar::Bigint => Constant::Bigint(n.into()),
+        Scalar::Char => Constant::Char(n as u8),
+        _ => Constant::Int(wrap(n as i64)),
+    }
 }

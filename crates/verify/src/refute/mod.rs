@@ -10,9 +10,7 @@ mod smallest;
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::{Sources, Span};
 use refrain_eval::{Call, Observation, Outcome, Replayer, Sample, Violation};
-use refrain_ir::{
-    Constant, DefId, ExprId, ExprKind, Node, PatternKind, Program, Shape, ShapeId, VarId,
-};
+use refrain_ir::{Constant, DefId, ExprId, ExprKind, Node, PatternKind, Program, ShapeId, VarId};
 use rustc_hash::FxHashMap;
 
 use crate::prove::{Failure, Prover};
@@ -87,14 +85,14 @@ pub struct Refuter<'p> {
     replayer: Replayer<'p>,
     literals: Vec<Constant>,
     /// For each target, the generated inputs that are still to come.
-    streams: FxHashMap<Target, Stream>,
+    streams: FxHashMap<Target, Stream<'p>>,
     /// The steps that a run on a chosen input may take. They fall once such a run has not ended.
     patience: u64,
     found: IndexMap<Fault, Refutation>,
 }
 
-struct Stream {
-    inputs: Box<dyn Iterator<Item = Vec<Sample>>>,
+struct Stream<'p> {
+    inputs: Box<dyn Iterator<Item = Vec<Sample>> + 'p>,
     tried: usize,
     inconclusive: usize,
 }
@@ -109,14 +107,7 @@ pub fn is_runnable(obligation: &Obligation) -> bool {
 
 /// The shape of each parameter that a function has, to the last arrow.
 pub fn parameter_shapes(program: &Program, function: Option<VarId>) -> Vec<ShapeId> {
-    let arrow = |shape: ShapeId| match program[shape] {
-        Shape::Arrow(_, parameter, result) => Some((parameter, result)),
-        _ => None,
-    };
-    let first = function.and_then(|var| arrow(program[var].shape));
-    std::iter::successors(first, |&(_, result)| arrow(result))
-        .map(|(parameter, _)| parameter)
-        .collect()
+    function.map_or_else(Vec::new, |var| refrain_testing::parameter_shapes(program, var))
 }
 
 impl Target {
@@ -350,8 +341,9 @@ impl<'p> Refuter<'p> {
     fn enumerate(&mut self, target: Target, count: usize, steps: u64) {
         let program = self.program;
         let mut stream = self.streams.remove(&target).unwrap_or_else(|| {
+            let functions: Vec<VarId> = target.function.into_iter().chain(target.local).collect();
             let inputs =
-                refrain_testing::enumerate(program, &target.shapes(program), &self.literals);
+                refrain_testing::Generator::new(program, &functions, &self.literals).inputs();
             Stream { inputs: Box::new(inputs), tried: 0, inconclusive: 0 }
         });
         let most_steps = self.replayer.steps_taken + steps;

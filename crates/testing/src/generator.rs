@@ -1,0 +1,152 @@
+//! The arguments of a function, drawn from a tape so that they meet its preconditions.
+
+use std::sync::OnceLock;
+
+use fastrand::Rng;
+use refrain_eval::Sample;
+use refrain_ir::{Constant, Program, Shape, ShapeId, VarId};
+
+use crate::grammar::Grammar;
+use crate::narrow::{Effort, Mender, Steps, Survey};
+use crate::random::Random;
+use crate::tape::Tape;
+use crate::{grow, spelling};
+
+/// The steps of drawing one input, and of mending one wish.
+const DRAW_STEPS: usize = 300_000;
+const MEND_STEPS: usize = 4_000;
+const MEND_STEPS_PER_NODE: usize = 500;
+const RETRIES: usize = 24;
+/// The size of each wish in turn, in eighths of the size that was asked for.
+const WISH_SIZES: [usize; 6] = [8, 4, 2, 1, 0, 8];
+/// No input is grown to more nodes than this.
+const LARGEST_GROWN: usize = 70;
+
+pub struct Generator<'p> {
+    program: &'p Program,
+    pub(crate) grammar: Grammar,
+    pub(crate) literals: Vec<Constant>,
+    /// Each with the position of its first parameter.
+    functions: Vec<(usize, VarId)>,
+    /// These wait for the first random input, which most checks never need.
+    random: OnceLock<Random>,
+    survey: OnceLock<Survey>,
+}
+
+/// The shape of each parameter that a function has, to the last arrow.
+pub fn parameter_shapes(program: &Program, function: VarId) -> Vec<ShapeId> {
+    let arrow = |shape: ShapeId| match program[shape] {
+        Shape::Arrow(_, parameter, result) => Some((parameter, result)),
+        _ => None,
+    };
+    let arrows = std::iter::successors(arrow(program[function].shape), |&(_, it)| arrow(it));
+    arrows.map(|(parameter, _)| parameter).collect()
+}
+
+impl<'p> Generator<'p> {
+    /// For the parameters of a top-level function, and then those of any local one inside it.
+    pub fn new(program: &'p Program, functions: &[VarId], literals: &[Constant]) -> Self {
+        let (mut shapes, mut placed) = (Vec::new(), Vec::new());
+        for &function in functions {
+            placed.push((shapes.len(), function));
+            shapes.extend(parameter_shapes(program, function));
+        }
+        Generator { functions: placed, ..Generator::of_shapes(program, &shapes, literals) }
+    }
+
+    /// For values with no precondition.
+    pub fn of_shapes(program: &'p Program, shapes: &[ShapeId], literals: &[Constant]) -> Self {
+        let (grammar, literals) = (Grammar::new(program, shapes), literals.to_vec());
+        let (functions, random, survey) = Default::default();
+        Generator { program, grammar, literals, functions, random, survey }
+    }
+
+    /// Whether each parameter's type has a value that can be built.
+    pub fn has_inputs(&self) -> bool {
+        self.grammar.roots.iter().all(|&ty| self.grammar.least_size(ty).is_some())
+    }
+
+    /// A valid input, if one is found. The tape is left holding that input and no more, so an edit
+    /// that breaks a precondition turns into the nearest one that does not.
+    pub fn draw(&self, tape: &mut Tape) -> Option<Vec<Sample>> {
+        if !self.has_inputs() {
+            return None;
+        }
+        let (size, steps) = (tape.size(), &mut Steps(DRAW_STEPS));
+        let input = match tape.rng() {
+            Some(rng) => self.valid(rng, size, steps)?,
+            None => {
+                let wish = spelling::read(&self.grammar, tape);
+                if !self.has_preconditions() {
+                    return Some(wish);
+                }
+                self.mend(&wish, None, steps)?
+            }
+        };
+        Some(spelling::write(&self.grammar, &input, tape))
+    }
+
+    /// Puts an input on a tape. Gives `None` if the tape can only hold one that is like it.
+    pub fn write(&self, input: &[Sample], tape: &mut Tape) -> Option<()> {
+        (self.has_inputs() && spelling::write(&self.grammar, input, tape) == input).then_some(())
+    }
+
+    /// A random input that may break any precondition.
+    pub(crate) fn wish(&self, rng: &mut Rng, size: usize) -> Vec<Sample> {
+        self.random().draw(&self.grammar, rng, size).input()
+    }
+
+    pub(crate) fn valid(
+        &self,
+        rng: &mut Rng,
+        size: usize,
+        steps: &mut Steps,
+    ) -> Option<Vec<Sample>> {
+        if !self.has_preconditions() {
+            return Some(self.wish(rng, size));
+        }
+        let mut target = None;
+        WISH_SIZES.into_iter().find_map(|eighths| {
+            let wish = self.wish(rng, size * eighths / 8);
+            let target = *target.get_or_insert_with(|| grow::extent(&self.grammar, &wish));
+            let found = self.mend(&wish, Some(rng), steps)?;
+            let target = target.min(LARGEST_GROWN);
+            Some(match 2 * grow::extent(&self.grammar, &found) < target {
+                true => grow::grow(self.mender(self.survey()), found, target, rng, steps),
+                false => found,
+            })
+        })
+    }
+
+    fn mend(
+        &self,
+        wish: &[Sample],
+        rng: Option<&mut Rng>,
+        steps: &mut Steps,
+    ) -> Option<Vec<Sample>> {
+        let size: usize = wish.iter().map(|it| crate::size(self.program, it)).sum();
+        // A replay must have the steps to accept whatever was drawn.
+        let most_steps =
+            if rng.is_some() { MEND_STEPS + MEND_STEPS_PER_NODE * size } else { steps.0 };
+        let effort = Effort { steps, most_steps, retries: RETRIES + size, rng };
+        self.mender(self.survey()).mend(wish, effort)
+    }
+
+    fn has_preconditions(&self) -> bool {
+        !self.survey().signatures.is_empty()
+    }
+
+    fn random(&self) -> &Random {
+        self.random.get_or_init(|| Random::new(&self.grammar, &self.literals))
+    }
+
+    fn survey(&self) -> &Survey {
+        let counts = |survey: &Survey, function| self.mender(survey).counts(function);
+        self.survey
+            .get_or_init(|| Survey::new(self.program, &self.grammar, &self.functions, counts))
+    }
+
+    fn mender<'a>(&'a self, survey: &'a Survey) -> Mender<'a> {
+        Mender { program: self.program, grammar: &self.grammar, random: self.random(), survey }
+    }
+}
