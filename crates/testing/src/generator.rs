@@ -18,7 +18,7 @@ const MEND_STEPS: usize = 4_000;
 const MEND_STEPS_PER_NODE: usize = 500;
 const RETRIES: usize = 24;
 /// The size of each wish in turn, in eighths of the size that was asked for.
-const WISH_SIZES: [usize; 6] = [8, 4, 2, 1, 0, 8];
+const WISH_SIZES: [usize; 9] = [8, 4, 2, 1, 0, 2, 4, 2, 8];
 /// No input is grown to more nodes than this.
 const LARGEST_GROWN: usize = 70;
 
@@ -31,7 +31,12 @@ pub struct Generator<'p> {
     /// These wait for the first random input, which most checks never need.
     random: OnceLock<Random>,
     survey: OnceLock<Survey>,
+    solver: Option<Solver<'p>>,
+    seeds: OnceLock<Vec<Vec<Sample>>>,
 }
+
+/// Gives inputs that are likely to be valid, and the same ones whenever it is asked.
+type Solver<'p> = Box<dyn Fn() -> Vec<Vec<Sample>> + Send + Sync + 'p>;
 
 /// The shape of each parameter that a function has, to the last arrow.
 pub fn parameter_shapes(program: &Program, function: VarId) -> Vec<ShapeId> {
@@ -57,8 +62,13 @@ impl<'p> Generator<'p> {
     /// For values with no precondition.
     pub fn of_shapes(program: &'p Program, shapes: &[ShapeId], literals: &[Constant]) -> Self {
         let (grammar, literals) = (Grammar::new(program, shapes), literals.to_vec());
-        let (functions, random, survey) = Default::default();
-        Generator { program, grammar, literals, functions, random, survey }
+        let (functions, random, survey, solver, seeds) = Default::default();
+        Generator { program, grammar, literals, functions, random, survey, solver, seeds }
+    }
+
+    /// Where no wish can be mended, one of these inputs is drawn. They are asked for at most once.
+    pub fn with_seeds(self, seeds: impl Fn() -> Vec<Vec<Sample>> + Send + Sync + 'p) -> Self {
+        Generator { solver: Some(Box::new(seeds)), ..self }
     }
 
     /// Whether each parameter's type has a value that can be built.
@@ -74,7 +84,7 @@ impl<'p> Generator<'p> {
         }
         let (size, steps) = (tape.size(), &mut Steps(DRAW_STEPS));
         let input = match tape.rng() {
-            Some(rng) => self.valid(rng, size, steps)?,
+            Some(rng) => self.valid(rng, size, steps).or_else(|| self.seed(rng))?,
             None => {
                 let wish = spelling::read(&self.grammar, tape);
                 if !self.has_preconditions() {
@@ -130,6 +140,12 @@ impl<'p> Generator<'p> {
             if rng.is_some() { MEND_STEPS + MEND_STEPS_PER_NODE * size } else { steps.0 };
         let effort = Effort { steps, most_steps, retries: RETRIES + size, rng };
         self.mender(self.survey()).mend(wish, effort)
+    }
+
+    /// A model may be of an unfinished unfolding, so it is only a wish too.
+    fn seed(&self, rng: &mut Rng) -> Option<Vec<Sample>> {
+        let seed = rng.choice(self.seeds.get_or_init(self.solver.as_ref()?))?;
+        self.mend(seed, None, &mut Steps(DRAW_STEPS))
     }
 
     fn has_preconditions(&self) -> bool {

@@ -105,7 +105,7 @@ pub struct Draw<'a> {
     is_full: bool,
     is_balanced: bool,
     nodes_left: usize,
-    /// The last integer of this argument.
+    /// The last integer. It starts afresh at each argument that holds several.
     last: i64,
     earlier: Vec<i64>,
 }
@@ -115,7 +115,9 @@ impl<'a> Draw<'a> {
     pub fn input(&mut self) -> Vec<Sample> {
         let (roots, mut input) = (&self.grammar.roots, Vec::<Sample>::new());
         for (position, &ty) in roots.iter().enumerate() {
-            self.last = self.rng.i64(-2..=2);
+            if !matches!(self.grammar.forms[ty], Form::Scalar(_)) {
+                self.last = self.rng.i64(-2..=2);
+            }
             let twin = roots[..position].iter().rposition(|&earlier| earlier == ty);
             input.push(match twin.filter(|_| self.rng.u8(..12) == 0) {
                 Some(twin) => input[twin].clone(),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use refrain_diagnostics::deep;
 use refrain_ir::{DeclId, DeclKind, ExprId, Refinement, Shape, ShapeId, Type, TypeId, TypeVarId};
 
+use super::calls::Call;
 use super::survey::{Written, is_refined};
 use super::value::{Kind, Scope, Value};
 use super::{Found, Narrowing, Stop};
@@ -26,8 +27,17 @@ enum Mode {
 
 impl<'a> Narrowing<'a> {
     /// Holds each argument to its parameter in the type of a function.
-    pub(super) fn require_arguments(&mut self, mut ty: TypeId, args: &[Value<'a>]) -> Found<()> {
-        let (program, mut setting, mut args) = (self.program, Setting::default(), args.iter());
+    pub(super) fn require_arguments(&mut self, ty: TypeId, args: &[Value<'a>]) -> Found<()> {
+        self.meet_parameters(ty, args, Setting::default())
+    }
+
+    fn meet_parameters(
+        &mut self,
+        mut ty: TypeId,
+        args: &[Value<'a>],
+        mut setting: Setting<'a>,
+    ) -> Found<()> {
+        let (program, mut args) = (self.program, args.iter());
         loop {
             self.steps.spend(1)?;
             ty = match &program[ty] {
@@ -176,6 +186,9 @@ impl<'a> Narrowing<'a> {
         if let DeclKind::Alias(body) = program[decl].kind {
             return self.meet(it, Written::Type(body), &inside, mode);
         }
+        if let Value::Call(call) = self.opened(it)? {
+            return self.meet_call(&call, decl, &inside);
+        }
         let (Kind::Construct(constructor), parts) = self.parts(it)? else {
             let Some((_, element, at)) = inside.parameters.first() else { return Ok(true) };
             return self.meet_each(it, std::iter::repeat(*element), at, mode);
@@ -188,6 +201,23 @@ impl<'a> Narrowing<'a> {
             field.binder.into_iter().for_each(|binder| inside.scope.bind(binder, part.clone()));
         }
         Ok(true)
+    }
+
+    /// What is asked of the elements of an abstract type is asked of the call's arguments.
+    fn meet_call(&mut self, call: &Call<'a>, decl: DeclId, inside: &Setting<'a>) -> Found<bool> {
+        let program = self.program;
+        let (_, made) = call.maker.shapes(program).ok_or(Stop::Unknown)?;
+        let Shape::Named(_, arguments) = &program[made] else { return Err(Stop::Unknown) };
+        let renamed = |(&(parameter, _), &argument): (&(TypeVarId, _), &ShapeId)| {
+            let Shape::Var(var) = program[argument] else { return None };
+            let (_, written, at) = inside.parameters.iter().find(|(own, ..)| *own == parameter)?;
+            Some((var, *written, at.clone()))
+        };
+        let parameters =
+            program[decl].parameters.iter().zip(arguments).filter_map(renamed).collect();
+        let ty = program[call.maker.function].declared.ok_or(Stop::Unknown)?;
+        self.meet_parameters(ty, &call.args, Setting { scope: Scope::default(), parameters })?;
+        self.made_by(call).map(|_| true)
     }
 
     /// What it says of lengths comes first, while they are still free.

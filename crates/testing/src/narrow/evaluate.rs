@@ -63,8 +63,15 @@ impl<'a> Narrowing<'a> {
                 inner.bind_recursive(bindings);
                 self.evaluate(*body, &inner, want)
             }
-            // The earlier steps of total code have no effect.
-            ExprKind::Sequence(steps) => self.evaluate(steps[steps.len() - 1], scope, want),
+            ExprKind::Sequence(steps) => {
+                let (&last, earlier) = steps.split_last().ok_or(Stop::Unknown)?;
+                for &step in earlier {
+                    if !matches!(program[step].kind, ExprKind::Ghost(_)) {
+                        self.value(step, scope)?;
+                    }
+                }
+                self.evaluate(last, scope, want)
+            }
             &ExprKind::If { condition, then, otherwise } => {
                 let spoils = |branch: ExprId| {
                     matches!(program[branch].kind,
@@ -75,20 +82,27 @@ impl<'a> Narrowing<'a> {
                 self.evaluate(branch, scope, want)
             }
             &ExprKind::Connective { op, left, right } => {
-                if let (Some(true), Some(order)) = (want, self.survey.order(expr)) {
+                if op == Connective::And
+                    && want == Some(true)
+                    && let Some(order) = self.survey.order(expr)
+                {
                     for &conjunct in &order.conjuncts {
                         self.holds(conjunct, scope, want)?;
                     }
                     return Ok(Value::truth(true));
                 }
                 let (deciding, result) = (op == Connective::Or, op != Connective::And);
-                let needed = (want == Some(!result)).then_some(!deciding);
+                let needed = match want {
+                    Some(truth) if truth != result => Some(!deciding),
+                    Some(true) if self.prefers_left(expr) => want,
+                    _ => None,
+                };
                 if self.holds(left, scope, needed)? == deciding {
                     return Ok(Value::truth(result));
                 }
                 self.evaluate(right, scope, want)
             }
-            ExprKind::Match { scrutinee, cases, .. } => {
+            ExprKind::Match { scrutinee, cases, handlers, .. } if handlers.is_empty() => {
                 let subject = self.value(*scrutinee, scope)?;
                 self.first_case(&subject, cases, scope, want)
             }
@@ -113,11 +127,19 @@ impl<'a> Narrowing<'a> {
             | ExprKind::Assume { value, .. }
             | ExprKind::Ghost(value)
             | ExprKind::Hidden(Hidden::Sealed(value)) => self.evaluate(*value, scope, want),
-            ExprKind::Prove(_) | ExprKind::Assert(_) => Ok(Value::UNIT),
+            ExprKind::Assert(test) => self.holds(*test, scope, Some(true)).map(|_| Value::UNIT),
+            ExprKind::Prove(_) => Ok(Value::UNIT),
             ExprKind::Unfold(_) => Ok(Value::truth(true)),
             ExprKind::Unreachable => Err(Stop::False),
             _ => Err(Stop::Unknown),
         }
+    }
+
+    /// Only the last of some alternatives is made to hold, unless a random input asks for another.
+    fn prefers_left(&mut self, alternatives: ExprId) -> bool {
+        let is_open = !self.is_settled && self.survey.alternatives.contains(&alternatives);
+        let first = self.rng.as_mut().filter(|_| is_open).map(|rng| rng.u8(..5) < 2);
+        first.is_some_and(|first| self.choose(first.into(), 2) == 1)
     }
 
     pub(super) fn values(&mut self, all: &[ExprId], scope: &Scope<'a>) -> Found<Vec<Value<'a>>> {

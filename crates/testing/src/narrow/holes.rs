@@ -9,7 +9,7 @@ use refrain_ir::{Constant, Scalar};
 use super::linear::{FARTHEST, Linear};
 use super::numbers::{Role, around};
 use super::value::{Kind, Value, number_of};
-use super::{Found, Narrowing, Stop};
+use super::{Found, Narrowing, Stop, Want};
 use crate::grammar::{Form, Head, Rule, Ty};
 use crate::{scalars, spelling};
 
@@ -18,6 +18,8 @@ const LONGEST: i128 = 2000;
 /// How many values are tried for a number, a float or a string that a primitive needs to know.
 const NUMBER_OPTIONS: usize = 12;
 const CONSTANT_OPTIONS: usize = 16;
+/// In a range this narrow, a random input picks any number as often as the one that it wishes for.
+const NARROW: i128 = 1000;
 
 #[derive(Clone)]
 pub struct Hole<'a> {
@@ -73,6 +75,14 @@ impl<'a> Narrowing<'a> {
 
     /// The same value, with its outermost part known.
     pub(super) fn force(&mut self, value: &Value<'a>) -> Found<Value<'a>> {
+        match self.opened(value)? {
+            Value::Call(call) => self.made_by(&call),
+            known => Ok(known),
+        }
+    }
+
+    /// As `force`, but a call to an interface stays a call.
+    pub(super) fn opened(&mut self, value: &Value<'a>) -> Found<Value<'a>> {
         match self.resolved(value) {
             Value::Hole(hole) => {
                 let filling = self.filling(self.holes[hole].clone())?;
@@ -83,19 +93,44 @@ impl<'a> Narrowing<'a> {
         }
     }
 
+    /// The parts of a value if it is a tuple. Any other hole stays open.
+    pub(super) fn forced_tuple(&mut self, value: &Value<'a>) -> Found<Option<Rc<[Value<'a>]>>> {
+        let is_tuple = match self.resolved(value) {
+            Value::Hole(hole) => matches!(self.grammar.forms[self.holes[hole].ty], Form::Tuple(_)),
+            known => matches!(known, Value::Block(Kind::Tuple, _)),
+        };
+        is_tuple.then(|| Ok(self.parts(value)?.1)).transpose()
+    }
+
     /// Fills a hole with a whole value, unless something is known of it already.
     pub(super) fn fill(&mut self, hole: usize, value: Value<'a>) -> bool {
-        let is_open = !self.is_settled && self.holes[hole].length.is_none();
+        // Code may compute a value of an abstract type that no call of the input's would make.
+        let is_plain = !self.survey.has_calls || matches!(value, Value::Constant(_));
+        let is_open = is_plain && !self.is_settled && self.holes[hole].length.is_none();
         if is_open {
             self.holes[hole].filling = Some(value);
         }
         is_open
     }
 
+    /// Compares an open string with one that it does not wish to be. If they differ, it stays open.
+    pub(super) fn becomes(&mut self, hole: usize, constant: &Constant, want: Want) -> Option<bool> {
+        let Hole { wish: Some(Sample::Constant(wish @ Constant::String(_))), length: None, .. } =
+            self.holes[hole]
+        else {
+            return None;
+        };
+        if self.is_settled || wish == constant {
+            return None;
+        }
+        let is_equal = want.unwrap_or_else(|| self.decisions.choose_equal(false));
+        Some(is_equal && self.fill(hole, Value::constant(constant)))
+    }
+
     fn filling(&mut self, hole: Hole<'a>) -> Found<Value<'a>> {
         let (grammar, known) = (self.grammar, &self.program.builtins);
         match (&grammar.forms[hole.ty], hole.wish) {
-            (Form::Scalar(Scalar::String), _) if hole.length.is_some() => self.text(&hole),
+            (Form::Scalar(Scalar::String), _) => self.text(&hole),
             (&Form::Scalar(scalar), _) => Ok(self.constant(scalar, hole.wish)),
             (Form::Named(decl, element), _) if *decl == known.iarray => {
                 self.array(Kind::Iarray, element[0], &hole)
@@ -103,7 +138,9 @@ impl<'a> Narrowing<'a> {
             (Form::Named(decl, element), _) if *decl == known.array => {
                 self.array(Kind::Array, element[0], &hole)
             }
-            (_, None | Some(Sample::Tuple(_) | Sample::Construct(..))) => self.data(&hole),
+            (_, None | Some(Sample::Tuple(_) | Sample::Construct(..) | Sample::Call(..))) => {
+                self.data(&hole)
+            }
             (_, Some(other)) => Ok(Value::Foreign(Rc::new(other.clone()))),
         }
     }
@@ -158,15 +195,10 @@ impl<'a> Narrowing<'a> {
             Some(length) => usize::from(!self.is_at_most_zero(length.clone(), None)?),
             None => {
                 let first = wished.or_else(|| spelling::least_rule(grammar, hole.ty));
-                self.choose(first.ok_or(Stop::False)?, rules.len())
+                self.choose_any(first.ok_or(Stop::False)?, rules.len())
             }
         };
         let rule: &Rule = rules.get(index).ok_or(Stop::False)?;
-        let kind = match rule.head {
-            Head::Tuple => Kind::Tuple,
-            Head::Construct(constructor) => Kind::Construct(constructor),
-            _ => return Ok(Value::Foreign(Rc::new(grammar.least(hole.ty).ok_or(Stop::False)?))),
-        };
         // Another constructor than the one wished for keeps the parts that still fit.
         let wishes = hole.wish.map(Sample::parts).unwrap_or_default();
         let fits = |at, ty| wished.is_some_and(|it| rules[it].parts.get(at) == Some(&ty));
@@ -175,7 +207,12 @@ impl<'a> Narrowing<'a> {
         if let (Some(length), [_, Value::Hole(tail)]) = (&hole.length, &parts[..]) {
             self.holes[*tail].length = Some(length.clone().offset(-1));
         }
-        Ok(Value::Block(kind, parts))
+        Ok(match &rule.head {
+            Head::Tuple => Value::Block(Kind::Tuple, parts),
+            Head::Construct(constructor) => Value::Block(Kind::Construct(*constructor), parts),
+            Head::Call(maker) => Value::call(maker.clone(), parts),
+            _ => Value::Foreign(Rc::new(grammar.least(hole.ty).ok_or(Stop::False)?)),
+        })
     }
 
     /// The length of a list, an array or a string, for which no hole is filled.
@@ -190,6 +227,10 @@ impl<'a> Narrowing<'a> {
                 }
                 Value::Block(_, parts) => Linear::from(parts.len() as i128),
                 Value::Constant(Constant::String(bytes)) => Linear::from(bytes.len() as i128),
+                Value::Call(_) | Value::Hole(_) if self.is_abstract(&rest) => {
+                    rest = self.force(&rest)?;
+                    continue;
+                }
                 Value::Hole(hole) => {
                     let Hole { wish, length, .. } = self.holes[hole].clone();
                     let length = length.unwrap_or_else(|| self.new_length(wish));
@@ -198,6 +239,14 @@ impl<'a> Narrowing<'a> {
                 _ => return Err(Stop::Unknown),
             };
             return Ok(length.offset(passed));
+        }
+    }
+
+    pub(super) fn is_abstract(&self, value: &Value<'a>) -> bool {
+        let is_call = |rule: &Rule| matches!(rule.head, Head::Call(_));
+        match self.resolved(value) {
+            Value::Hole(hole) => self.grammar.rules[self.holes[hole].ty].iter().any(is_call),
+            known => matches!(known, Value::Call(_)),
         }
     }
 
@@ -217,30 +266,48 @@ impl<'a> Narrowing<'a> {
         let range = self.numbers.least(sum)..=self.numbers.greatest(sum);
         let options = (range.end() - range.start() + 1).min(NUMBER_OPTIONS as i128) as usize;
         let option = self.choose(0, options);
-        let value = around(self.numbers.guess(sum), range).nth(option).ok_or(Stop::False)?;
+        let is_narrow = range.end() - range.start() < NARROW;
+        let anywhere = self
+            .rng
+            .as_mut()
+            .and_then(|rng| (is_narrow && rng.bool()).then(|| rng.i128(range.clone())));
+        let centre = anywhere.unwrap_or_else(|| self.numbers.guess(sum));
+        let value = around(centre, range).nth(option).ok_or(Stop::False)?;
         self.numbers.require_zero(sum.clone().offset(-value), &mut self.steps)?;
         Ok(value)
+    }
+
+    pub(super) fn samples(&mut self, values: &[Value<'a>]) -> Found<Vec<Sample>> {
+        deep(|| values.iter().map(|value| self.sample(value)).collect())
     }
 
     /// Fills every hole in a value, and picks every number.
     pub(super) fn sample(&mut self, value: &Value<'a>) -> Found<Sample> {
         self.steps.spend(1)?;
-        if let Value::Hole(hole) = *value
-            && let Hole { wish: Some(wish), length: None, filling: None, .. } = self.holes[hole]
-            && self.is_settled
+        if let Value::Hole(hole) = self.resolved(value)
+            && let Hole { ty, wish, length: None, .. } = self.holes[hole]
         {
-            return Ok(wish.clone());
+            if let (Some(wish), true) = (wish, self.is_settled) {
+                return Ok(wish.clone());
+            }
+            // Other strings are worth more to try than other letters.
+            if let Form::Scalar(scalar) = self.grammar.forms[ty] {
+                self.holes[hole].filling = Some(self.constant(scalar, wish));
+            }
         }
-        let (kind, parts) = match self.force(value)? {
+        let (kind, parts) = match self.opened(value)? {
             Value::Number(scalar, sum) => {
                 return Ok(Sample::Constant(scalars::number(scalar, self.pick(&sum)?)));
             }
             Value::Constant(constant) => return Ok(Sample::Constant(constant)),
             Value::Foreign(sample) => return Ok((*sample).clone()),
+            Value::Call(call) => {
+                return Ok(Sample::Call(call.maker.clone(), self.samples(&call.args)?));
+            }
             Value::Block(kind, parts) => (kind, parts),
             Value::Hole(_) | Value::Comparison(_) | Value::Closure(_) => return Err(Stop::Unknown),
         };
-        let parts: Vec<_> = deep(|| parts.iter().map(|it| self.sample(it)).collect::<Found<_>>())?;
+        let parts = self.samples(&parts)?;
         Ok(match kind {
             Kind::Tuple => Sample::Tuple(parts),
             Kind::Construct(constructor) => Sample::Construct(constructor, parts),

@@ -7,6 +7,7 @@
 //!
 //! None of this is trusted. The monitored run judges whether an input is valid.
 
+mod calls;
 mod claims;
 mod decisions;
 mod evaluate;
@@ -168,7 +169,7 @@ impl<'a> Narrowing<'a> {
         let inputs = self.require_all(wish, false)?;
         self.numbers.assign(self.rng.as_mut(), &mut self.steps)?;
         self.is_settled = true;
-        inputs.iter().map(|input| self.sample(input)).collect()
+        self.samples(&inputs)
     }
 
     fn require_all(&mut self, wish: &'a [Sample], is_settled: bool) -> Found<Vec<Value<'a>>> {
@@ -181,6 +182,15 @@ impl<'a> Narrowing<'a> {
             self.require_arguments(ty, inputs.get(first..).unwrap_or_default())?;
         }
         Ok(inputs)
+    }
+
+    /// For a random input, the options after the first come in a random order.
+    fn choose_any(&mut self, first: usize, options: usize) -> usize {
+        let turn = self.rng.as_mut().map_or(0, |rng| rng.usize(..options.max(2) - 1));
+        match self.choose(0, options) {
+            0 => first,
+            tried => (first + 1 + (tried - 1 + turn) % (options - 1)) % options,
+        }
     }
 
     fn choose(&mut self, first: usize, options: usize) -> usize {

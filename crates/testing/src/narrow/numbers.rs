@@ -92,6 +92,9 @@ impl Numbers {
         let mut order: Vec<Unknown> = (0..self.numbers.len()).collect();
         if let Some(rng) = &mut rng {
             rng.shuffle(&mut order);
+            if rng.bool() {
+                self.stretch(rng);
+            }
         }
         order.sort_by_key(|&unknown| self.numbers[unknown].role);
         for unknown in order {
@@ -101,6 +104,18 @@ impl Numbers {
             while !self.fix(unknown, values.next().ok_or(Stop::False)?, steps)? {}
         }
         Ok(())
+    }
+
+    /// Moves apart the wishes of inputs that bound each other. Many small ones that must be in
+    /// order would leave no gaps.
+    fn stretch(&mut self, rng: &mut Rng) {
+        let (constraints, count) = (&self.constraints, self.numbers.len() as i128);
+        let is_bound = |&index: &usize| matches!(&constraints[index], Constraint::AtMostZero(sum) if sum.terms.len() > 1);
+        for number in &mut self.numbers {
+            if number.role == Role::Input && number.constraints.iter().any(is_bound) {
+                number.wish = (number.wish * count + rng.i128(0..count)) * 2;
+            }
+        }
     }
 
     /// Changes nothing if the value breaks a constraint.
@@ -209,6 +224,7 @@ impl Number {
             1 if high - low <= NARROW => low + high - nearest,
             2..6 if high - low <= NARROW => rng.i128(low..=high),
             1..4 => nearest + inward * (nearest - wish).abs(),
+            4 | 5 => nearest + inward * rng.i128(0..100),
             _ => nearest + inward * rng.i128(0..8),
         };
         spread.clamp(low, high)

@@ -2,7 +2,7 @@
 //! are picked, and the machine gives the result.
 
 use refrain_diagnostics::deep;
-use refrain_eval::{NoValue, Sample};
+use refrain_eval::NoValue;
 use refrain_ir::{
     BasicOp, BigintOp, CompareOp, Constant, Effect, ExprId, IarrayOp, IntOp, Primitive, Scalar,
     StringOp,
@@ -25,7 +25,10 @@ impl<'a> Narrowing<'a> {
         if op == Primitive::Basic(BasicOp::Not) {
             return Ok(Value::truth(!self.holds(args[0], scope, opposite(want))?));
         }
-        let args = self.values(args, scope)?;
+        let mut args = self.values(args, scope)?;
+        if self.survey.has_calls {
+            args = args.iter().map(|arg| self.unsealed(arg)).collect::<Found<_>>()?;
+        }
         match (op, &args[..]) {
             _ if matches!(op.effect(), Effect::Partial(_)) => Err(Stop::Unknown),
             (Primitive::Basic(BasicOp::Identity), [only]) => Ok(only.clone()),
@@ -60,7 +63,7 @@ impl<'a> Narrowing<'a> {
     }
 
     fn on_machine(&mut self, op: Primitive, args: &[Value<'a>]) -> Found<Value<'a>> {
-        let args: Vec<Sample> = args.iter().map(|arg| self.sample(arg)).collect::<Found<_>>()?;
+        let args = self.samples(args)?;
         let result = self.primitives.apply(op, &args).map_err(|why| match why {
             NoValue::Raised => Stop::False,
             NoValue::Unknown => Stop::Unknown,
@@ -114,7 +117,10 @@ impl<'a> Narrowing<'a> {
         let remainders = if is_negative { 1 - divisor..=0 } else { 0..=divisor - 1 };
         let quotients = scalars::range(scalar).unwrap_or(-FARTHEST..=FARTHEST);
         let guess = self.numbers.guess(a);
-        let quotient = self.numbers.unknown(quotients, guess / divisor, Role::Quotient);
+        // Most wishes are small, and would all have the same quotient.
+        let is_scaled = self.rng.as_mut().is_some_and(|rng| rng.u8(..4) > 0);
+        let wish = if is_scaled { guess } else { guess / divisor };
+        let quotient = self.numbers.unknown(quotients, wish, Role::Quotient);
         let remainder = self.numbers.unknown(remainders, guess % divisor, Role::Remainder);
         let Some(multiple) = quotient.clone().times(divisor) else { return Ok(None) };
         self.numbers.require_zero(multiple.plus(&remainder).minus(a), &mut self.steps)?;
@@ -146,7 +152,16 @@ impl<'a> Narrowing<'a> {
                 let is_strict = matches!(op, Less | Greater);
                 self.is_at_most_zero(low.clone().minus(high).offset(is_strict.into()), want)
             }
-            _ => self.is_true_on_machine(op, a, b),
+            _ => match (self.forced_tuple(a)?, self.forced_tuple(b)?) {
+                (Some(a), Some(b)) => {
+                    let mut at = 0;
+                    while at + 1 < a.len() && self.are_equal(&a[at], &b[at], None)? {
+                        at += 1;
+                    }
+                    deep(|| self.compare(op, &a[at], &b[at], want))
+                }
+                _ => self.is_true_on_machine(op, a, b),
+            },
         }
     }
 
@@ -163,6 +178,12 @@ impl<'a> Narrowing<'a> {
                 if want == Some(true) && self.fill(hole, other.clone()) =>
             {
                 return Ok(true);
+            }
+            (Value::Hole(hole), Value::Constant(other))
+            | (Value::Constant(other), Value::Hole(hole))
+                if let Some(is_equal) = self.becomes(hole, &other, want) =>
+            {
+                return Ok(is_equal);
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ use refrain_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::grammar::{Form, Grammar};
+use crate::grammar::{Form, Grammar, Head};
 
 #[derive(Clone, Copy)]
 pub enum Written {
@@ -30,6 +30,10 @@ pub struct Survey {
     pub signatures: Vec<(usize, TypeId)>,
     /// The declarations that hold a refinement, whatever their arguments are.
     pub refined: FxHashSet<DeclId>,
+    /// Whether an input may hold calls to an interface.
+    pub has_calls: bool,
+    /// Each `||` of scalars that is no guard of a recursion.
+    pub alternatives: FxHashSet<ExprId>,
     /// The functions that give the length of a list, with the type of their result.
     counters: FxHashMap<VarId, Scalar>,
     orders: FxHashMap<ExprId, Order>,
@@ -52,7 +56,17 @@ impl Survey {
             Form::Named(decl, _) => program[*decl].definition,
             _ => None,
         });
-        let roots: BTreeSet<DefId> = declarers.chain([home]).collect();
+        let mut roots: BTreeSet<DefId> = declarers.chain([home]).collect();
+        for (form, rules) in grammar.forms.iter().zip(&grammar.rules) {
+            for rule in rules {
+                if let (Form::Named(decl, _), Head::Call(maker)) = (form, &rule.head) {
+                    survey.has_calls = true;
+                    // Any call may raise, so each is tried.
+                    survey.refined.insert(*decl);
+                    roots.extend(program[maker.function].definition);
+                }
+            }
+        }
         let reached: BTreeSet<DefId> =
             roots.into_iter().flat_map(|root| program.all_dependencies(root)).collect();
         reached.iter().for_each(|&id| survey.find_refined(program, id));
@@ -113,6 +127,10 @@ impl Survey {
                 {
                     inner.extend([left, right]);
                     id
+                }
+                Node::Expr(id) if is_choice_of_scalars(program, id) => {
+                    self.alternatives.insert(id);
+                    continue;
                 }
                 _ => continue,
             };
@@ -209,6 +227,22 @@ pub fn is_refined(
             Shape::Scalar(_) | Shape::Arrow(..) => false,
         },
     }
+}
+
+fn is_choice_of_scalars(program: &Program, expr: ExprId) -> bool {
+    let is_flat = |node| match node {
+        Node::Expr(id) if let ExprKind::Var(instance) = &program[id].kind => {
+            match (&program[program[id].shape], program[instance.var].definition) {
+                (Shape::Arrow(..), Some(it)) => {
+                    matches!(program[it].kind, DefinitionKind::Value(_))
+                }
+                (shape, _) => matches!(shape, Shape::Scalar(_)),
+            }
+        }
+        _ => true,
+    };
+    matches!(program[expr].kind, ExprKind::Connective { op: Connective::Or, .. })
+        && program.descendants(Node::Expr(expr)).all(is_flat)
 }
 
 fn refines_parameter(program: &Program, mut ty: TypeId, decls: &FxHashSet<DeclId>) -> bool {

@@ -7,6 +7,7 @@ use refrain_diagnostics::deep;
 use refrain_eval::Sample;
 use refrain_ir::{Binding, Constant, ConstructorId, Lambda, Program, Scalar, VarId};
 
+use super::calls::Call;
 use super::linear::{FARTHEST, Linear};
 
 #[derive(Clone)]
@@ -21,6 +22,7 @@ pub enum Value<'a> {
     /// `compare a b`. It waits, since it is mostly compared with zero.
     Comparison(Rc<[Value<'a>; 2]>),
     Closure(Rc<Closure<'a>>),
+    Call(Rc<Call<'a>>),
     /// A part of the input that is kept as it is, and that nothing is learned of.
     Foreign(Rc<Sample>),
 }
