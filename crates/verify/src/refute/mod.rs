@@ -5,6 +5,7 @@ mod expand;
 mod long;
 mod model;
 mod premise;
+mod seeds;
 mod smallest;
 
 use indexmap::{IndexMap, IndexSet};

@@ -127,7 +127,7 @@ impl Refuter<'_> {
 }
 
 /// The constructors of `sample` over the parts of `whole`, noting the parts that are numbers.
-fn symbolic(
+pub(super) fn symbolic(
     executor: &mut crate::symbolic::Executor,
     sample: &Sample,
     whole: Term,

@@ -4,6 +4,7 @@
 //! Two rules keep it sound. A type is an obligation first and a fact second. And every fact is
 //! stored under the path on which its code ran, where only later obligations can see it.
 
+mod arguments;
 mod bounds;
 mod call;
 mod cells;
