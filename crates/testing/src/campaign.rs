@@ -11,6 +11,8 @@ const MOST_REPEATS: usize = 250;
 /// Beyond a first allowance, a campaign puts up with this many discards for each case that passes.
 const DISCARDS_PER_CASE: usize = 10;
 const FREE_DISCARDS: usize = 1000;
+/// A tape that gives no input may have cost a long search.
+const FREE_UNDRAWN: usize = 120;
 /// A run that is cut off takes a whole budget of steps, so few are allowed.
 const CASES_PER_CUT_OFF: usize = 20;
 const FREE_CUT_OFFS: usize = 10;
@@ -58,16 +60,20 @@ impl Campaign {
         let mut crew = Crew::hiring(make);
         let mut report =
             Report { passed: 0, discarded: 0, cut_off: 0, first_cut_off: None, failure: None };
-        let (mut index, mut repeats) = (0, 0);
+        let (mut index, mut repeats, mut undrawn) = (0, 0, 0);
         while report.passed < self.cases {
-            let count = ROW.min(self.cases - report.passed);
+            let row = if report.passed == 0 { FREE_UNDRAWN } else { ROW };
+            let count = row.min(self.cases - report.passed);
             let Attempts { each, stop } =
                 crew.attempt(&Cases { seed: self.seed, first: index, count });
             for attempt in each {
                 repeats = if matches!(attempt, Attempt::Repeated) { repeats + 1 } else { 0 };
                 match attempt {
-                    Attempt::Repeated => {}
-                    Attempt::Skipped => report.discarded += 1,
+                    Attempt::Repeated | Attempt::Skipped => {}
+                    Attempt::Undrawn => {
+                        report.discarded += 1;
+                        undrawn += 1;
+                    }
                     Attempt::Ran(trial) => match trial.verdict {
                         Verdict::Passed => report.passed += 1,
                         Verdict::Discarded => report.discarded += 1,
@@ -85,6 +91,7 @@ impl Campaign {
                 }
                 index += 1;
                 if repeats == MOST_REPEATS
+                    || undrawn >= FREE_UNDRAWN + DISCARDS_PER_CASE * report.passed
                     || report.discarded >= FREE_DISCARDS + DISCARDS_PER_CASE * report.passed
                     || report.cut_off >= FREE_CUT_OFFS + self.cases / CASES_PER_CUT_OFF
                 {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::recording::fingerprint;
 use crate::{Recording, Subject, Tape, Trial, Verdict};
 
 /// Less work than this does not pay for waking a thread and making its subject.
@@ -35,7 +36,9 @@ pub trait Row<F>: Sync {
 }
 
 pub enum Attempt<F> {
-    /// The tape gave no input, or none worth running.
+    /// The tape gave no input.
+    Undrawn,
+    /// Its input was not worth running.
     Skipped,
     /// An earlier attempt had the same input.
     Repeated,
@@ -49,9 +52,10 @@ pub struct Attempts<F> {
     pub stop: Option<Recording>,
 }
 
+/// An attempt as its thread sees it, before it is known whether it repeats an earlier one.
 struct Run<F> {
-    fingerprint: u64,
-    trial: Trial<F>,
+    attempt: Attempt<F>,
+    fingerprint: Option<u64>,
     stop: Option<Recording>,
 }
 
@@ -72,20 +76,16 @@ impl<'a, S: Subject> Crew<'a, S> {
 
     pub fn attempt(&mut self, row: &impl Row<S::Fault>) -> Attempts<S::Fault> {
         let mut attempts = Attempts { each: Vec::new(), stop: None };
-        for run in self.share(row) {
-            let Some(Run { fingerprint, trial, stop }) = run else {
-                attempts.each.push(Attempt::Skipped);
-                continue;
-            };
-            let is_new = self.reported.insert(fingerprint);
-            attempts.each.push(if is_new { Attempt::Ran(trial) } else { Attempt::Repeated });
+        for Run { attempt, fingerprint, stop } in self.share(row) {
+            let is_new = fingerprint.is_none_or(|it| self.reported.insert(it));
+            attempts.each.push(if is_new { attempt } else { Attempt::Repeated });
             attempts.stop = stop;
         }
         attempts
     }
 
     /// Each thread takes the next index, until one below it has stopped the row.
-    fn share(&mut self, row: &impl Row<S::Fault>) -> Vec<Option<Run<S::Fault>>> {
+    fn share(&mut self, row: &impl Row<S::Fault>) -> Vec<Run<S::Fault>> {
         let Crew { leader, hire, is_slow, known, .. } = self;
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(row.len()));
         let done = Mutex::new(Vec::new());
@@ -94,7 +94,7 @@ impl<'a, S: Subject> Crew<'a, S> {
             let index = next.fetch_add(1, SeqCst);
             if index < end.load(SeqCst) {
                 let run = run(subject, known, row, index);
-                if run.as_ref().is_some_and(|run| run.stop.is_some()) {
+                if run.stop.is_some() {
                     end.fetch_min(index + 1, SeqCst);
                 }
                 done.lock().expect(UNPOISONED).push((index, run));
@@ -132,11 +132,15 @@ fn run<S: Subject>(
     known: &Mutex<FxHashMap<u64, Trial<S::Fault>>>,
     row: &impl Row<S::Fault>,
     index: usize,
-) -> Option<Run<S::Fault>> {
+) -> Run<S::Fault> {
     let mut tape = row.tape(index);
-    let input = subject.draw(&mut tape)?;
-    let recording = Some(tape.finish()).filter(|drawn| row.is_worth_running(drawn))?;
-    let fingerprint = recording.fingerprint();
+    let unrun = |attempt| Run { attempt, fingerprint: None, stop: None };
+    let Some(input) = subject.draw(&mut tape) else { return unrun(Attempt::Undrawn) };
+    let recording = tape.finish();
+    if !row.is_worth_running(&recording) {
+        return unrun(Attempt::Skipped);
+    }
+    let fingerprint = fingerprint(&recording.tokens);
     let earlier = known.lock().expect(UNPOISONED).get(&fingerprint).cloned();
     let trial = earlier.unwrap_or_else(|| {
         let trial = subject.run(&input);
@@ -144,5 +148,5 @@ fn run<S: Subject>(
         trial
     });
     let stop = row.stops_at(&trial.verdict).then_some(recording);
-    Some(Run { fingerprint, trial, stop })
+    Run { attempt: Attempt::Ran(trial), fingerprint: Some(fingerprint), stop }
 }

@@ -44,11 +44,11 @@ impl Recording {
     pub fn shortlex(&self, other: &Recording) -> Ordering {
         self.size.cmp(&other.size).then_with(|| ranks(&self.tokens).cmp(ranks(&other.tokens)))
     }
+}
 
-    /// Two recordings that share one by chance cost an input, and nothing else.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        FxBuildHasher.hash_one(&self.tokens)
-    }
+/// Two tapes that share one by chance cost an input, and nothing else.
+pub(crate) fn fingerprint(tokens: &[Token]) -> u64 {
+    FxBuildHasher.hash_one(tokens)
 }
 
 /// Sorts in the order 0, 1, -1, 2, -2.

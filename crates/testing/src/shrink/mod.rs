@@ -9,7 +9,10 @@ mod spans;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use crate::crew::{Attempt, Crew, Row};
+use crate::recording::fingerprint;
 use crate::{Recording, Subject, Tape, Verdict};
 use layout::{Edited, Layout, Span};
 
@@ -35,6 +38,17 @@ impl Budget {
     pub const THOROUGH: Budget =
         Budget { runs: 20_000, steps: 500_000_000, tokens: 30_000_000, escapes: true };
 
+    /// A draw that finds no input has searched for one, so it counts as a run.
+    fn charge<F>(&mut self, attempt: &Attempt<F>) {
+        let steps = match attempt {
+            Attempt::Skipped | Attempt::Repeated => return,
+            Attempt::Undrawn => 0,
+            Attempt::Ran(trial) => trial.steps,
+        };
+        self.runs = self.runs.saturating_sub(1);
+        self.steps = self.steps.saturating_sub(steps);
+    }
+
     fn is_spent(&self) -> bool {
         self.runs == 0 || self.steps == 0 || self.tokens == 0
     }
@@ -44,6 +58,8 @@ pub struct Shrinker<'a, 'c, S: Subject> {
     crew: &'a mut Crew<'c, S>,
     fault: &'a S::Fault,
     best: Rc<Layout>,
+    /// The edits that have been replayed. Many passes propose the same one.
+    tried: FxHashSet<u64>,
     budget: Budget,
     shrinks: usize,
 }
@@ -55,7 +71,8 @@ impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
         fault: &'a S::Fault,
         budget: Budget,
     ) -> Self {
-        Shrinker { crew, fault, best: Rc::new(Layout::new(failing)), budget, shrinks: 0 }
+        let tried = FxHashSet::from_iter([fingerprint(&failing.tokens)]);
+        Shrinker { crew, fault, best: Rc::new(Layout::new(failing)), tried, budget, shrinks: 0 }
     }
 
     /// The smallest failure that it reaches, and the number of steps to it.
@@ -97,46 +114,57 @@ impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
 
     /// Keeps the first edit that gives a smaller failure, and says which it was.
     fn keep_first(&mut self, edits: impl IntoIterator<Item = Edited>) -> Option<usize> {
-        let (mut edits, mut tried) = (edits.into_iter(), 0);
-        while !self.budget.is_spent() {
-            let edits: Vec<Edited> = edits.by_ref().take(ROW).collect();
-            if edits.is_empty() {
-                break;
-            }
-            let Budget { runs, steps, tokens, .. } = &mut self.budget;
-            *tokens = tokens.saturating_sub(edits.iter().map(Vec::len).sum());
-            let row = Proposals { edits, best: &self.best.recording, fault: self.fault };
-            let attempts = self.crew.attempt(&row);
-            for attempt in &attempts.each {
-                if let Attempt::Ran(trial) = attempt {
-                    *runs = runs.saturating_sub(1);
-                    *steps = steps.saturating_sub(trial.steps);
+        let mut edits = edits.into_iter().enumerate();
+        loop {
+            let mut row = Vec::new();
+            while row.len() < ROW
+                && !self.budget.is_spent()
+                && let Some((place, tokens)) = edits.next()
+            {
+                self.budget.tokens = self.budget.tokens.saturating_sub(tokens.len());
+                let fingerprint = fingerprint(&tokens);
+                if !self.tried.contains(&fingerprint) {
+                    row.push(Proposal { place, fingerprint, tokens });
                 }
             }
-            tried += attempts.each.len();
+            if row.is_empty() {
+                return None;
+            }
+            let proposals = Proposals { row: &row, best: &self.best.recording, fault: self.fault };
+            let attempts = self.crew.attempt(&proposals);
+            for (attempt, proposal) in attempts.each.iter().zip(&row) {
+                self.tried.insert(proposal.fingerprint);
+                self.budget.charge(attempt);
+            }
             if let Some(smaller) = attempts.stop {
                 self.best = Rc::new(Layout::new(smaller));
                 self.shrinks += 1;
-                return Some(tried - 1);
+                return Some(row[attempts.each.len() - 1].place);
             }
         }
-        None
     }
 }
 
+struct Proposal {
+    /// Its position among the edits of its pass.
+    place: usize,
+    fingerprint: u64,
+    tokens: Edited,
+}
+
 struct Proposals<'a, F> {
-    edits: Vec<Edited>,
+    row: &'a [Proposal],
     best: &'a Recording,
     fault: &'a F,
 }
 
 impl<F: PartialEq + Sync> Row<F> for Proposals<'_, F> {
     fn len(&self) -> usize {
-        self.edits.len()
+        self.row.len()
     }
 
     fn tape(&self, index: usize) -> Tape {
-        Tape::edited(self.edits[index].clone())
+        Tape::edited(self.row[index].tokens.clone())
     }
 
     fn is_worth_running(&self, drawn: &Recording) -> bool {
