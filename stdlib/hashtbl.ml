@@ -22,7 +22,7 @@ open (struct
   (* The number of buckets is a power of two, and each has its newest binding first. *)
   type ('k, 'v) t = { mutable buckets : ('k * 'v) list array; mutable count : int; first_size : int }
 
-  let new_table expected =
+  let create expected =
     let rec enough size = if size >= expected || size >= 1 lsl 53 then size else enough (2 * size) in
     let first_size = enough 16 in
     { buckets = array_make first_size []; count = 0; first_size }
@@ -107,7 +107,7 @@ open (struct
 end : sig
   type ('k, 'v) t : mutable_data with 'k with 'v
 
-  val new_table : int -> ('k, 'v) t
+  val create : int -> ('k, 'v) t
   val length : ('k, 'v) t -> int
   val copy : ('k, 'v) t -> ('k, 'v) t
   val clear : ('k, 'v) t -> unit
@@ -132,7 +132,7 @@ end
 type nonrec ('k, 'v) t = ('k, 'v) t
 
 (** The number is a guess at the size. Tables are never randomised. *)
-let create ?(random = false) expected : ('k, 'v) t = ignore (random : bool); new_table expected
+let create ?(random = false) expected : ('k, 'v) t = ignore (random : bool); create expected
 
 (** Counts hidden bindings too. *)
 let length table = length table
@@ -207,7 +207,7 @@ module Make (Key : HashedType) : S with type key = Key.t = struct
   type key = Key.t
   type 'v t = (key, 'v) table
 
-  let create = new_table
+  let create expected = create expected
   let length = length
   let copy = copy
   let clear = clear

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::time::Duration;
 
-use refrain_diagnostics::{Cancel, Cancelled, Diagnostic, Span};
+use refrain_diagnostics::{Cancel, Cancelled, Diagnostic, Span, catch_panic};
 use refrain_ir::DefId;
 use refrain_verify::{Applications, Status, Verifier};
 
@@ -63,6 +63,11 @@ impl Analysis {
         let options = refrain_verify::Options { show_proofs, ..self.settings.verifier };
         let work = || Crash::catch(String::new, || work(&self.verifier(options)));
         cancel.run(work).ok()?.ok()
+    }
+
+    /// One that has every verdict at hand, once the analysis has been verified to the end.
+    pub(crate) fn settled_verifier(&self) -> Option<Verifier<'_>> {
+        Some(self.verifier(self.settings.verifier).on_top_of(Some(self.findings.get()?), &[]))
     }
 
     /// The definitions that get a verdict.
@@ -147,9 +152,9 @@ impl Run<'_> {
         for &id in ids {
             let verdict = verifier.verdict(id);
             let refute = || applications.refute(verifier, id);
-            let refuted = (verdict.status == Status::Unproved)
-                .then(|| Crash::catch(|| self.subject(id), refute))
-                .and_then(|result| result.map_err(|crash| crashes.push(crash)).ok()?);
+            let refuted = matches!(verdict.status, Status::Unproved | Status::Blocked)
+                .then(|| catch_panic(refute))
+                .and_then(|result| result.map_err(|why| crashes.push(self.crash_in(id, why))).ok()?);
             let verdict = refuted.as_ref().unwrap_or(verdict);
             crashes.extend(self.crash(verifier, id));
             diagnostics.extend_from_slice(&verdict.diagnostics);
@@ -165,17 +170,17 @@ impl Run<'_> {
         // Success is decided by the errors, so a failure without one must not pass for it.
         let is_explained = !crashes.is_empty() || diagnostics.iter().any(Diagnostic::is_error);
         if let Some(id) = first_failure.filter(|_| !is_explained) {
-            let message = "it failed with no error".into();
-            crashes.push(Crash { subject: self.subject(id), message });
+            crashes.push(self.crash_in(id, "it failed with no error".into()));
         }
     }
 
     fn crash(&self, verifier: &Verifier, id: DefId) -> Option<Crash> {
-        let message = verifier.crash(id)?.to_owned();
-        Some(Crash { subject: self.subject(id), message })
+        Some(self.crash_in(id, verifier.crash(id)?.to_owned()))
     }
 
-    fn subject(&self, id: DefId) -> String {
-        crate::output::place(self.analysis.program[id].span, &self.analysis.sources)
+    fn crash_in(&self, id: DefId, message: String) -> Crash {
+        let span = self.analysis.program[id].span;
+        let subject = crate::output::place(span, &self.analysis.sources);
+        Crash { subject, span: Some(span), message }
     }
 }

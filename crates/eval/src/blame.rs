@@ -44,6 +44,8 @@ pub enum ViolationKind {
         on_entry: bool,
     },
     Unreachable,
+    /// An `assume_` failed, and nothing caught its exception.
+    Assumption,
     /// An operation that must not fail raised this exception.
     Raised(Sample),
 }

@@ -1,11 +1,13 @@
 //! Running one definition on given inputs, with ghost code kept and every contract monitored.
 
+mod inputs;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use refrain_diagnostics::{Sources, deep};
-use refrain_ir::{ConstructorId, DefId, ExprId, ExprKind, Node, Program, Type, TypeId, VarId};
-use rustc_hash::FxHashMap;
+use refrain_diagnostics::Sources;
+use refrain_ir::{ConstructorId, DefId, ExprId, ExprKind, Node, Program, VarId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assemble::assemble;
 use crate::blame::{Failure, Fault, Place};
@@ -15,7 +17,7 @@ use crate::machine::Machine;
 use crate::runtime::Runtime;
 use crate::term::Term;
 use crate::trace::{Lookouts, Observation};
-use crate::value::{Block, Fields, Kind, Step, Stop, Value};
+use crate::value::{Block, Step, Stop, Value};
 use crate::{Sample, Violation, ViolationKind};
 
 /// What to run.
@@ -39,11 +41,23 @@ impl Call {
 pub enum Outcome {
     /// It returned or raised, and broke nothing.
     Passed,
-    /// An input does not have the type that the function asks for.
+    /// An input cannot be built, or does not have the type that the function asks for.
     Discarded,
     /// It ran out of steps or memory, needed input, or reached broken code.
     Inconclusive,
     Violated(Box<Violation>),
+}
+
+/// Why a call was inconclusive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// It ran out of steps or memory.
+    Steps,
+    /// It needed input, a file or the environment.
+    Outside,
+    /// It needed a value that is taken on trust.
+    NoCode,
+    Stuck,
 }
 
 /// Runs calls on one program, which it compiles once and only as far as they reach.
@@ -63,14 +77,19 @@ pub struct Replayer<'a> {
     lookup: Value,
     /// Tried by each quantifier that has no range.
     pub witnesses: Vec<refrain_ir::Constant>,
+    /// Whether an `assume_` whose exception ends the run is a violation.
+    pub tests_assumptions: bool,
     /// The steps that all calls so far have taken.
     pub steps_taken: u64,
+    /// That of the last call, if it was inconclusive.
+    pub halt: Halt,
 }
 
 /// What every call of one definition needs.
 struct Plan {
+    definition: DefId,
     /// The initialisers of all that it reaches, in order.
-    dependencies: Vec<Value>,
+    dependencies: Vec<(DefId, Value)>,
     input_blame: Value,
 }
 
@@ -96,7 +115,9 @@ impl<'a> Replayer<'a> {
             type_checkers,
             lookup,
             witnesses: Vec::new(),
+            tests_assumptions: false,
             steps_taken: 0,
+            halt: Halt::Stuck,
         }
     }
 
@@ -111,6 +132,7 @@ impl<'a> Replayer<'a> {
         let mut tracer = Replayer::new(self.program, self.sources, must_not_fail);
         tracer.lowering.lookouts = Some(Lookouts::of(self.program, call.definition));
         tracer.witnesses.clone_from(&self.witnesses);
+        tracer.tests_assumptions = self.tests_assumptions;
         match tracer.observed_call(call, steps) {
             (Outcome::Violated(_), observations) => observations,
             _ => Vec::new(),
@@ -127,11 +149,14 @@ impl<'a> Replayer<'a> {
         runtime.monitor.witnesses = self.witnesses.iter().map(Value::from_constant).collect();
         let plan = &self.plans[&call.definition];
         let machine = Machine::new(&self.image, runtime);
-        let mut run = Run { replayer: self, plan, machine, tables: FxHashMap::default() };
+        let (tables, started) = Default::default();
+        let mut run = Run { replayer: self, plan, machine, tables, started, halt: Halt::Stuck };
         let outcome = run.outcome(call);
         let steps_left = run.machine.runtime.steps_left;
         let observations = run.machine.runtime.monitor.recorder.observations(self.program);
+        let halt = run.halt;
         drop(run);
+        self.halt = halt;
         self.steps_taken += steps - steps_left;
         (outcome, observations)
     }
@@ -154,22 +179,21 @@ impl<'a> Replayer<'a> {
             }
         }
         reached.remove(&definition);
-        let dependencies = reached.iter().map(|id| self.initialisers[id].clone()).collect();
+        let dependencies = reached.iter().map(|id| (*id, self.initialisers[id].clone())).collect();
         let place = Place { span: self.program[definition].span, compiled_in: definition };
         let input_blame = self.lowering.blames.add(Fault::Input, place);
-        self.plans.insert(definition, Plan { dependencies, input_blame });
+        self.plans.insert(definition, Plan { definition, dependencies, input_blame });
     }
 
     fn prepare_inputs(&mut self, call: &Call) {
-        if let Some(function) = call.function
-            && !self.type_checkers.contains_key(&function)
-        {
-            let checker = self.lowering.declared_type(function).map(|term| self.compile(term));
-            self.type_checkers.insert(function, checker);
-        }
+        call.function.into_iter().for_each(|function| self.prepare_function(function));
         let mut pending: Vec<_> = call.inputs().collect();
         while let Some(sample) = pending.pop() {
             pending.extend(sample.parts());
+            if let Sample::Call(maker, _) = sample {
+                self.program[maker.function].definition.into_iter().for_each(|id| self.plan(id));
+                self.prepare_function(maker.function);
+            }
             if let Sample::Construct(constructor, _) = *sample
                 && !self.field_checkers.contains_key(&constructor)
             {
@@ -177,6 +201,13 @@ impl<'a> Replayer<'a> {
                 let checker = term.map(|term| self.compile(term));
                 self.field_checkers.insert(constructor, checker);
             }
+        }
+    }
+
+    fn prepare_function(&mut self, function: VarId) {
+        if !self.type_checkers.contains_key(&function) {
+            let checker = self.lowering.declared_type(function).map(|term| self.compile(term));
+            self.type_checkers.insert(function, checker);
         }
     }
 
@@ -208,101 +239,74 @@ struct Run<'a> {
     machine: Machine<'a>,
     /// The block that was built for each table in the call.
     tables: FxHashMap<*const Sample, Rc<Block>>,
+    /// The definitions that have run. Empty until an input needs one.
+    started: FxHashSet<DefId>,
+    halt: Halt,
 }
 
 impl Run<'_> {
     fn outcome(&mut self, call: &Call) -> Outcome {
-        if self.plan.dependencies.iter().any(|start| self.machine.start(start).is_err()) {
-            return Outcome::Inconclusive;
+        let mut dependencies = self.plan.dependencies.iter();
+        if let Some(stop) = dependencies.find_map(|(_, start)| self.machine.start(start).err()) {
+            return self.halted(&stop);
         }
         match self.perform(call) {
+            Err(Stop::Raise(raised)) if self.replayer.tests_assumptions => {
+                match self.machine.runtime.monitor.assumption.take() {
+                    Some((exception, failure)) if exception.is(&raised) => {
+                        self.judge(call, &failure)
+                    }
+                    _ => Outcome::Passed,
+                }
+            }
             Ok(_) | Err(Stop::Raise(_) | Stop::Exit(_)) => Outcome::Passed,
             Err(Stop::Failed(failure)) => self.judge(call, &failure),
-            Err(_) => Outcome::Inconclusive,
+            Err(stop) => self.halted(&stop),
         }
+    }
+
+    fn halted(&mut self, stop: &Stop) -> Outcome {
+        self.halt = match stop {
+            Stop::OutOfSteps | Stop::OutOfMemory => Halt::Steps,
+            Stop::Outside => Halt::Outside,
+            Stop::Missing(_) => Halt::NoCode,
+            _ => Halt::Stuck,
+        };
+        Outcome::Inconclusive
     }
 
     fn perform(&mut self, call: &Call) -> Step {
         self.machine.runtime.monitor.probe = call.probe.as_ref().map(|(var, _)| *var);
         let initialiser = &self.replayer.initialisers[&call.definition];
         let finished = self.machine.start(initialiser).and_then(|_| match call.function {
-            Some(var) => self.apply(var, self.machine.global(var)?, &call.args),
+            Some(var) => self.apply_to_inputs(var, self.machine.global(var)?, &call.args),
             None => Ok(Value::Unit),
         });
         match (finished, &call.probe) {
-            (Err(Stop::Probed(function)), Some((var, args))) => self.apply(*var, function, args),
+            (Err(Stop::Probed(function)), Some((var, args))) => {
+                self.apply_to_inputs(*var, function, args)
+            }
             (finished, _) => finished,
         }
     }
 
-    fn apply(&mut self, var: VarId, function: Value, samples: &[Sample]) -> Step {
-        let program = self.replayer.program;
-        let (mut args, mut ty) = (Vec::new(), program[var].declared);
-        for sample in samples {
-            let (may_raise, rest) = ty.map_or((false, None), |ty| takes_partial(program, ty));
-            args.extend([self.plan.input_blame.clone(), self.input(sample, may_raise)?]);
-            ty = rest;
-        }
+    fn apply_to_inputs(&mut self, var: VarId, function: Value, samples: &[Sample]) -> Step {
+        let probe = self.machine.runtime.monitor.probe.take();
+        let args = self.arguments(var, samples, None)?;
+        self.machine.runtime.monitor.probe = probe;
+        self.apply(var, function, &args)
+    }
+
+    fn apply(&mut self, var: VarId, function: Value, args: &[Value]) -> Step {
+        let blamed = |arg: &Value| [self.plan.input_blame.clone(), arg.clone()];
+        let mut args: Vec<Value> = args.iter().flat_map(blamed).collect();
         match self.replayer.type_checkers.get(&var) {
             _ if args.is_empty() => Ok(function),
             Some(Some(checker)) => {
-                args.splice(0..0, [self.plan.input_blame.clone(), function]);
+                args.splice(0..0, blamed(&function));
                 self.machine.apply(checker.clone(), args)
             }
             _ => self.machine.apply(function, args),
-        }
-    }
-
-    /// Builds an input as a program would have to: each field is checked against its type.
-    fn input(&mut self, sample: &Sample, may_raise: bool) -> Step {
-        let may_raise = may_raise && matches!(sample, Sample::Table { .. });
-        let parts = sample.parts().into_iter().map(|part| deep(|| self.input(part, may_raise)));
-        let parts = parts.collect::<Step<Fields>>()?;
-        Ok(match sample {
-            Sample::Constant(constant) => Value::from_constant(constant),
-            Sample::Tuple(_) => Value::new(Kind::Tuple, parts),
-            Sample::Iarray(_) => Value::new(Kind::Iarray, parts),
-            Sample::Array(_) => Value::new(Kind::Array, parts),
-            Sample::Construct(constructor, _) => match &self.replayer.field_checkers[constructor] {
-                Some(checker) => self.machine.apply(checker.clone(), parts.into_vec())?,
-                None => Value::data(self.replayer.program.representation(*constructor), parts),
-            },
-            Sample::Table { .. } => {
-                let table = Value::new(Kind::Table { may_raise }, parts);
-                self.tables.insert(sample, table.block()?.clone());
-                Value::new(
-                    Kind::Partial,
-                    [self.replayer.lookup.clone(), table].into_iter().collect(),
-                )
-            }
-            Sample::Hidden(_) => return Err(Stop::Stuck),
-        })
-    }
-
-    /// An input with each of its tables cut down to the calls that it has answered.
-    fn exercised(&self, sample: &Sample) -> Sample {
-        let cut = |part| deep(|| self.exercised(part));
-        let each = |parts: &[Sample]| parts.iter().map(|it| deep(|| self.exercised(it))).collect();
-        match sample {
-            Sample::Constant(_) | Sample::Hidden(_) => sample.clone(),
-            Sample::Tuple(parts) => Sample::Tuple(each(parts)),
-            Sample::Construct(constructor, parts) => Sample::Construct(*constructor, each(parts)),
-            Sample::Iarray(parts) => Sample::Iarray(each(parts)),
-            Sample::Array(parts) => Sample::Array(each(parts)),
-            Sample::Table { cases, otherwise } => {
-                let table = self.tables.get(&std::ptr::from_ref(sample)).map(Rc::as_ptr);
-                let lookups = self.machine.runtime.monitor.lookups.iter();
-                let mut answered: Vec<(Sample, Sample)> = Vec::new();
-                for lookup in lookups.filter(|lookup| Some(lookup.table) == table) {
-                    let argument = Sample::of(self.replayer.program, &lookup.argument);
-                    if answered.iter().all(|(earlier, _)| *earlier != argument) {
-                        let answer = cases.get(lookup.case).map(|(_, answer)| answer);
-                        let answer = answer.or(otherwise.as_deref());
-                        answered.extend(answer.map(|answer| (argument, cut(answer))));
-                    }
-                }
-                Sample::Table { cases: answered, otherwise: None }
-            }
         }
     }
 
@@ -311,7 +315,7 @@ impl Run<'_> {
         let value = Sample::of(program, &failure.value);
         let (kind, value) = match failure.blame.fault {
             Fault::Input => return Outcome::Discarded,
-            Fault::Assumption => return Outcome::Inconclusive,
+            Fault::Assumption => (ViolationKind::Assumption, Some(value)),
             Fault::Argument(callee) => (ViolationKind::Argument { callee }, Some(value)),
             Fault::Result => (ViolationKind::Result, Some(value)),
             Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
@@ -334,23 +338,4 @@ impl Run<'_> {
             exercised: call.inputs().map(|input| self.exercised(input)).collect(),
         }))
     }
-}
-
-/// Whether a function of this type surely accepts a function that raises, and its result type.
-fn takes_partial(program: &Program, ty: TypeId) -> (bool, Option<TypeId>) {
-    let Type::Arrow(arrow) = &program[ty] else { return (false, None) };
-    let is_mentioned = |binder| program.mentions(Node::Type(arrow.result)).vars.contains(&binder);
-    let is_plain = match &program[arrow.parameter] {
-        Type::Arrow(_) | Type::Inferred(_) => {
-            program.descendants(Node::Type(arrow.parameter)).all(|node| {
-                !matches!(node, Node::Type(inner)
-                    if matches!(&program[inner], Type::Arrow(inner) if inner.result_modes.total))
-            })
-        }
-        _ => false,
-    };
-    let modes = arrow.parameter_modes;
-    let accepts =
-        is_plain && !modes.total && !modes.ghost && !arrow.binder.is_some_and(is_mentioned);
-    (accepts, Some(arrow.result))
 }

@@ -1,7 +1,10 @@
 //! Values as plain trees: the inputs that are tried, and the outputs that are shown.
 
+use std::sync::Arc;
+
 use refrain_ir::{Constant, ConstructorId, Program};
 
+use crate::Maker;
 use crate::value::{Block, Kind, Value};
 
 /// How many nodes of a value are shown.
@@ -23,6 +26,8 @@ pub enum Sample {
         cases: Vec<(Sample, Sample)>,
         otherwise: Option<Box<Sample>>,
     },
+    /// Only in inputs: what a call makes, with one argument for each arrow.
+    Call(Arc<Maker>, Vec<Sample>),
     /// Only in outputs: a value that has no source syntax, such as `<fun>`.
     Hidden(&'static str),
 }
@@ -39,6 +44,7 @@ impl Sample {
             Sample::Constant(_) | Sample::Hidden(_) => Vec::new(),
             Sample::Tuple(parts)
             | Sample::Construct(_, parts)
+            | Sample::Call(_, parts)
             | Sample::Iarray(parts)
             | Sample::Array(parts) => parts.iter().collect(),
             Sample::Table { cases, otherwise } => {

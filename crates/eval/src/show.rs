@@ -1,17 +1,29 @@
 //! Samples in source syntax.
 
+mod calls;
+
 use refrain_diagnostics::deep;
-use refrain_ir::{Constant, ConstructorId, MAX_INT, MIN_INT, Program, VarId};
+use refrain_ir::{Constant, ConstructorId, DefId, MAX_INT, MIN_INT, Program, VarId};
 
 use crate::{Sample, text};
 
 pub fn show(program: &Program, sample: &Sample) -> String {
-    Printer { program }.at(Level::Function, sample)
+    Printer::new(program, None).at(Level::Function, sample)
 }
 
 /// As [`show`], in parentheses if an argument needs them.
 pub fn show_argument(program: &Program, sample: &Sample) -> String {
-    Printer { program }.at(Level::Atom, sample)
+    Printer::new(program, None).at(Level::Atom, sample)
+}
+
+/// As [`show`], with the names that functions have at the end of the file that runs `place`.
+pub fn show_in(program: &Program, place: DefId, sample: &Sample) -> String {
+    Printer::new(program, Some(place)).at(Level::Function, sample)
+}
+
+/// As [`show_in`], in parentheses if an argument needs them.
+pub fn show_argument_in(program: &Program, place: DefId, sample: &Sample) -> String {
+    Printer::new(program, Some(place)).at(Level::Atom, sample)
 }
 
 /// A constructor with these words for its fields, which need no more parentheses.
@@ -41,9 +53,15 @@ enum Level {
 
 struct Printer<'a> {
     program: &'a Program,
+    place: Option<DefId>,
+    is_pattern: bool,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(program: &'a Program, place: Option<DefId>) -> Self {
+        Printer { program, place, is_pattern: false }
+    }
+
     fn at(&self, needed: Level, sample: &Sample) -> String {
         let (level, shown) = deep(|| self.bare(sample));
         if level < needed { format!("({shown})") } else { shown }
@@ -57,11 +75,16 @@ impl Printer<'_> {
     fn bare(&self, sample: &Sample) -> (Level, String) {
         let atom = match sample {
             Sample::Constant(constant) => {
-                let shown = show_constant(constant);
+                let shown = match constant {
+                    // There `min_int` would be a variable.
+                    Constant::Int(n) if self.is_pattern => n.to_string(),
+                    _ => show_constant(constant),
+                };
                 let signed = shown.starts_with('-');
                 return (if signed { Level::Application } else { Level::Atom }, shown);
             }
             Sample::Construct(constructor, fields) => return self.data(*constructor, fields),
+            Sample::Call(maker, args) => return self.made(maker, args),
             Sample::Table { cases, otherwise } => {
                 return (Level::Function, self.table(cases, otherwise.as_deref()));
             }
@@ -114,12 +137,27 @@ impl Printer<'_> {
             ([], Some(result)) => format!("fun _ -> {}", self.at(Level::Function, result)),
             _ => {
                 let operand = |sample| self.at(Level::Application, sample);
-                let arms = (cases.iter().map(|(argument, result)| (operand(argument), result)))
+                let arms = (cases.iter().map(|(argument, result)| (self.case(argument), result)))
                     .chain(otherwise.map(|result| ("_".into(), result)))
                     .map(|(pattern, result)| format!("{pattern} -> {}", operand(result)));
                 format!("function {}", arms.collect::<Vec<_>>().join(" | "))
             }
         }
+    }
+
+    fn case(&self, argument: &Sample) -> String {
+        if has_pattern(argument) {
+            return Printer { is_pattern: true, ..*self }.at(Level::Application, argument);
+        }
+        format!("arg when compare arg {} = 0", self.at(Level::Atom, argument))
+    }
+}
+
+fn has_pattern(sample: &Sample) -> bool {
+    match sample {
+        Sample::Call(..) => false,
+        Sample::Constant(Constant::Float(bits)) => f64::from_bits(*bits).is_finite(),
+        _ => sample.parts().into_iter().all(|part| deep(|| has_pattern(part))),
     }
 }
 

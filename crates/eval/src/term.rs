@@ -106,6 +106,8 @@ pub enum MonitorOp {
     BuiltBy(ConstructorId),
     /// The elements of an array, as a list.
     Elements,
+    /// Takes a blame. If it is an input's: what went into values of this type, for this parameter.
+    Supplied(DeclId, u32),
     /// Takes a mutable block and the checker of later writes to this field, or to any element.
     Watch(u32),
     /// Takes a mutable block, and a checker to give if this field has none.

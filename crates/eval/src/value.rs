@@ -60,6 +60,8 @@ pub enum Stop {
     OutOfSteps,
     OutOfMemory,
     Io(std::io::Error),
+    /// A replay needed input, a file or the environment.
+    Outside,
     /// It needed a value that is only declared here.
     Missing(refrain_diagnostics::Span),
     /// It reached broken code, or a replay cannot tell what a real run would do.
@@ -229,8 +231,8 @@ impl Block {
     }
 
     /// Lets go of every inner block, and hands over those that nothing else holds.
-    fn release(&mut self, orphans: &mut SmallVec<[Rc<Block>; 8]>) {
-        let fields = self.fields.get_mut();
+    fn release(&self, orphans: &mut SmallVec<[Rc<Block>; 8]>) {
+        let mut fields = self.fields.borrow_mut();
         while let Some(field) = fields.pop() {
             if let Value::Block(block) = field
                 && Rc::strong_count(&block) == 1
@@ -249,10 +251,8 @@ impl Drop for Block {
         }
         let mut orphans = SmallVec::new();
         self.release(&mut orphans);
-        while let Some(mut orphan) = orphans.pop() {
-            if let Some(block) = Rc::get_mut(&mut orphan) {
-                block.release(&mut orphans);
-            }
+        while let Some(orphan) = orphans.pop() {
+            orphan.release(&mut orphans);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A whole program: the arenas, and the top-level definitions in the order that they run.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 use std::sync::Arc;
 
 use la_arena::{Arena, Idx};
 use refrain_diagnostics::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::{
@@ -110,6 +110,10 @@ pub struct Program {
     /// The definitions that run, each file's after those of the files that it uses. The body of a
     /// functor and a signature are only checked.
     pub run_order: Vec<DefId>,
+    /// The module of each of the project's files, and its stretch of `run_order`.
+    pub units: Vec<(SmolStr, Range<usize>)>,
+    /// The datatypes that can be matched, but not built.
+    pub private: FxHashSet<DeclId>,
     /// See [`Program::lemmas_in_scope`].
     pub lemma_scopes: FxHashMap<DefId, Arc<[VarId]>>,
 }
@@ -119,7 +123,8 @@ impl Default for Program {
     fn default() -> Program {
         let mut arenas = Arenas::default();
         let builtins = Builtins::declare(&mut arenas);
-        Program { arenas, builtins, run_order: Vec::new(), lemma_scopes: FxHashMap::default() }
+        let (run_order, units, private, lemma_scopes) = Default::default();
+        Program { arenas, builtins, run_order, units, private, lemma_scopes }
     }
 }
 
@@ -129,7 +134,25 @@ impl Program {
         std::iter::successors(Some(id), |&id| self[id].original).last().unwrap_or(id)
     }
 
+    /// The module of the project's file that runs a definition, and all that this file runs.
+    pub fn unit_of(&self, id: DefId) -> Option<(&str, &[DefId])> {
+        let units = self.units.iter();
+        let mut units = units.map(|(name, range)| (name.as_str(), &self.run_order[range.clone()]));
+        units.find(|(_, definitions)| definitions.contains(&id))
+    }
+
     pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
         self.arenas.definitions.iter()
     }
+}
+
+/// The modules in a name, each with its dot, and the rest, which may be an operator like `+.`.
+pub fn split_path(name: &str) -> (&str, &str) {
+    let mut own = name;
+    while own.starts_with(char::is_uppercase)
+        && let Some((_, rest)) = own.split_once('.')
+    {
+        own = rest;
+    }
+    name.split_at(name.len() - own.len())
 }

@@ -1,6 +1,7 @@
 //! Checks one-line mutants of the examples: `cargo bench --bench mutants [-- FOLDERS]`.
 //!
 //! A mutant that is not refuted is listed, so that a reader can judge whether it breaks anything.
+//! An unproved one is also tested at length: if that refutes it, the check has missed a real fault.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -41,6 +42,8 @@ const SLIPS: [(&str, &str); 22] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Answer {
     Refuted,
+    /// Unproved, though a longer search finds a counterexample.
+    Missed,
     Unproved,
     Proved,
 }
@@ -66,6 +69,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         for (line, mutant) in mutants(&fs::read_to_string(&file)?) {
             fs::write(&copy, &mutant)?;
             let (Some(answer), milliseconds) = check(&checked)? else { continue };
+            let is_missed = answer == Answer::Unproved && fails_tests(&checked)?;
+            let answer = if is_missed { Answer::Missed } else { answer };
             let text = mutant.lines().nth(line).unwrap_or_default().trim();
             let place = format!("{}:{}: {text}", file.display(), line + 1);
             if answer != Answer::Refuted {
@@ -79,6 +84,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (slowest, place) = times.last().ok_or("no proved program has a mutant")?;
     println!("\n{} mutants: median {:.0} ms", times.len(), times[times.len() / 2].0);
     println!("Slowest: {slowest:.0} ms, {place}");
+    let [refuted, missed] =
+        [Answer::Refuted, Answer::Missed].map(|it| counts.get(&it).copied().unwrap_or_default());
+    println!(
+        "Refuted: {refuted} of the {} that are known to break a specification",
+        refuted + missed
+    );
     for (answer, count) in counts {
         println!("{answer:?}: {count} ({:.0}%)", 100.0 * count as f64 / times.len() as f64);
     }
@@ -131,4 +142,12 @@ fn check(path: &Path) -> Result<(Option<Answer>, f64), Box<dyn Error>> {
         _ => None,
     });
     Ok((answers.min().unwrap_or(Some(Answer::Proved)), milliseconds))
+}
+
+fn fails_tests(path: &Path) -> Result<bool, Box<dyn Error>> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
+    command.args(["test", "--json", "--no-cache", "--no-save", "--seed", "1", "--cases", "20000"]);
+    let report: Value = serde_json::from_slice(&command.arg(path).output()?.stdout)?;
+    let diagnostics = report["diagnostics"].as_array().ok_or("a report lists diagnostics")?;
+    Ok(diagnostics.iter().any(|found| found["kind"] == "refuted"))
 }

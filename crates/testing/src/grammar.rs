@@ -1,12 +1,14 @@
 //! The values of some shapes, as a finite grammar: each type has a few ways to build one.
 
+use std::sync::Arc;
+
 use refrain_diagnostics::deep;
-use refrain_eval::Sample;
+use refrain_eval::{Gives, Maker, Sample};
 use refrain_ir::{ConstructorId, DeclId, DeclKind, Program, Scalar, Shape, ShapeId, TypeVarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::order::constructor_size;
-use crate::scalars;
+use crate::{interface, scalars};
 
 /// A type that recurs at ever larger arguments is unrolled this far, and no further.
 const MAX_TYPES: usize = 400;
@@ -35,6 +37,7 @@ pub enum Head {
     Iarray,
     Array,
     Table,
+    Call(Arc<Maker>),
 }
 
 /// One way to build a value from parts.
@@ -59,6 +62,7 @@ impl Rule {
             Head::Construct(constructor) => Sample::Construct(*constructor, parts),
             Head::Iarray => Sample::Iarray(parts),
             Head::Array => Sample::Array(parts),
+            Head::Call(maker) => Sample::Call(maker.clone(), parts),
             Head::Table => {
                 let otherwise = parts.pop().map(Box::new);
                 let mut seen = FxHashSet::default();
@@ -103,8 +107,9 @@ impl Grammar {
             grammar.rules[ty] = rules;
         }
         for ty in 0..grammar.rules.len() {
-            // A table cannot tell functions apart, so one that takes them is constant.
-            if matches!(grammar.forms[ty], Form::Arrow(from, _) if grammar.holds_function(from)) {
+            // No case of a table matches a function or a mutable value, so such a table is constant.
+            if matches!(grammar.forms[ty], Form::Arrow(from, _) if grammar.has_identity(program, from))
+            {
                 grammar.rules[ty].truncate(1);
             }
         }
@@ -150,10 +155,15 @@ impl Grammar {
         }
     }
 
-    fn holds_function(&self, ty: Ty) -> bool {
+    fn has_identity(&self, program: &Program, ty: Ty) -> bool {
+        let is_mutable = |rule: &Rule| match &rule.head {
+            Head::Construct(id) => program[*id].fields.iter().any(|field| field.mutable),
+            Head::Call(maker) => matches!(maker.gives, Gives::Argument(_)),
+            head => *head == Head::Array,
+        };
         let (mut seen, mut pending) = (FxHashSet::default(), vec![ty]);
         while let Some(ty) = pending.pop() {
-            if matches!(self.forms[ty], Form::Arrow(..)) {
+            if matches!(self.forms[ty], Form::Arrow(..)) || self.rules[ty].iter().any(is_mutable) {
                 return true;
             }
             let parts = self.rules[ty].iter().flat_map(|rule| &rule.parts);
@@ -224,7 +234,42 @@ impl Types<'_> {
                 (0..=MAX_CASES).map(table).collect()
             }
             Form::Named(..) if ty >= MAX_TYPES => Vec::new(),
+            Form::Named(decl, _) if interface::is_abstract(self.program, decl) => {
+                let makers = interface::makers(self.program, decl).into_iter();
+                makers.filter_map(|maker| self.call_rule(maker, ty)).collect()
+            }
             Form::Named(decl, arguments) => self.named_rules(decl, &arguments),
+        }
+    }
+
+    /// `None` if it makes the type only with other arguments.
+    fn call_rule(&mut self, maker: Maker, ty: Ty) -> Option<Rule> {
+        let (parameters, made) = maker.shapes(self.program)?;
+        let mut arguments = Vec::new();
+        self.fits(made, ty, &mut arguments).then(|| Rule {
+            head: Head::Call(Arc::new(maker)),
+            parts: self.instantiate(parameters.into_iter(), &arguments),
+            cost: 1,
+        })
+    }
+
+    /// Whether a type is an instance of a shape. Adds what its variables stand for to `arguments`.
+    fn fits(&self, shape: ShapeId, ty: Ty, arguments: &mut Vec<(TypeVarId, Ty)>) -> bool {
+        let mut all = |shapes: &[ShapeId], types: &[Ty]| {
+            let mut pairs = shapes.iter().zip(types);
+            shapes.len() == types.len()
+                && pairs.all(|(&shape, &ty)| deep(|| self.fits(shape, ty, arguments)))
+        };
+        match (&self.program[shape], &self.forms[ty]) {
+            (Shape::Scalar(a), Form::Scalar(b)) => a == b,
+            (Shape::Tuple(shapes), Form::Tuple(types)) => all(shapes, types),
+            (Shape::Named(a, shapes), Form::Named(b, types)) => a == b && all(shapes, types),
+            (Shape::Arrow(_, a, b), Form::Arrow(from, to)) => all(&[*a, *b], &[*from, *to]),
+            (Shape::Var(var), _) => {
+                arguments.push((*var, ty));
+                arguments.iter().all(|other| other.0 != *var || other.1 == ty)
+            }
+            _ => false,
         }
     }
 

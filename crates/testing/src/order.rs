@@ -1,9 +1,10 @@
 //! What it means for one input to be smaller than another.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint, Sign};
-use refrain_eval::Sample;
+use refrain_eval::{Maker, Sample};
 use refrain_ir::{Constant, ConstructorId, DeclKind, Program};
 
 use crate::tree::preorder;
@@ -15,7 +16,7 @@ pub fn compare(program: &Program, a: &[Sample], b: &[Sample]) -> Ordering {
     by_size.then_with(|| preorder(a).map(rank).cmp(preorder(b).map(rank)))
 }
 
-/// Counts variant constructors (`[]` too), array elements, string bytes and table cases.
+/// Counts variant constructors (`[]` too), calls, array elements, string bytes and table cases.
 pub fn size(program: &Program, sample: &Sample) -> usize {
     total_size(program, std::slice::from_ref(sample))
 }
@@ -27,6 +28,7 @@ fn total_size(program: &Program, samples: &[Sample]) -> usize {
         Sample::Construct(constructor, _) => constructor_size(program, *constructor),
         Sample::Iarray(elements) | Sample::Array(elements) => elements.len(),
         Sample::Table { cases, .. } => cases.len(),
+        Sample::Call(..) => 1,
     };
     preorder(samples).map(own_size).sum()
 }
@@ -47,6 +49,8 @@ enum Rank {
     Constructor(usize, ConstructorId),
     /// The number of cases, and whether it raises on other arguments.
     Table(usize, bool),
+    /// The number of arguments comes first.
+    Call(usize, Arc<Maker>),
 }
 
 fn rank(program: &Program, node: &Sample) -> Rank {
@@ -66,6 +70,7 @@ fn rank(program: &Program, node: &Sample) -> Rank {
             Constant::String(bytes) => Rank::Text(bytes.len(), bytes.iter().map(letter).collect()),
         },
         Sample::Tuple(_) | Sample::Hidden(_) => Rank::Only,
+        Sample::Call(maker, args) => Rank::Call(args.len(), maker.clone()),
         Sample::Construct(id, _) => Rank::Constructor(program[*id].tag, *id),
         Sample::Iarray(elements) | Sample::Array(elements) => Rank::Index(elements.len()),
         Sample::Table { cases, otherwise } => Rank::Table(cases.len(), otherwise.is_none()),

@@ -32,6 +32,7 @@ pub fn rule_of(grammar: &Grammar, ty: Ty, sample: &Sample) -> Option<usize> {
     grammar.rules[ty].iter().position(|rule| match (&rule.head, sample) {
         (Head::Leaf(leaf), _) => leaf == sample,
         (Head::Tuple, Sample::Tuple(_)) => true,
+        (Head::Call(own), Sample::Call(maker, _)) => own == maker,
         (Head::Construct(own), Sample::Construct(constructor, _)) => own == constructor,
         _ => false,
     })

@@ -305,11 +305,17 @@ impl Lowering<'_> {
                 let watch = Term::monitor(MonitorOp::Watch(0), [value.into(), element.into()]);
                 Term::sequence([self.check_elements(element, [blame, value]), watch], value.into())
             }
+            DeclKind::Sealed(_) => {
+                let check = |(index, &(_, element)): (u32, &(TypeVarId, Name))| {
+                    let items = Term::monitor(MonitorOp::Supplied(decl, index), [blame.into()]);
+                    self.check_list(element, blame, items)
+                };
+                Term::sequence((0..).zip(&parameters).map(check), value.into())
+            }
             DeclKind::Variant(_)
             | DeclKind::Record(_)
             | DeclKind::Exception
-            | DeclKind::Abstract
-            | DeclKind::Sealed(_) => {
+            | DeclKind::Abstract => {
                 declared.constructors().iter().fold(value.into(), |others, &constructor| {
                     let Some(checked) = self.check_fields(constructor, context, [blame, value])
                     else {
@@ -329,7 +335,10 @@ impl Lowering<'_> {
 
     /// The checked elements of an array, as a list.
     fn check_elements(&mut self, element: Name, [blame, value]: [Name; 2]) -> Term {
-        let items = Term::monitor(MonitorOp::Elements, [value.into()]);
+        self.check_list(element, blame, Term::monitor(MonitorOp::Elements, [value.into()]))
+    }
+
+    fn check_list(&mut self, element: Name, blame: Name, items: Term) -> Term {
         let list = self.global_checker(self.program.builtins.list, Depth::Parameters);
         list.apply([element.into(), blame.into(), items])
     }

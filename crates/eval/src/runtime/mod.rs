@@ -2,6 +2,7 @@
 
 mod at_hand;
 mod compare;
+mod cycles;
 mod format;
 mod hash;
 mod monitor;
@@ -17,6 +18,7 @@ use refrain_ir::{BasicOp, ConstructorId, Primitive, Program, RaiseOp};
 use crate::blame::Blames;
 use crate::term::Operation;
 use crate::value::{Kind, Step, Stop, Value};
+use cycles::Written;
 use monitor::Monitor;
 pub use world::{STDERR, World};
 
@@ -32,6 +34,7 @@ pub struct Runtime<'a> {
     /// Absent in a replay, which drops output and has no input.
     pub world: Option<World<'a>>,
     pub monitor: Monitor,
+    written: Written,
 }
 
 impl<'a> Runtime<'a> {
@@ -41,8 +44,8 @@ impl<'a> Runtime<'a> {
         blames: &'a Blames,
         steps: u64,
     ) -> Runtime<'a> {
-        let monitor = Monitor::default();
-        Runtime { program, sources, blames, steps_left: steps, stamps: 0, world: None, monitor }
+        let (stamps, world, monitor, written) = Default::default();
+        Runtime { program, sources, blames, steps_left: steps, stamps, world, monitor, written }
     }
 
     pub fn running(
@@ -92,7 +95,7 @@ impl<'a> Runtime<'a> {
             Operation::Primitive(Primitive::Iarray(op)) => self.iarray(op, args),
             Operation::Primitive(Primitive::String(op)) => self.string(op, args),
             Operation::Primitive(Primitive::Opaque(op)) => self.opaque(op, args),
-            Operation::SetField(index) => first.set_field(index as usize, second.clone()),
+            Operation::SetField(index) => self.write(first, index as usize, second),
             Operation::NewStamp => {
                 self.stamps += 1;
                 Ok(Value::Int(self.stamps))
@@ -101,6 +104,14 @@ impl<'a> Runtime<'a> {
             Operation::Missing(value) => Err(Stop::Missing(self.program[value].span)),
             Operation::Monitor(op) => self.monitoring(op, args),
         }
+    }
+
+    #[inline]
+    fn write(&mut self, target: &Value, index: usize, value: &Value) -> Step {
+        if self.is_replay() && matches!(value, Value::Block(_)) {
+            self.written.note(target);
+        }
+        target.set_field(index, value.clone())
     }
 
     fn basic(&self, op: BasicOp, first: &Value, second: &Value) -> Step {

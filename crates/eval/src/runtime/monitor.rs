@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use refrain_ir::{ExprId, VarId};
+use refrain_ir::{DeclId, ExprId, VarId};
 use rustc_hash::FxHashMap;
 
 use super::{Args, Runtime, located_exception};
@@ -44,6 +44,8 @@ pub struct Monitor {
     pub recorder: Recorder,
     pub wraps: Vec<Wrap>,
     pub lookups: Vec<Lookup>,
+    /// For each abstract type: the elements that inputs were given, by parameter, if all are known.
+    pub elements: FxHashMap<DeclId, Option<Vec<(usize, Value)>>>,
     /// The exception of the last `assume_` that failed, and why it did.
     pub assumption: Option<(Value, Failure)>,
 }
@@ -105,6 +107,7 @@ impl Runtime<'_> {
                 self.spend(a.block()?.len() as u64)?;
                 Ok(Value::list(&self.program.builtins, &a.fields()?))
             }
+            MonitorOp::Supplied(decl, parameter) => self.supplied(a, decl, parameter as usize),
             MonitorOp::Watch(field) => {
                 // An empty array can be shared between types, and cannot be written.
                 if self.is_replay() && a.block()?.len() > 0 {
@@ -123,6 +126,19 @@ impl Runtime<'_> {
                 None => Ok(Value::Unit),
             },
         }
+    }
+
+    /// An input whose elements are not known cannot be shown to have its type.
+    fn supplied(&mut self, blame: &Value, decl: DeclId, parameter: usize) -> Step {
+        let is_input = matches!(self.blames.get(blame)?.fault, Fault::Input);
+        let items: Vec<Value> = match self.monitor.elements.get(&decl).filter(|_| is_input) {
+            Some(None) => return Err(self.fail(blame, &Value::Unit, None, &Value::Unit)?),
+            Some(Some(all)) => {
+                all.iter().filter(|it| it.0 == parameter).map(|it| it.1.clone()).collect()
+            }
+            None => Vec::new(),
+        };
+        Ok(Value::list(&self.program.builtins, &items))
     }
 
     /// A conjunct that is in doubt breaks no obligation, and vouches for no input.

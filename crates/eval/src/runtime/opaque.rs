@@ -21,14 +21,14 @@ impl Runtime<'_> {
         match op {
             Ref => Ok(Value::data(self.program.builtins.cell, [a.clone()])),
             Read => a.field(0),
-            Write => a.set_field(0, b.clone()),
+            Write => self.write(a, 0, b),
             Incr => a.set_field(0, Value::Int(self.int(IntOp::Add, a.field(0)?.int()?, 1)?)),
             Decr => a.set_field(0, Value::Int(self.int(IntOp::Sub, a.field(0)?.int()?, 1)?)),
 
             ArrayMake => Ok(sequence(Kind::Array, self.repeated(a, b.clone(), "Array.make")?)),
             ArrayLength => Ok(Value::Int(a.block()?.len() as i64)),
             ArrayGet => self.element(&a.fields()?, b).cloned(),
-            ArraySet => a.set_field(self.index(b, a.block()?.len())?, c.clone()),
+            ArraySet => self.write(a, self.index(b, a.block()?.len())?, c),
             ArraySub => Ok(sequence(Kind::Array, self.part(&a.fields()?, b, c, "Array.sub")?)),
             ArrayAppend => Ok(sequence(Kind::Array, self.joined(&[&a.fields()?, &b.fields()?])?)),
             // Reading the cell would leave its string on the stack, for the next write to copy.

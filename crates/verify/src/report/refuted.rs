@@ -2,7 +2,9 @@
 
 use indexmap::IndexMap;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Label as Hint, Span};
-use refrain_eval::{Observation, Sample, Subject, Violation, ViolationKind, show, show_argument};
+use refrain_eval::{
+    Observation, Sample, Subject, Violation, ViolationKind, show, show_argument_in, show_in,
+};
 use refrain_ir::{Constant, ExprId, Label, Node, Shape, Type, VarId};
 
 use super::{Reporter, clipped, clipped_to};
@@ -69,6 +71,9 @@ impl Reporter<'_> {
             }
             ViolationKind::Field => {
                 (INVARIANT, "breaks the invariant of its data".to_owned(), of_value("stores"))
+            }
+            ViolationKind::Assumption => {
+                (ASSERTION, "assumes something false".to_owned(), of_value("checks"))
             }
             ViolationKind::Prove => (ASSERTION, "asserts something false".to_owned(), None),
             ViolationKind::Invariant { on_entry } => super::loops::broken_invariant(*on_entry),
@@ -163,7 +168,7 @@ impl Reporter<'_> {
     }
 
     /// The call in source syntax. Adds the arguments to `values`, by name.
-    fn call(
+    pub(super) fn call(
         &self,
         function: VarId,
         args: &[Sample],
@@ -182,18 +187,20 @@ impl Reporter<'_> {
                 Label::Named(label) => (format!("~{label}:"), Some(label.to_string())),
                 Label::Optional(label) => (format!("?{label}:"), Some(label.to_string())),
             };
-            text += &format!(" {prefix}{}", show_argument(program, arg));
+            text += &format!(" {prefix}{}", show_argument_in(program, self.definition, arg));
             if *arg != Sample::Constant(Constant::Unit) {
                 let name = names.get(index).cloned().flatten().or(label);
-                values
-                    .insert(name.unwrap_or_else(|| format!("_{}", index + 1)), show(program, arg));
+                values.insert(
+                    name.unwrap_or_else(|| format!("_{}", index + 1)),
+                    show_in(program, self.definition, arg),
+                );
             }
         }
         text
     }
 
     /// From the function's own parameters, or else from the binders in its type.
-    fn parameter_names(&self, function: VarId) -> Vec<Option<String>> {
+    pub(super) fn parameter_names(&self, function: VarId) -> Vec<Option<String>> {
         let program = self.program;
         let name = |var: VarId| Some(program[var].name.to_string()).filter(|name| !name.is_empty());
         let arrow = |ty| match &program[ty] {
