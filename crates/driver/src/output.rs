@@ -95,10 +95,7 @@ pub fn to_summary(reports: &[Report]) -> String {
         n => Some(format!("{n} {word}")),
     };
     let tallies: Vec<String> = STATUSES.into_iter().filter_map(tally).collect();
-    let errors = |report: &Report| {
-        report.crashes.len() + report.diagnostics.iter().filter(|it| it.is_error()).count()
-    };
-    let mut line = counted(reports.iter().map(errors).sum(), "error");
+    let mut line = counted(reports.iter().map(Report::error_count).sum(), "error");
     let files: usize = reports.iter().map(|report| report.files.len()).sum();
     if files > 1 {
         line += &format!(" in {files} files");
@@ -110,7 +107,7 @@ pub fn to_summary(reports: &[Report]) -> String {
     line + "."
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     match count {
         0 => format!("No {noun}s"),
         1 => format!("1 {noun}"),

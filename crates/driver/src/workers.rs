@@ -9,6 +9,7 @@ use crate::{Error, Project};
 pub const STACK_SIZE: usize = 256 << 20;
 /// A thread is worth starting for a file of its own, or for this much of a larger one.
 const BYTES_PER_THREAD: usize = 1024;
+const MOST_THREADS: usize = 256;
 
 /// Runs `work` on up to `jobs` threads with large stacks, by default one for each core.
 pub fn with_workers<T: Send>(
@@ -18,8 +19,24 @@ pub fn with_workers<T: Send>(
 ) -> Result<T, Error> {
     let threads = match projects.iter().map(useful_threads).fold(0, usize::saturating_add) {
         0 | 1 => 1,
-        useful => jobs.or_else(|| available_parallelism().ok()).map_or(1, usize::from).min(useful),
+        useful => allowed_threads(jobs).min(useful),
     };
+    on_threads(threads, work)
+}
+
+/// As [`with_workers`], for work that may be long however short the text is.
+pub fn with_all_workers<T: Send>(
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Error> {
+    on_threads(allowed_threads(jobs).min(MOST_THREADS), work)
+}
+
+fn allowed_threads(jobs: Option<NonZeroUsize>) -> usize {
+    jobs.or_else(|| available_parallelism().ok()).map_or(1, usize::from)
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
     Ok(pool.map_err(Error::NoThreads)?.install(work))
 }

@@ -55,7 +55,7 @@ pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
         }
         (Stop::Missing(span), _) => errors::missing_code(sources, span),
         (Stop::OutOfMemory | Stop::OutOfSteps, _) => errors::OUT_OF_MEMORY.into(),
-        (Stop::Stuck | Stop::Failed(_) | Stop::Probed(_), _) => errors::STUCK.into(),
+        (Stop::Stuck | Stop::Outside | Stop::Failed(_) | Stop::Probed(_), _) => errors::STUCK.into(),
     };
     // If the error channel is closed too, the status is all that is left to tell.
     let _ = world.write(STDERR, (message + "\n").as_bytes()).and_then(|()| world.flush());

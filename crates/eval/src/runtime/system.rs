@@ -15,7 +15,7 @@ use crate::value::{Kind, Step, Stop, Value};
 impl<'a> Runtime<'a> {
     /// Every operation on anything outside the program asks for this first.
     pub(super) fn real_world(&mut self) -> Step<&mut World<'a>> {
-        self.world.as_mut().ok_or(Stop::Stuck)
+        self.world.as_mut().ok_or(Stop::Outside)
     }
 
     /// `Sys_error`, with the system's words and without Rust's addition to them.
