@@ -152,6 +152,12 @@ fn a_sum_is_gathered_on_the_right() {
 }
 
 #[test]
+fn a_product_is_gathered_on_the_right() {
+    let pair = |tape: &mut Tape| [(); 2].map(|()| integer(tape, 0..=1000));
+    assert_smallest(pair, |[a, b]| a * b >= 900, [1, 900]);
+}
+
+#[test]
 fn rows_are_joined_and_sorted() {
     let rows = |tape: &mut Tape| array(tape, ROWS, |it| array(it, ARRAY, |it| integer(it, WIDE)));
     let distinct =

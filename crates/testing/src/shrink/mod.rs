@@ -36,7 +36,7 @@ impl Budget {
     pub const QUICK: Budget =
         Budget { runs: 2_000, steps: u64::MAX, tokens: 6_000_000, escapes: false };
     pub const THOROUGH: Budget =
-        Budget { runs: 20_000, steps: 500_000_000, tokens: 30_000_000, escapes: true };
+        Budget { runs: 20_000, steps: 200_000_000, tokens: 30_000_000, escapes: true };
 
     /// A draw that finds no input has searched for one, so it counts as a run.
     fn charge<F>(&mut self, attempt: &Attempt<F>) {
@@ -108,8 +108,9 @@ impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
     /// Looks beyond an input that no single edit improves.
     fn escape(&mut self) -> bool {
         let layout = self.best.clone();
+        let double_edits = || numbers::trades(&layout).chain(spans::detours(&layout));
         self.lower_numbers_by_leaps()
-            || layout.spans.len() <= FEW_SPANS && self.keep_first(spans::detours(&layout)).is_some()
+            || layout.spans.len() <= FEW_SPANS && self.keep_first(double_edits()).is_some()
     }
 
     /// Keeps the first edit that gives a smaller failure, and says which it was.

@@ -128,8 +128,10 @@ impl<S: Subject> Shrinker<'_, '_, S> {
     }
 }
 
+/// The first of the group leads. It is the one whose target is meant, so it never wraps.
 fn shifted(layout: &Layout, group: &[Number], by: i128) -> Edited {
-    layout.with_values(group.iter().map(|n| (n.at, n.choice.value.saturating_add(by))))
+    let leader = (group[0].at, group[0].choice.value.saturating_add(by));
+    layout.with_values(group[1..].iter().map(|n| (n.at, wrapped(n.choice, by))).chain([leader]))
 }
 
 /// A sum that leaves the bounds comes back in at the other end, as an overflow would.
@@ -152,4 +154,17 @@ fn renumberings(layout: &Layout) -> Vec<Edited> {
     };
     let from = |start| mapped(&|value| place(value) - place(first) + start);
     vec![from(0), from(1), from(-1), mapped(&place), mapped(&i128::saturating_neg)]
+}
+
+/// One integer drops to 0 or 1, and a later one makes up for it: by their product, or at a bound.
+pub fn trades(layout: &Layout) -> impl Iterator<Item = Edited> {
+    layout.integers().filter(|n| n.choice.value != 0).flat_map(move |giver| {
+        let takers = layout.integers().filter(move |n| n.at > giver.at).take(PARTNERS);
+        takers.flat_map(move |Number { at, choice, .. }| {
+            let product = choice.value.saturating_mul(giver.choice.value);
+            let Choice { low, high, .. } = choice;
+            [(1, product), (0, high), (0, low), (1, high), (1, low)]
+                .map(|(given, taken)| layout.with_values([(giver.at, given), (at, taken)]))
+        })
+    })
 }

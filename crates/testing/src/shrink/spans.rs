@@ -185,8 +185,9 @@ fn swaps(layout: &Layout) -> Vec<Edited> {
 fn nudges(layout: &Layout) -> Vec<Edited> {
     let of = |Number { at, choice, .. }| {
         let n = choice.value;
-        let values = [n.saturating_add(1), n.saturating_sub(1), !n, choice.low, choice.high];
-        values.map(|value| layout.with_values([(at, value)]))
+        let near = [n.saturating_add(1), n.saturating_sub(1), !n, n.saturating_mul(2)];
+        let values = near.into_iter().chain([choice.low, choice.high]);
+        values.map(move |value| layout.with_values([(at, value)]))
     };
     layout.integers().flat_map(of).collect()
 }
