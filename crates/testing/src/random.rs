@@ -65,6 +65,7 @@ impl Random {
             size,
             mood: moods[rng.usize(..moods.len())],
             left_out: if rng.bool() { rng.u64(..) } else { 0 },
+            truths: [0, 1, 4, 4, 4, 4, 7, 8][rng.usize(..8)],
             is_full: rng.u8(..4) == 0,
             is_balanced: rng.u8(..3) == 0,
             nodes_left: FEWEST_NODES + NODES_PER_SIZE * size,
@@ -101,6 +102,8 @@ pub struct Draw<'a> {
     mood: Mood,
     /// Picks constructors that this input does without: one that absorbs others can hide any bug.
     left_out: u64,
+    /// How many booleans in eight are true.
+    truths: u8,
     /// Whether each part is as large as it may be, which gives lists of equal lengths.
     is_full: bool,
     is_balanced: bool,
@@ -215,7 +218,7 @@ impl<'a> Draw<'a> {
         }
         match scalar {
             Scalar::Unit => Constant::Unit,
-            Scalar::Bool => Constant::Bool(self.rng.bool()),
+            Scalar::Bool => Constant::Bool(self.rng.u8(..8) < self.truths),
             Scalar::Int => Constant::Int(self.integer()),
             Scalar::Bigint => {
                 let is_huge = self.mood == Mood::Wide && self.rng.u8(..8) == 0;
