@@ -16,11 +16,17 @@ impl Reader<'_> {
 
     /// The comment beside the declaration of a name. An empty span stands for its file.
     pub fn own_doc(&self, name: Span) -> Option<String> {
-        let comments = Comments { reader: self, file: name.file, tokens: &self.tokens(name.file) };
-        if name.end == 0 {
-            return comments.markdown(0).filter(|_| !comments.leads(0));
+        let code = if name.end == 0 { name } else { self.declaration(name)?.documented_span()? };
+        self.comment(code).map(|text| to_markdown(&text))
+    }
+
+    /// The plain text of the doc comment beside some code. An empty span stands for its file.
+    pub fn comment(&self, code: Span) -> Option<String> {
+        let comments = Comments { reader: self, file: code.file, tokens: &self.tokens(code.file) };
+        if code.end == 0 {
+            return comments.prose(0).filter(|_| !comments.leads(0));
         }
-        comments.of(self.declaration(name)?.documented_span()?)
+        comments.of(code)
     }
 }
 
@@ -41,7 +47,7 @@ impl Comments<'_> {
             it.start >= code.end && !matches!(it.token, Token::Semicolon | Token::LastSemicolon)
         });
         let trailing = trailing.map(|at| before.len() + at).filter(|&at| self.trails(at));
-        leading.into_iter().chain(trailing).find_map(|at| self.markdown(at))
+        leading.into_iter().chain(trailing).find_map(|at| self.prose(at))
     }
 
     /// How many line breaks come between a token and the next.
@@ -67,22 +73,25 @@ impl Comments<'_> {
     }
 
     /// The text of a token, if it is a doc comment and no heading.
-    fn markdown(&self, at: usize) -> Option<String> {
+    fn prose(&self, at: usize) -> Option<String> {
         let comment = self.reader.text(span_of(self.file, *self.tokens.get(at)?));
         let text = comment.strip_prefix("(**")?.strip_suffix("*)")?;
         let is_prose = !text.starts_with('*') && !text.trim_start().starts_with("{1 ");
-        Some(to_markdown(text)).filter(|text| is_prose && !text.is_empty())
+        Some(to_margin(text)).filter(|text| is_prose && !text.is_empty())
     }
 }
 
-/// Turns `[code]` and `{[ blocks ]}` into Markdown's, and keeps all else as plain text.
-fn to_markdown(comment: &str) -> String {
+fn to_margin(comment: &str) -> String {
     let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let later_lines = comment.lines().skip(1).filter(|line| !line.trim().is_empty());
     let indent = later_lines.map(indent_of).min().unwrap_or(0);
     let lines: Vec<&str> = comment.lines().map(|it| &it[indent.min(indent_of(it))..]).collect();
-    let text = lines.join("\n");
-    let (mut markdown, mut rest) = (String::new(), text.trim());
+    lines.join("\n").trim().to_owned()
+}
+
+/// Turns `[code]` and `{[ blocks ]}` into Markdown's, and keeps all else as plain text.
+fn to_markdown(text: &str) -> String {
+    let (mut markdown, mut rest) = (String::new(), text);
     while let Some(first) = rest.chars().next() {
         if let Some((block, after)) = rest.strip_prefix("{[").and_then(|it| it.split_once("]}")) {
             let fence = fence(block, 3);

@@ -16,7 +16,7 @@ mod rename;
 mod semantic_tokens;
 mod signature_help;
 mod symbols;
-mod tree;
+pub mod tree;
 mod value_type;
 
 use refrain_diagnostics::{FileId, Span};
@@ -26,6 +26,7 @@ pub use errors::Refusal;
 pub use goal::{Goal, HOLE, definition_at, goal};
 pub use hover::{Hover, hover};
 pub use navigation::{declaration, definition};
+pub use reader::Reader;
 pub use references::{Reference, highlights, references};
 pub use rename::{Edit, apply, prepare_rename, rename};
 pub use semantic_tokens::{SemanticToken, semantic_tokens};

@@ -113,6 +113,12 @@ impl Reader<'_> {
         Some(printer.found)
     }
 
+    /// As the binding itself has it, whatever a signature says of it.
+    pub fn binding_type(&self, binding: &Binding, shape: ShapeId) -> Option<ValueType> {
+        let mut printer = Printer::new(self, Some(shape), Binders::WhereNeeded);
+        printer.binding(binding).map(|()| printer.found)
+    }
+
     pub fn inferred_type(&self, shape: Option<ShapeId>) -> Option<ValueType> {
         let mut printer = Printer::new(self, shape, Binders::WhereNeeded);
         printer.inferred(&[]).map(|()| printer.found)

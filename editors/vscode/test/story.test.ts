@@ -5,7 +5,8 @@ import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import type { Locator } from "playwright-core";
-import { REFRAIN, Workbench } from "./workbench";
+import { REFRAIN } from "./tools";
+import { Workbench } from "./workbench";
 
 const code = new Workbench();
 before(() => code.start());

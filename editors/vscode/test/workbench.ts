@@ -7,14 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
-
-function onPath(program: string): string {
-  return execFileSync("which", [program], { encoding: "utf8" }).trim();
-}
-
-/** Extensions get the PATH of a login shell, and not ours. */
-export const REFRAIN = onPath("refrain");
+import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
+import { launchChromium, REFRAIN } from "./tools";
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -56,10 +50,7 @@ export class Workbench {
     this.writeSettings("User", SETTINGS);
     this.useProgram(REFRAIN);
     const address = await this.startServer();
-    this.browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
-      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-    });
+    this.browser = await launchChromium();
     this.page = await this.browser.newPage({ viewport: { width: 1200, height: 660 }, deviceScaleFactor: 1.5 });
     this.page.setDefaultTimeout(30_000);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.files)}`);

@@ -13,7 +13,7 @@ use crate::names::Namespace;
 pub use record::{Notes, Recorder};
 
 /// Where a name leads in the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Value(VarId),
     Constructor(ConstructorId),
@@ -47,6 +47,8 @@ pub struct Item {
     pub shape: Option<ShapeId>,
     /// For a structure, its position among the index's modules.
     module: Option<usize>,
+    /// The same for a structure, a signature, or the result of a functor.
+    contents: Option<usize>,
 }
 
 /// Two declarations that must have one name, such as a `val` and the `let` that implements it.
@@ -160,6 +162,17 @@ impl Index {
     /// The names of the modules that are files, whether or not the program names them.
     pub fn file_modules(&self) -> &[SmolStr] {
         &self.file_modules
+    }
+
+    /// What clients see of the module whose last file this is.
+    pub fn exports(&self, file: FileId) -> Option<&[Item]> {
+        let start = Some(Span::new(file, 0..0));
+        self.contents(self.files.iter().find(|module| module.declaration == start)?)
+    }
+
+    /// What a module or a module type holds, or a functor gives, in the order that it was bound.
+    pub fn contents(&self, module: &Item) -> Option<&[Item]> {
+        Some(&self.modules[module.contents?])
     }
 
     /// The smallest expression that holds an offset or ends at it.

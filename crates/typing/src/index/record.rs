@@ -77,12 +77,10 @@ fn describe(program: &Program, entry: &Entry) -> (Option<Span>, Meaning, Option<
 impl Recorder {
     fn item(&mut self, program: &Program, named: &Named) -> Item {
         let (span, meaning, shape) = describe(program, &named.entry);
-        let module = match &named.entry {
-            Entry::Module(table) => Some(self.module(program, table)),
-            _ => None,
-        };
+        let contents = named.entry.contents().map(|table| self.module(program, table));
+        let module = contents.filter(|_| matches!(named.entry, Entry::Module(_)));
         let ((namespace, name), declaration) = (named.key.clone(), named.declared.or(span));
-        Item { name, namespace, declaration, meaning, shape, module }
+        Item { name, namespace, declaration, meaning, shape, module, contents }
     }
 
     fn module(&mut self, program: &Program, table: &Arc<Table>) -> usize {
