@@ -28,12 +28,12 @@ impl Context<'_> {
         let (pattern, body) = (program[last.pattern].span, program[last.body].span);
         let is_one_line = !self.text(whole).contains('\n');
         let gap = if is_one_line { " ".into() } else { format!("\n{}", self.margin(pattern)) };
-        let mut text: String = missing.iter().map(|it| format!("{gap}| {it} -> {HOLE}")).collect();
+        let text: String = missing.iter().map(|it| format!("{gap}| {it} -> {HOLE}")).collect();
         if ends_in_cases(program, last.body) {
             edits.push(self.edit(start_of(body), "("));
-            text.insert(0, ')');
+            edits.push(self.edit(end_of(body), ")"));
         }
-        edits.push(self.edit(end_of(body), text));
+        edits.push(self.edit(self.after_comment(body), text));
 
         let trial = self.trial(&edits, None)?;
         let after = Context { analysis: &trial.after, ..self };

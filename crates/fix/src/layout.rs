@@ -1,6 +1,7 @@
 //! Making new text fit the text around it.
 
 use refrain_diagnostics::Span;
+use refrain_syntax::{Token, tokens};
 
 use crate::{Context, Edit};
 
@@ -68,6 +69,24 @@ impl<'a> Context<'a> {
 
     pub(crate) fn starts_line(self, span: Span) -> bool {
         self.lead(span).trim().is_empty()
+    }
+
+    /// The start of an item, or of the comment on the lines just above it.
+    pub(crate) fn above_comment(self, item: Span) -> Span {
+        let before = self.text(Span { start: 0, end: item.start, ..item });
+        let is_adjacent = before[before.trim_end().len()..].matches('\n').count() == 1;
+        let comment = tokens(before).pop().filter(|it| is_adjacent && it.token == Token::Comment);
+        let opening = comment.map(|it| Span { start: it.start, end: it.start, ..item });
+        opening.filter(|&it| self.starts_line(it)).unwrap_or(start_of(item))
+    }
+
+    /// The end of some code, or of the comment that follows it on its line.
+    pub(crate) fn after_comment(self, code: Span) -> Span {
+        let rest = &self.analysis.sources[code.file].text[code.end as usize..];
+        let is_on_line = |start: u32| !rest[..start as usize].contains('\n');
+        let next = tokens(rest).into_iter().next();
+        let comment = next.filter(|it| it.token == Token::Comment && is_on_line(it.start));
+        end_of(Span { end: code.end + comment.map_or(0, |it| it.end), ..code })
     }
 
     /// Whether the last word or sign before a span is one of these.

@@ -71,14 +71,4 @@ impl Context<'_> {
             Fix::new(FixKind::Proof, "Write out the proof by induction".into(), edits, None)
         })
     }
-
-    /// The start of an item, or of the comment on the lines just above it.
-    fn above_comment(self, item: Span) -> Span {
-        let before = self.text(Span { start: 0, end: item.start, ..item });
-        let is_adjacent = before[before.trim_end().len()..].matches('\n').count() == 1;
-        let opening =
-            before.rfind("(*").filter(|_| is_adjacent && before.trim_end().ends_with("*)"));
-        let comment = opening.map(|at| Span::new(item.file, at..at));
-        comment.filter(|&it| self.starts_line(it)).unwrap_or(start_of(item))
-    }
 }

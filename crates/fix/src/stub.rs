@@ -7,7 +7,7 @@ use refrain_syntax::ast::{
     PatternKind, Representation, Type, TypeDeclaration, TypeKind, ValueDeclaration,
 };
 
-use crate::layout::{end_of, hanging, is_word, start_of};
+use crate::layout::{hanging, is_word};
 use crate::outline::all_items;
 use crate::trial::error_count;
 use crate::{Context, Fix, FixKind, NewFile, touches};
@@ -86,9 +86,14 @@ impl<'a> Context<'a> {
             let (last, margin) = (structure.items.last()?, self.margin(first.span));
             let (types, values): (Vec<_>, Vec<_>) =
                 stubs.into_iter().partition(|stub| stub.is_type);
-            let front =
-                (start_of(first.span), hanging(&(joined(&types) + "\n\n"), margin) + margin);
-            let back = (end_of(last.span), hanging(&format!("\n\n{}", joined(&values)), margin));
+            let front = (
+                self.above_comment(first.span),
+                hanging(&(joined(&types) + "\n\n"), margin) + margin,
+            );
+            let back = (
+                self.after_comment(last.span),
+                hanging(&format!("\n\n{}", joined(&values)), margin),
+            );
             let wanted = [front, back].into_iter().filter(|(_, text)| !text.trim().is_empty());
             wanted.map(|(span, text)| self.edit(span, text)).collect()
         } else if let Some(span) = structure.span {
