@@ -92,9 +92,6 @@ impl Roles {
                 self.parameters.extend(name);
                 self.ghosts.extend(name.filter(|_| has(&parameter.modes, "ghost")));
             }
-            Node::Binding(binding) if is_lemma(binding) => {
-                self.erased.push(binding.function.body.span);
-            }
             Node::Binding(Binding { pattern, modes, function, .. })
                 if function.parameters.is_empty()
                     && (has(modes, "ghost") || is_erased(&function.body)) =>
@@ -131,14 +128,6 @@ fn has(modes: &[Name], mode: &str) -> bool {
 
 fn is_erased(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Keyword(Keyword::Ghost | Keyword::Prove, _))
-}
-
-/// A total function that gives only `()` and a fact does nothing that a run could show.
-fn is_lemma(binding: &Binding) -> bool {
-    let result = binding.function.result.as_ref().map(|ty| crate::declaration::arrows(ty).1);
-    let Some(TypeKind::Refined { payload, .. }) = result.map(|ty| &ty.kind) else { return false };
-    has(&binding.modes, "total")
-        && matches!(&payload.kind, TypeKind::Named(path, _) if path.name.text == "unit")
 }
 
 /// What a token is, as far as its spelling tells. Comments are left to the editor.

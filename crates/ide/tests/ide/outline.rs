@@ -64,7 +64,7 @@ fn what_is_erased_is_ghost() {
             ("let f x = prove_ (x = x + 0); x", "prove_ ( x = x + 0 )"),
             ("let f (x : {n : int | n > 0}) = x", "n > 0"),
             ("let f n = for[@invariant true] i = 0 to n do () done", "[@ invariant true ]"),
-            ("let (l @ total) (x : int) : {u : unit | true} = ()", "true ( )"),
+            ("let (l @ total) (x : int) : {u : unit | true} = ignore x", "true"),
             ("let p (x : int) : {u : unit | true} = print_int x", "true"),
             ("let f x = let g = ghost_ x in x", "g ghost_ x"),
             (
