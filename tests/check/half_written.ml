@@ -46,3 +46,14 @@ end
 
 (* expect: refuted with n = 0 *)
 let still_refuted (n : {n : int | n >= 0}) : {r : int | r > 0} = n
+
+(* expect: syntax *)
+let rec depth xs = match xs with [] -> 0 | _ :: rest -> 1 + )
+
+(* status: blocked *)
+let deeper xs = depth (0 :: xs)
+let (depth_grows @ total) (xs : int list) : {u : unit | deeper xs > depth xs} = ()
+let (deepest @ total) (xs : int list) = max (depth xs) (deeper xs)
+
+(* expect: mode *)
+let (larger @ total) a b = if depth [] = 0 then max a b else a

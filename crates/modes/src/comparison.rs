@@ -76,3 +76,12 @@ fn declarations(program: &Program, mut pending: Vec<ShapeId>) -> IndexSet<DeclId
     }
     found
 }
+
+/// Whether the type of the operands may be open only because they use a broken definition. That
+/// blocks the code in any case.
+pub(crate) fn has_lost_type(program: &Program, operands: &[ExprId]) -> bool {
+    let vars = operands.iter().flat_map(|&it| program.mentions(Node::Expr(it)).vars);
+    let named = vars.filter_map(|var| program[var].definition);
+    program.contents(program[operands[0]].shape).type_variable
+        && named.flat_map(|id| program.all_dependencies(id)).any(|id| program[id].broken)
+}

@@ -8,7 +8,7 @@ use refrain_ir::{
 
 use crate::Cause;
 use crate::check::{Checker, Region, Value};
-use crate::comparison::has_logical_meaning;
+use crate::comparison::{has_logical_meaning, has_lost_type};
 use crate::errors::{self, GhostUse};
 use crate::interface::{Interface, Place};
 use crate::pattern::taken;
@@ -281,7 +281,7 @@ impl Checker<'_> {
         let done = match (op.effect(), op) {
             (Effect::Partial(what), _) => self.effect(span, what),
             (Effect::Comparison, Primitive::Compare(op))
-                if !has_logical_meaning(program, op, args) =>
+                if !has_logical_meaning(program, op, args) && !has_lost_type(program, args) =>
             {
                 self.effect(span, "compares values of a type where comparison is not total")
             }
