@@ -60,6 +60,9 @@ pub fn find_open_project(file: &Path, buffers: &Buffers) -> Result<Project, Erro
     let mut project = std::mem::take(project);
     project.roots.extend(own.drain(..));
     let is_loose = project.manifests.is_empty();
+    let is_member =
+        if is_loose { is_source(file) } else { project.files().any(|it| it.path == file) };
+    project.stray = (!is_member && !is_manifest).then(|| file.to_owned());
     let open = buffers.keys().map(PathBuf::as_path);
     let open = open.filter(|it| is_loose && it.parent() == Some(folder) && is_source(it));
     for file in open.chain([file]).filter(|it| !it.ends_with(MANIFEST)) {

@@ -23,6 +23,8 @@ pub struct Project {
     pub(crate) trusted: Vec<String>,
     /// Its own and those of its dependencies, with their errors.
     pub(crate) manifests: Vec<(Source, Vec<Diagnostic>)>,
+    /// A file that is in it only because an editor asked about that very file.
+    pub(crate) stray: Option<PathBuf>,
 }
 
 #[derive(Clone, Default)]
@@ -65,8 +67,8 @@ impl Project {
     }
 
     /// What stays the same while it is edited. A folder may hold lone files beside a manifest.
-    pub(crate) fn identity(&self) -> (&Path, bool) {
-        (&self.folder, self.manifests.is_empty())
+    pub(crate) fn identity(&self) -> (&Path, bool, Option<&Path>) {
+        (&self.folder, self.manifests.is_empty(), self.stray.as_deref())
     }
 
     pub(crate) fn is_unchanged_since(&self, earlier: &Project) -> bool {

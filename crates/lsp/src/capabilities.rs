@@ -24,6 +24,7 @@ pub struct Abilities {
     pub creates_files: bool,
     pub refreshes_hints: bool,
     pub refreshes_lenses: bool,
+    pub refreshes_tokens: bool,
     /// A client with a plug-in turns these two off, and shows statuses and goals in its own way.
     pub status_lenses: bool,
     pub goal_action: bool,
@@ -62,6 +63,7 @@ impl Abilities {
                 && lists("/workspace/workspaceEdit/resourceOperations", "create"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
+            refreshes_tokens: has("/workspace/semanticTokens/refreshSupport"),
             status_lenses,
             goal_action: status_lenses && get("/workspace/executeCommand").is_object(),
         }

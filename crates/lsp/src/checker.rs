@@ -1,8 +1,9 @@
 //! Keeps a check of each open file's project up to date. One thread types and another proves, so
 //! that no question waits for a proof, and each change cancels what it has made useless.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::mem;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -41,6 +42,8 @@ pub struct Checker {
     /// Of the focus' file alone. It stands in for the check of the project until that catches up.
     preview: Option<(CheckId, Check)>,
     last_id: CheckId,
+    /// Whether another file has changed in the project of some open file.
+    has_changed_context: bool,
 }
 
 #[derive(Default)]
@@ -79,6 +82,7 @@ impl Checker {
             checks: BTreeMap::new(),
             preview: None,
             last_id: 0,
+            has_changed_context: false,
         })
     }
 
@@ -212,9 +216,26 @@ impl Checker {
         self.open.iter().all(|(path, file)| file.failure.is_some() || is_current(path))
     }
 
+    /// Whether every open file has the last word.
+    pub fn is_at_rest(&self) -> bool {
+        self.has_analyzed_all() && self.checks().all(|it| it.findings.is_final)
+    }
+
+    /// Whether the names of some open file may mean something else, with no edit to that file. It
+    /// says so once, when the work is done.
+    pub fn take_changed_context(&mut self) -> bool {
+        self.has_changed_context && self.is_at_rest() && mem::take(&mut self.has_changed_context)
+    }
+
     fn adopt(&mut self, paths: &[PathBuf], result: Result<Arc<Analysis>, String>) {
         let failure = result.as_ref().err().cloned();
         let has_focus = paths.iter().any(|path| self.is_focus(path));
+        let earlier = paths.iter().find_map(|path| self.project_check(path));
+        if let Some((earlier, analysis)) = earlier.zip(result.as_ref().ok()) {
+            let changed = changed_files(&earlier.analysis, analysis);
+            let is_affected = |path: &PathBuf| changed.iter().any(|it| it != path);
+            self.has_changed_context |= paths.iter().any(is_affected);
+        }
         let check = result.ok().map(|analysis| self.check_of(analysis, has_focus));
         for path in paths {
             self.open.insert(path.clone(), OpenFile { check, failure: failure.clone() });
@@ -269,6 +290,14 @@ impl Checker {
     fn drop_unused(&mut self) {
         self.checks.retain(|&id, _| self.open.values().any(|it| it.check == Some(id)));
     }
+}
+
+/// Those that only one of the two has, or that they have with different texts.
+fn changed_files(before: &Analysis, after: &Analysis) -> Vec<PathBuf> {
+    fn texts(analysis: &Analysis) -> BTreeSet<(&PathBuf, &str)> {
+        analysis.files.iter().map(|(file, path)| (path, &*analysis.sources[*file].text)).collect()
+    }
+    texts(before).symmetric_difference(&texts(after)).map(|it| it.0.clone()).collect()
 }
 
 /// Analyses the project of the first path, and takes out that path and its neighbours in the project.

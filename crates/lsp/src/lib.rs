@@ -27,14 +27,16 @@ use std::sync::mpsc::channel;
 
 use lsp_server::Message;
 
+use output::Output;
 use server::{Event, Events, Server};
 
 /// Talks to an editor on standard input and output, and gives the status that the process should
 /// exit with. Proofs are shared with the command line through `cache`.
 pub fn serve(cache: Option<PathBuf>) -> io::Result<i32> {
     let (events, queue) = channel();
+    let output = Output::new(output::to_standard_output);
     // Exiting need not wait for the teardown of every analysis.
-    let mut server = ManuallyDrop::new(Server::new(cache, events.clone())?);
+    let mut server = ManuallyDrop::new(Server::new(cache, events.clone(), output)?);
     worker::spawn("reader", move || read_messages(&events))?;
     let main_loop = worker::spawn("server", move || server.run(&queue))?;
     Ok(main_loop.join().unwrap_or_else(|panic| resume_unwind(panic)))

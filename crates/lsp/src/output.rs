@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use crate::errors::Answer;
 
-#[derive(Default)]
 pub struct Output {
+    /// It is given the body of each message.
+    deliver: Box<dyn Fn(String) + Send>,
     last_id: i32,
 }
 
@@ -28,24 +29,31 @@ struct Notification<'a, P> {
 }
 
 impl Output {
+    pub fn new(deliver: impl Fn(String) + Send + 'static) -> Output {
+        Output { deliver: Box::new(deliver), last_id: 0 }
+    }
+
     pub fn respond(&self, id: RequestId, response_result: Answer<Value>) {
-        send(Response { id, response_result });
+        self.send(Response { id, response_result });
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {
-        send(Notification { method, params });
+        self.send(Notification { method, params });
     }
 
     /// None of the server's requests has a result that matters.
     pub fn request(&mut self, method: &str, params: Value) {
         self.last_id = self.last_id.wrapping_add(1);
-        send(Request::new(self.last_id.into(), method.into(), params));
+        self.send(Request::new(self.last_id.into(), method.into(), params));
+    }
+
+    fn send(&self, message: impl Serialize) {
+        let body = serde_json::to_string(&Envelope { jsonrpc: "2.0", message });
+        (self.deliver)(body.expect("every key in a message is a string"));
     }
 }
 
-fn send(message: impl Serialize) {
-    let body = serde_json::to_string(&Envelope { jsonrpc: "2.0", message });
-    let body = body.expect("every key in a message is a string");
+pub fn to_standard_output(body: String) {
     let mut stdout = io::stdout().lock();
     let written = write!(stdout, "Content-Length: {}\r\n\r\n{body}", body.len());
     // If the editor has gone, the input ends too, and that stops the server.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Range, Uri};
 use refrain_diagnostics::FileId;
+use refrain_driver::Crash;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -157,6 +158,10 @@ fn lacks_only_awaited(new: &[Problem], old: &[Problem], awaited: &BTreeSet<&str>
     new.len() < old.len() && new.is_subset(&old) && old.difference(&new).all(is_awaited)
 }
 
+fn describe(crash: &Crash) -> String {
+    internal_error(&crash.subject, &crash.message)
+}
+
 /// Of each open file, and each other file of their projects, by URI.
 fn pictures<'a>(editor: &'a Editor, checker: &'a Checker) -> BTreeMap<String, Picture<'a>> {
     let mut pictures = BTreeMap::new();
@@ -203,7 +208,10 @@ impl<'a> Picture<'a> {
             (picture.problems, picture.statuses) = (Some(Vec::new()), Some(Vec::new()));
         }
         let crashes = check.into_iter().flat_map(|it| &it.findings.crashes);
-        let crashes = crashes.map(|it| internal_error(&it.subject, &it.message));
+        let has_no_place = |crash: &&Crash| {
+            crash.span.zip(check).is_none_or(|(span, it)| it.analysis.is_library(span.file))
+        };
+        let crashes = crashes.filter(has_no_place).map(describe);
         let faults = crashes.chain(checker.failure(&document.path).map(String::from));
         if let Some(problems) = &mut picture.problems {
             problems.extend(
@@ -222,7 +230,12 @@ impl<'a> Picture<'a> {
                 definition: it.definition.clone(),
                 diagnostic: features::diagnostic(view, it),
             });
-            self.problems = Some(problems.collect());
+            let crashes = check.findings.crashes.iter().filter_map(|crash| {
+                let range = view.range(crash.span.filter(|it| it.file == file)?);
+                let diagnostic = Diagnostic { range, ..features::fault(describe(crash)) };
+                Some(Problem { definition: None, diagnostic })
+            });
+            self.problems = Some(problems.chain(crashes).collect());
             let statuses = check.findings.statuses(file);
             self.awaited = statuses.filter(|it| it.2.is_none()).map(|it| it.0).collect();
         }

@@ -1,9 +1,13 @@
 //! The main loop. It owns all state and waits for nothing but its next event.
 
+#[cfg(test)]
+mod tests;
+
 use std::io;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lsp_server::{Message, Notification, Request, RequestId};
 use lsp_types::notification::{self as lsp, Notification as _};
@@ -23,6 +27,10 @@ use crate::output::Output;
 use crate::publisher::Publisher;
 use crate::questions::{Question, decode};
 use crate::uri;
+
+/// After this much silence the disk is read again. Some editors watch no files, and the others miss
+/// those outside their own folders.
+const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
 
 pub type Events = Sender<Event>;
 
@@ -51,53 +59,60 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(cache: Option<PathBuf>, events: Events) -> io::Result<Server> {
+    pub fn new(cache: Option<PathBuf>, events: Events, output: Output) -> io::Result<Server> {
         Ok(Server {
             phase: Phase::Starting,
             editor: Editor::new(Abilities::of(&Value::Null)),
             checker: Checker::new(cache, events.clone())?,
             publisher: Publisher::default(),
             answers: Answers::new(events)?,
-            output: Output::default(),
+            output,
         })
     }
 
     /// Gives the exit status.
     pub fn run(&mut self, events: &Receiver<Event>) -> i32 {
         loop {
-            let first = match self.publisher.due() {
-                Some(due) => {
-                    events.recv_timeout(due.saturating_duration_since(Instant::now())).ok()
-                }
-                None => events.recv().ok(),
-            };
-            // Work starts only when no event is left, so a burst of edits is checked once.
-            for event in first.into_iter().chain(events.try_iter()) {
-                match event {
-                    Event::Message(Message::Notification(it)) if it.method == lsp::Exit::METHOD => {
-                        return self.exit_status();
-                    }
-                    Event::EndOfInput => return self.exit_status(),
-                    Event::Message(Message::Request(it)) => self.guard(|this| this.request(it)),
-                    Event::Message(Message::Notification(it)) => self.guard(|this| this.notice(it)),
-                    Event::Message(Message::Response(_)) => {}
-                    Event::Unreadable(why) => self.log(why.to_string()),
-                    Event::News(news) => self.guard(|this| this.hear(news)),
-                    Event::Answered(id, answer) => self.answers.finish(id, answer, &self.output),
-                }
+            if self.turn(events).is_break() {
+                return i32::from(self.phase != Phase::ShutDown);
             }
-            self.guard(Server::advance);
         }
     }
 
-    fn exit_status(&self) -> i32 {
-        i32::from(self.phase != Phase::ShutDown)
+    /// Waits for something to do, and does it.
+    fn turn(&mut self, events: &Receiver<Event>) -> ControlFlow<()> {
+        let due = self.publisher.due();
+        let wait = due.map_or(BETWEEN_LOOKS, |due| due.saturating_duration_since(Instant::now()));
+        let first = events.recv_timeout(wait).ok();
+        if first.is_none() && due.is_none() && self.checker.is_at_rest() {
+            self.checker.look_again();
+        }
+        // Work starts only when no event is left, so a burst of edits is checked once.
+        for event in first.into_iter().chain(events.try_iter()) {
+            match event {
+                Event::Message(Message::Notification(it)) if it.method == lsp::Exit::METHOD => {
+                    return ControlFlow::Break(());
+                }
+                Event::EndOfInput => return ControlFlow::Break(()),
+                Event::Message(Message::Request(it)) => self.guard(|this| this.request(it)),
+                Event::Message(Message::Notification(it)) => self.guard(|this| this.notice(it)),
+                Event::Message(Message::Response(_)) => {}
+                Event::Unreadable(why) => self.log(why.to_string()),
+                Event::News(news) => self.guard(|this| this.hear(news)),
+                Event::Answered(id, answer) => self.answers.finish(id, answer, &self.output),
+            }
+        }
+        self.guard(Server::advance);
+        ControlFlow::Continue(())
     }
 
     fn advance(&mut self) {
         self.checker.catch_up();
         if self.publisher.due().is_some_and(|due| due <= Instant::now()) {
             self.publisher.publish(&self.editor, &self.checker, &mut self.output);
+        }
+        if self.editor.abilities.refreshes_tokens && self.checker.take_changed_context() {
+            self.output.request("workspace/semanticTokens/refresh", Value::Null);
         }
         self.answers.answer_ready(&self.editor, &self.checker, &self.output);
     }

@@ -30,7 +30,7 @@ impl<'p> LastRun<'p> {
             progress: _,
             review: _,
         } = options;
-        let Project { folder, modules, roots, trusted, manifests: _ } = project;
+        let Project { folder, modules, roots, trusted, manifests: _, stray: _ } = project;
         let cache = cache.filter(|_| !project.is_misconfigured())?;
         // A file that was not read matters too: it would hide a library module of its name.
         let sources: Vec<&Source> = project.files().collect();

@@ -147,3 +147,42 @@ fn a_uri_may_lack_its_escapes() {
     client.settle(&uri);
     assert_eq!(client.codes(&folder.uri("b/[é] x/a.ml")), ["R0401"]);
 }
+
+#[test]
+fn a_change_on_disk_is_found_though_nobody_tells_of_it() {
+    let folder = folder(&[MANIFEST, LIMIT, USER]);
+    let mut client = folder.client();
+    let user = folder.open(&mut client, "user.ml");
+    client.settle(&user);
+    assert_eq!(client.status(&user, "size"), Some("proved"));
+    folder.write("limit.ml", "");
+    while client.status(&user, "size") != Some("invalid") {
+        client.receive();
+    }
+}
+
+#[test]
+fn tokens_are_refreshed_only_for_a_change_in_another_file() {
+    let folder = folder(&[MANIFEST, LIMIT, USER]);
+    let abilities = json!({ "workspace": { "semanticTokens": { "refreshSupport": true } } });
+    let mut client = folder.client_with(abilities);
+    for (name, refreshes) in [("user.ml", 0), ("limit.ml", 1)] {
+        let uri = folder.open(&mut client, name);
+        client.settle(&uri);
+        client.replace(&uri, "let", "let new_name = 1 let");
+        client.settle(&uri);
+        assert_eq!(client.received("workspace/semanticTokens/refresh").len(), refreshes);
+    }
+}
+
+#[test]
+fn an_open_file_that_the_project_leaves_out_does_not_restart_its_check() {
+    let folder = folder(&[MANIFEST, LIMIT, ("_build/abs.ml", ABS)]);
+    let mut client = folder.client();
+    let files = ["limit.ml", "_build/abs.ml"].map(|it| folder.open(&mut client, it));
+    files.iter().for_each(|it| _ = client.settle(it));
+    client.log.clear();
+    client.notify("textDocument/didSave", json!({ "textDocument": { "uri": files[0] } }));
+    files.iter().for_each(|it| _ = client.settle(it));
+    assert_eq!(client.received("refrain/status").len(), 0);
+}
