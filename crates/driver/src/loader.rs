@@ -62,7 +62,7 @@ impl<'a> Loader<'a> {
         Elaborated { program, errors, ..Elaborated::default() }
     }
 
-    fn report_manifests(&mut self) {
+    pub fn report_manifests(&mut self) {
         for (source, errors) in &self.project.manifests {
             // A file that is not text gets the error that any such file does.
             let Ok(file) = self.decode(source) else { continue };
@@ -74,7 +74,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn parse_modules(&mut self, names: &[&'a str]) {
+    pub fn parse_modules(&mut self, names: &[&'a str]) {
         let mut files = Vec::new();
         for &name in names {
             let module = &self.project.modules[name];

@@ -16,6 +16,7 @@ mod resume;
 mod typer;
 mod types;
 mod values;
+mod versions;
 
 use std::sync::Arc;
 
@@ -25,8 +26,10 @@ use refrain_syntax::ast;
 
 pub use index::{Index, Item, Link, Meaning, Occurrence};
 pub use infer::show::show_shape;
+pub use modules::{Claim, Export, Question, Subject};
 pub use names::Namespace;
 pub use resume::Checkpoint;
+pub use versions::Versions;
 
 /// How many parts a type may have, when it is written out in full.
 pub const MAX_TYPE_SIZE: u32 = 50_000;

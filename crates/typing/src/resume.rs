@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use refrain_ir::{DeclId, Program, ShapeId, TypeVarId, VarId};
+use refrain_ir::{DeclId, ExprId, Program, ShapeId, TypeVarId, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -19,11 +19,11 @@ macro_rules! checkpoint {
     ($($field:ident: $ty:ty),*) => {
         /// What typing knew when it had finished a program.
         pub struct Checkpoint {
-            $($field: $ty),*
+            $(pub(crate) $field: $ty),*
         }
 
         impl Typer<'_> {
-            fn into_parts(self) -> (Elaborated, Checkpoint) {
+            pub fn into_parts(self) -> (Elaborated, Checkpoint) {
                 let Typer { program, diagnostics: errors, $($field,)* .. } = self;
                 (Elaborated { program, errors, ..Elaborated::default() }, Checkpoint { $($field),* })
             }
@@ -31,7 +31,7 @@ macro_rules! checkpoint {
 
         impl Checkpoint {
             /// With no `..`, so that a new part of the state cannot be left out.
-            fn restore<'a>(&self, program: Program, loader: &'a mut dyn Loader, settings: &'a Settings) -> Typer<'a> {
+            pub(crate) fn restore<'a>(&self, program: Program, loader: &'a mut dyn Loader, settings: &'a Settings) -> Typer<'a> {
                 let (diagnostics, emitted, scope, attempt) = Default::default();
                 Typer {
                     program, diagnostics, loader, settings, emitted, scope, attempt,
@@ -58,6 +58,7 @@ checkpoint! {
     members: FxHashMap<(DeclId, SmolStr), Entry>,
     unguarded: FxHashSet<Parameter>,
     kinds: FxHashMap<TypeVarId, Demand>,
+    proposed: FxHashSet<ExprId>,
     has_auto: bool,
     library_needs: LibraryNeeds,
     recorder: Option<Recorder>

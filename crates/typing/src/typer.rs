@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use refrain_diagnostics::{Diagnostic, Span};
-use refrain_ir::{DeclId, DefId, ExprKind, Program, ShapeId, TypeId, TypeVarId, VarId};
+use refrain_ir::{DeclId, DefId, ExprId, ExprKind, Program, ShapeId, TypeId, TypeVarId, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -62,6 +62,8 @@ pub struct Typer<'a> {
     /// The parameters through which a recursive type would stop being a finite tree.
     pub unguarded: FxHashSet<Parameter>,
     pub kinds: FxHashMap<TypeVarId, Demand>,
+    /// The functions whose result has no annotation, but has taken the type of their code.
+    pub proposed: FxHashSet<ExprId>,
     /// Whether any lemma so far is `[@@auto]`.
     pub has_auto: bool,
     pub library_needs: LibraryNeeds,
@@ -130,6 +132,7 @@ impl<'a> Typer<'a> {
             members: FxHashMap::default(),
             unguarded: FxHashSet::default(),
             kinds: FxHashMap::default(),
+            proposed: FxHashSet::default(),
             has_auto: false,
             library_needs: LibraryNeeds::default(),
             scope: Scope::default(),
@@ -192,6 +195,7 @@ impl<'a> Typer<'a> {
     pub fn finish(&mut self) {
         self.complete_recursive_instances();
         self.settle_shapes();
+        self.program.private.clone_from(&self.private);
     }
 
     /// A polymorphic recursive call was given shapes for the annotation's own variables, before the

@@ -177,7 +177,7 @@ impl Typer<'_> {
         }
     }
 
-    fn is_replaced(&self, id: DefId, renaming: &Renaming) -> bool {
+    pub(super) fn is_replaced(&self, id: DefId, renaming: &Renaming) -> bool {
         self.defined_vars(id).iter().all(|var| renaming.vars.contains_key(var))
     }
 

@@ -10,9 +10,11 @@
 //! - To apply a functor, its argument is matched, and its body is copied.
 
 mod application;
+mod claims;
 mod constraint;
 mod copy;
 mod deferred;
+mod exports;
 mod functor;
 mod inclusion;
 mod inherit;
@@ -24,6 +26,7 @@ mod progress;
 mod same;
 mod seal;
 mod signature;
+mod translation;
 mod type_of;
 mod unit;
 
@@ -36,11 +39,14 @@ use refrain_syntax::ast::{self, ModuleExprKind, Name};
 use smol_str::{SmolStr, format_smolstr};
 
 pub use application::Applications;
+pub use claims::{Claim, Question};
 pub use copy::Renaming;
 pub use deferred::DeferredApplications;
+pub use exports::{Export, Subject};
 pub use inherit::Due;
 pub use nesting::Nesting;
 use progress::Matching;
+pub use translation::Translation;
 pub use unit::Units;
 
 use crate::names::{Entry, Namespace, Table};
@@ -72,6 +78,21 @@ impl Template {
     /// How much work a copy is.
     pub fn size(&self) -> usize {
         self.module.size().max(self.definitions.len())
+    }
+}
+
+impl Entry {
+    /// The names of a structure or a signature, or of what a functor gives in the end.
+    pub fn contents(&self) -> Option<&Arc<Table>> {
+        let mut entry = self;
+        loop {
+            entry = match entry {
+                Entry::Module(table) => return Some(table),
+                Entry::Functor(functor) => &functor.body.module,
+                Entry::Signature(signature) => &signature.module,
+                _ => return None,
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Files as modules. Each is elaborated when its name is first used, and runs before its user.
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
@@ -43,6 +44,16 @@ impl Units {
             self.project.remove(&module);
             pending.extend(self.users.remove(&module).into_iter().flatten());
         }
+    }
+
+    /// Starts on another version of the project, with the same library.
+    pub fn forget_project(&mut self) {
+        (self.project, self.users, self.needs) = Default::default();
+    }
+
+    /// Those that have been read, in order of their names.
+    pub fn project_modules(&self) -> BTreeMap<SmolStr, Entry> {
+        self.project.iter().filter_map(|(name, it)| Some((name.clone(), it.clone()?))).collect()
     }
 
     pub fn is_stdlib(&self, module: &Table) -> bool {
@@ -153,6 +164,9 @@ impl Typer<'_> {
         if self.recorder.is_some() && !in_library && files.len() == 1 {
             self.units.share_unknowns |= self.has_unknowns(&definitions);
         }
+        let first = self.program.run_order.len();
+        let unit = (name.clone(), first..first + definitions.len());
+        self.program.units.extend((!in_library).then_some(unit));
         self.program.run_order.extend(definitions);
         result
     }

@@ -53,6 +53,7 @@ impl Typer<'_> {
         let ty = self.without(ty, is_lost)?;
         let ty = self.without_holes(ty);
         self.program[result] = self.program[ty].clone();
+        self.proposed.insert(function);
         Some(())
     }
 }

@@ -10,7 +10,7 @@ use crate::typer::{Checked, Typer};
 
 /// A set of things that a kind rules out.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Demand(u8);
+pub struct Demand(pub u8);
 
 const FUNCTIONS: u8 = 1;
 const MUTABLE: u8 = 2;
