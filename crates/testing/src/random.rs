@@ -258,6 +258,9 @@ impl<'a> Draw<'a> {
         self.last = match (self.mood, near) {
             (Mood::Natural, _) => rng.i64(0..=3),
             (Mood::Rising, _) => self.last + [0, 1, 1, 2, 3][rng.usize(..5)],
+            (_, Some(earlier)) if self.earlier.len() > 1 && rng.u8(..3) == 0 => {
+                wrap(earlier + [1, 1, -1][rng.usize(..3)] * self.earlier[self.earlier.len() - 1])
+            }
             (_, Some(earlier)) => {
                 wrap(earlier + [0, 0, 0, 1, -1, 1, -1, 2, -2, 4][rng.usize(..10)])
             }
