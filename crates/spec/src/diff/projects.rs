@@ -96,6 +96,8 @@ fn earlier_paths(target: &Path, revision: &Revision) -> Vec<PathBuf> {
     revision.files.iter().filter(is_same_module).map(|file| revision.old(file)).collect()
 }
 
+type Test<'a> = &'a dyn Fn(&Project, &Project) -> bool;
+
 /// Projects are paired by their folders, and those that are left by the names of their modules.
 fn pair(old: Vec<Project>, mut new: Vec<Project>, revision: &Revision) -> Vec<(Project, Project)> {
     let is_in_place = |old: &Project, new: &Project| old.folder() == revision.old(new.folder());
@@ -103,7 +105,7 @@ fn pair(old: Vec<Project>, mut new: Vec<Project>, revision: &Revision) -> Vec<(P
         let names: BTreeSet<&str> = old.roots().collect();
         new.roots().any(|name| names.contains(name))
     };
-    let tests: [&dyn Fn(&Project, &Project) -> bool; 3] = [
+    let tests: [Test; 3] = [
         &|old, new| is_in_place(old, new) && share_a_module(old, new),
         &is_in_place,
         &share_a_module,
