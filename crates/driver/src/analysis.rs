@@ -9,7 +9,7 @@ use refrain_ir::{DefId, Definition, Program};
 use refrain_modes::Modes;
 use refrain_syntax::ast::Item;
 use refrain_typing::{Checkpoint, Elaborated, Index};
-use refrain_verify::Findings;
+use refrain_verify::{Findings, Verdict};
 
 use crate::cache::Proofs;
 use crate::loader::{Loader, Tree};
@@ -55,7 +55,7 @@ pub(crate) struct Settings {
 impl Analysis {
     pub fn new(project: &Project, options: Options) -> Analysis {
         let Options { interfaces, index, verify_library, show_proofs, cache, review, .. } = options;
-        let verifier = refrain_verify::Options { verify_library, show_proofs };
+        let verifier = refrain_verify::Options { verify_library, show_proofs, is_brief: false };
         // A review tries edits, and should not have to prove the rest again.
         let remembers = cache.is_some() || review.is_some();
         let proofs = remembers.then(|| Arc::new(Proofs::of(project, cache)));
@@ -67,6 +67,12 @@ impl Analysis {
         let mut project = self.project.clone();
         texts.iter().for_each(|(path, text)| project.set_text(path, text));
         Analysis::after(Some(self), &project, &self.settings)
+    }
+
+    /// Makes its verifiers give up early, for an edit that is one of many to be tried.
+    pub fn briefly(mut self) -> Analysis {
+        self.settings.verifier.is_brief = true;
+        self
     }
 
     /// An earlier analysis only lends the trees of files that are unchanged.
@@ -151,8 +157,13 @@ impl Analysis {
         })
     }
 
+    /// Known once it has been verified to the end, but not for library code that nothing uses.
+    pub fn verdict(&self, definition: DefId) -> Option<&Verdict> {
+        self.findings.get()?.verdict(definition)
+    }
+
     /// The user's definitions. A preview has only those that it typed.
-    pub(crate) fn written(&self) -> impl Iterator<Item = (DefId, &Definition)> {
+    pub fn written(&self) -> impl Iterator<Item = (DefId, &Definition)> {
         let old = self.base.as_ref().map_or(0, |it| it.analysis.program.arenas.definitions.len());
         self.program.definitions().skip(old).filter(|(_, it)| is_written(it))
     }

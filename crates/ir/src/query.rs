@@ -166,6 +166,21 @@ impl Program {
             .then_some(binding)
     }
 
+    /// A result of any type at all, which no argument has, can only be had by not returning.
+    pub fn never_returns(&self, function: VarId, arguments: usize) -> bool {
+        let (mut result, mut parameters) = (self[function].shape, Vec::new());
+        while let (Shape::Arrow(_, parameter, rest), true) =
+            (&self[result], parameters.len() < arguments)
+        {
+            parameters.push(*parameter);
+            result = *rest;
+        }
+        let is_broken = self[function].definition.is_some_and(|id| self[id].broken);
+        matches!(&self[result], Shape::Var(var) if self[function].generics.contains(var)
+            && !is_broken
+            && !parameters.iter().any(|&parameter| self.has_type_variable(parameter, *var)))
+    }
+
     /// The operands of a chain of `&&`, left to right.
     pub fn conjuncts(&self, predicate: ExprId) -> Vec<ExprId> {
         let (mut found, mut pending) = (Vec::new(), vec![predicate]);

@@ -13,14 +13,18 @@ mod report;
 mod search;
 mod symbolic;
 mod theory;
+mod unreached;
 mod verifier;
 
 use refrain_diagnostics::Diagnostic;
 use serde::Serialize;
 
 pub use advise::{Adviser, Outlook, Precondition, ProofStep, WrittenProof, outlook};
-pub use applied::Applications;
+pub use applied::{Applications, Callee, Unrunnable};
 pub use cache::{Cache, Key};
+pub use unreached::is_lemma;
+pub use refute::{Obstacle, Replayed, Tested, Trials, replay_calls};
+pub use report::{broken_contract, failing_call};
 pub use verifier::{Findings, Verifier};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +33,8 @@ pub struct Options {
     pub verify_library: bool,
     /// Keep the lemmas that the search finds, as source.
     pub show_proofs: bool,
+    /// For a trial edit: the searches are short, nothing is warned of, and no proof is kept.
+    pub is_brief: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -52,6 +58,14 @@ pub struct Verdict {
     pub status: Status,
     pub diagnostics: Vec<Diagnostic>,
     pub found_lemmas: Vec<String>,
+    /// The automatic lemmas of the proof that pass their status on.
+    pub lemmas_used: Vec<refrain_ir::DefId>,
+}
+
+impl Verdict {
+    fn new(status: Status, diagnostics: Vec<Diagnostic>) -> Verdict {
+        Verdict { status, diagnostics, found_lemmas: Vec::new(), lemmas_used: Vec::new() }
+    }
 }
 
 impl Status {

@@ -14,6 +14,7 @@ use crate::prove::{Failure, Prover};
 use crate::refute::{Phase, Refuter, is_runnable};
 use crate::report::Reporter;
 use crate::symbolic::{Earlier, Executor, Goal};
+use crate::unreached::unreached;
 use crate::{Options, Status, Verdict};
 
 /// Why a function is not total, if it is not.
@@ -39,6 +40,12 @@ pub struct Findings {
     keys: Keys,
 }
 
+impl Findings {
+    pub fn verdict(&self, definition: DefId) -> Option<&Verdict> {
+        Some(&self.settled.get(&definition)?.get()?.verdict)
+    }
+}
+
 struct Settled {
     verdict: Verdict,
     /// Whether there is a refinement in it or in anything that it uses.
@@ -49,8 +56,7 @@ struct Settled {
 
 impl Settled {
     fn failed(status: Status) -> Settled {
-        let verdict = Verdict { status, diagnostics: Vec::new(), found_lemmas: Vec::new() };
-        Settled { verdict, is_refined: true, crash: None }
+        Settled { verdict: Verdict::new(status, Vec::new()), is_refined: true, crash: None }
     }
 }
 
@@ -173,7 +179,7 @@ impl<'p> Verifier<'p> {
 
         let is_copy = definition.original.is_some();
         let mut diagnostics = self.modes.diagnostics(id).to_vec();
-        let (mut is_held_up, mut found_lemmas) = (false, Vec::new());
+        let (mut is_held_up, mut found_lemmas, mut relied_on) = (false, Vec::new(), Vec::new());
         if !definition.broken && !is_copy && (!definition.library || self.options.verify_library) {
             if diagnostics.is_empty() {
                 diagnostics = self.failed_reliances(id);
@@ -182,9 +188,9 @@ impl<'p> Verifier<'p> {
                 if self.guesses_failure(id) {
                     return Settled::failed(Status::Unproved);
                 }
-                let relied_on;
-                Attempt { diagnostics, is_held_up, relied_on, found_lemmas } = self.verify(id);
-                used.extend(relied_on.into_iter().map(|lemma| self.settled(lemma)));
+                Attempt { diagnostics, is_held_up, relied_on, found_lemmas } =
+                    self.verify(id, is_refined);
+                used.extend(relied_on.iter().map(|&lemma| self.settled(lemma)));
             }
         }
         let name = definition.names.first().map(|(name, _)| name.to_string());
@@ -216,7 +222,8 @@ impl<'p> Verifier<'p> {
         } else {
             Status::Proved
         };
-        Settled { verdict: Verdict { status, diagnostics, found_lemmas }, is_refined, crash: None }
+        let verdict = Verdict { status, diagnostics, found_lemmas, lemmas_used: relied_on };
+        Settled { verdict, is_refined, crash: None }
     }
 
     /// The obligations that need no refinement to arise.
@@ -257,11 +264,32 @@ impl<'p> Verifier<'p> {
         errors
     }
 
-    fn verify(&self, id: DefId) -> Attempt {
+    fn prover(&self, id: DefId) -> Prover<'_> {
+        Prover::new(Executor::new(self.program, self.modes, self, id, None))
+    }
+
+    /// A prover of their own makes them the same whether or not the proof came from the cache.
+    fn warnings(&self, definition: DefId) -> Vec<Diagnostic> {
+        let reporter = Reporter { program: self.program, sources: self.sources, definition };
+        let places = unreached(&mut self.prover(definition), self.sources, definition);
+        places.into_iter().map(|place| reporter.unreached(place)).collect()
+    }
+
+    fn verify(&self, id: DefId, is_refined: bool) -> Attempt {
+        let is_brief = self.options.is_brief;
         if self.recalls(Claim::Holds(id)) {
             return Attempt::default();
+        } else if self
+            .memory
+            .as_ref()
+            .is_some_and(|it| it.knows(Claim::HoldsWithWarnings(id), self))
+        {
+            return Attempt { diagnostics: self.warnings(id), ..Attempt::default() };
         }
-        let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, None));
+        let mut prover = self.prover(id);
+        if is_brief {
+            prover.shorten_search();
+        }
         let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
 
         let must_not_fail = |operation| self.modes.must_not_fail(operation);
@@ -276,19 +304,20 @@ impl<'p> Verifier<'p> {
         if refutations.is_empty() {
             failures = prover.without_inductions(failures);
         }
-        if refutations.is_empty() && !failures.is_empty() {
+        if refutations.is_empty() && !failures.is_empty() && !is_brief {
             refutations = refuter.search(&mut prover, &failures, Phase::Deep);
         }
         if failures.is_empty() {
             let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
-            let warning = prover.vacuous_function().map(|function| reporter.vacuous(function));
-            if warning.is_none() {
-                self.keep(Claim::Holds(id), &prover);
-            }
-            let mut attempt =
-                Attempt { diagnostics: Vec::from_iter(warning), relied_on, ..Attempt::default() };
+            let mut attempt = Attempt { relied_on, ..Attempt::default() };
             if self.options.show_proofs {
                 attempt.found_lemmas = prover.lemma_sources(self.sources);
+            }
+            if is_refined && !is_brief && !unreached(&mut prover, self.sources, id).is_empty() {
+                attempt.diagnostics = self.warnings(id);
+                self.keep(Claim::HoldsWithWarnings(id), &prover);
+            } else {
+                self.keep(Claim::Holds(id), &prover);
             }
             return attempt;
         }
@@ -368,7 +397,8 @@ impl<'p> Verifier<'p> {
     }
 
     fn keep(&self, claim: Claim, proof: &Prover) {
-        self.memory.iter().for_each(|memory| memory.keep(claim, &proof.executor, self));
+        let memory = self.memory.iter().filter(|_| !self.options.is_brief);
+        memory.for_each(|memory| memory.keep(claim, &proof.executor, self));
     }
 }
 

@@ -101,6 +101,16 @@ fn compare_file(json: &Value, name: &str, text: &str, faults: &mut Vec<String>) 
             fault(&error["line"], format!("unexpected {}: {}", error["kind"], error["message"]));
         }
     }
+    let warnings = || list("diagnostics").filter(|it| it["severity"] == "warning");
+    let warned = markers(text, "warn");
+    for marker in warned.iter().filter(|marker| !warnings().any(|it| marker.predicts(it))) {
+        fault(marker.lines.start(), format!("no warning here is `{}`", marker.claim));
+    }
+    // A test of the prover is full of dead branches, unless it is about them.
+    let is_strict = !warned.is_empty() || !name.contains("tests/");
+    for warning in warnings().filter(|it| is_strict && !warned.iter().any(|mark| mark.covers(it))) {
+        fault(&warning["line"], format!("unexpected warning: {}", warning["message"]));
+    }
     for marker in statuses.iter().filter(|it| !list("definitions").any(|name| it.covers(name))) {
         fault(marker.lines.start(), "no definition here has a status".into());
     }
@@ -129,6 +139,8 @@ pub fn notices_wrong_markers() -> Result<(), Failed> {
         format!("(* expect: refuted *)\n{refuted}\n\nlet blocked = f 1"),
         "(* expect: rejected *)\nlet x = (".to_owned(),
         "(* status: tested *)\nlet x = 1".to_owned(),
+        "(* warn: R0507 *)\ntype t = int".to_owned(),
+        "type t = {x : int | x < 0 && x > 0}".to_owned(),
     ];
     match wrong.iter().find(|text| check("wrong.ml", text).is_ok()) {
         Some(text) => Err(format!("this was let through:\n{text}").into()),

@@ -30,6 +30,8 @@ pub trait Cache: Sync {
 pub enum Claim {
     /// Verifying the definition gives no diagnostic.
     Holds(DefId),
+    /// It gives only warnings, which are looked for again.
+    HoldsWithWarnings(DefId),
     /// The operations of this top-level function are safe.
     IsTotal(VarId),
 }
@@ -78,9 +80,14 @@ impl<'p> Memory<'p> {
     }
 
     pub fn recalls(&self, claim: Claim, earlier: &dyn Earlier) -> bool {
-        let is_known = self.key(claim, earlier).is_some_and(|key| self.cache.contains(&key));
+        let is_known = self.knows(claim, earlier);
         self.misses.fetch_add(usize::from(!is_known), Ordering::Relaxed);
         is_known
+    }
+
+    /// Unlike `recalls`, it counts no miss.
+    pub fn knows(&self, claim: Claim, earlier: &dyn Earlier) -> bool {
+        self.key(claim, earlier).is_some_and(|key| self.cache.contains(&key))
     }
 
     pub fn misses(&self) -> usize {
@@ -114,7 +121,7 @@ impl<'p> Memory<'p> {
 
     fn subject(&self, claim: Claim) -> Option<DefId> {
         match claim {
-            Claim::Holds(id) => Some(id),
+            Claim::Holds(id) | Claim::HoldsWithWarnings(id) => Some(id),
             Claim::IsTotal(var) => self.program[var].definition,
         }
     }
@@ -123,6 +130,7 @@ impl<'p> Memory<'p> {
         let whole = self.whole(self.subject(claim)?, earlier)?;
         match claim {
             Claim::Holds(_) => Some(whole),
+            Claim::HoldsWithWarnings(_) => Some(content::hash(("warnings", whole))),
             Claim::IsTotal(var) => Some(content::hash(("total", whole, self.position(var)?))),
         }
     }

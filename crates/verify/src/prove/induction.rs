@@ -6,12 +6,14 @@ use refrain_logic::Term;
 
 use super::{Budget, Failure, Outcome, Prover};
 use crate::search::{Knowledge, Search, Writer};
-use crate::symbolic::{Fact, Goal, Obligation};
+use crate::symbolic::{Goal, Obligation};
 use crate::theory::TheoremId;
 
 /// The fuel of one glance, and of all the glances and all the thorough searches of a definition.
 const GLANCE_FUEL: u64 = 600_000;
 const FUEL: [u64; 2] = [1_800_000, 5_000_000];
+/// A brief search gets this fraction of the fuel.
+const BRIEF_SHARE: u64 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Depth {
@@ -65,10 +67,7 @@ impl<'p> Prover<'p> {
             return false;
         }
         let Prover { executor, solver, searches, .. } = self;
-        let facts = executor.facts_until(obligation.scope.known).into_iter();
-        let facts = facts
-            .filter_map(|(_, fact)| if let Fact::Holds(term) = fact { Some(term) } else { None });
-        let given: Vec<Term> = facts.chain([obligation.scope.path]).collect();
+        let given = executor.premises(&obligation.scope);
 
         let store = &mut searches.fuel[depth as usize];
         let mut fuel = if depth == Depth::Glance { GLANCE_FUEL.min(*store) } else { *store };
@@ -84,6 +83,10 @@ impl<'p> Prover<'p> {
             self.searches.used.extend(is_proved.then_some(Induction { site, claim, theorem }));
             is_proved
         })
+    }
+
+    pub fn shorten_search(&mut self) {
+        self.searches.fuel[Depth::Thorough as usize] /= BRIEF_SHARE;
     }
 
     pub fn forgo_search(&mut self) {

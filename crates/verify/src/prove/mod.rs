@@ -11,7 +11,7 @@ mod slice;
 
 use refrain_ir::VarId;
 use refrain_logic::Term;
-use refrain_solver::{Effort, Solver};
+use refrain_solver::Solver;
 
 pub use induction::Induction;
 pub use query::{Budget, Outcome, Query};
@@ -29,8 +29,6 @@ pub type Trial<'a, 'p> = &'a mut dyn FnMut(&Obligation<'p>) -> bool;
 pub struct Prover<'p> {
     pub executor: Executor<'p>,
     pub solver: Solver,
-    /// Whether the cost of starting the solver is already paid.
-    solver_is_warm: bool,
     guesses: houdini::Solution<'p>,
     premises: slice::Premises,
     patterns: instances::Patterns,
@@ -63,7 +61,6 @@ impl<'p> Prover<'p> {
         Prover {
             executor,
             solver,
-            solver_is_warm: false,
             guesses,
             patterns: Default::default(),
             premises,
@@ -159,20 +156,5 @@ impl<'p> Prover<'p> {
             obligation,
             outcome,
         }
-    }
-
-    /// The top-level function, if its preconditions plainly contradict one another.
-    pub fn vacuous_function(&mut self) -> Option<VarId> {
-        let (function, scope) = self.executor.entry.take()?;
-        let entered = Obligation {
-            scope,
-            claim: Term::FALSE,
-            goal: Goal::Unreachable,
-            site: Default::default(),
-        };
-        let mut query = self.query(&entered);
-        let budget = Budget { rounds: 0, effort: Effort::Quick, ..Budget::GLANCE };
-        (self.solver_is_warm && self.decide(&mut query, &[], budget) == Outcome::Proved)
-            .then_some(function)
     }
 }

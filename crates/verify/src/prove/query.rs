@@ -150,7 +150,6 @@ impl<'p> Prover<'p> {
         if count < MANY_PREMISES {
             return false;
         }
-        self.solver_is_warm = true;
         let opposite = self.executor.terms.not(obligation.claim);
         self.premises.rule_out(&self.executor, opposite)
             || SLICES.iter().any(|&(size, fewest_premises)| {
@@ -235,7 +234,6 @@ impl<'p> Prover<'p> {
                 let is_true = |term| self.premises.is_on_path(term);
                 assertions = self.executor.terms.outline(&assertions, reach, is_true);
             }
-            self.solver_is_warm = true;
             let outcome = match self.solver.check(&self.executor.terms, &assertions, budget.effort)
             {
                 Answer::Unsat => return Outcome::Proved,

@@ -4,15 +4,16 @@ mod endless;
 mod loops;
 mod refuted;
 mod source;
+mod tested;
 mod unproved;
+mod unreached;
 
-use refrain_diagnostics::{Code, Diagnostic, Kind, Sources, Span};
+use refrain_diagnostics::{Sources, Span};
 use refrain_ir::{DefId, Program, VarId};
 
 pub use source::{Level, Names, Printer};
+pub use tested::{broken_contract, failing_call};
 pub use unproved::{may_raise, operand};
-
-const VACUOUS: Code = Code(Kind::Unproved, 5);
 
 /// The most characters of source that are quoted in one piece.
 const LONGEST_QUOTE: usize = 100;
@@ -25,12 +26,6 @@ pub struct Reporter<'p> {
 }
 
 impl Reporter<'_> {
-    pub fn vacuous(&self, function: VarId) -> Diagnostic {
-        let (name, span) = (self.name(Some(function)), self.program[function].span);
-        Diagnostic::warning(VACUOUS, span, format!("{name} can never be called"))
-            .label(span, "no arguments meet all its preconditions, so its proof says nothing")
-    }
-
     fn name(&self, var: Option<VarId>) -> String {
         match var.map(|var| self.program[var].name.as_str()) {
             None | Some("") => "a function".to_owned(),

@@ -66,6 +66,14 @@ impl Search<'_, '_> {
         Ok(Some(Goal { given, ..goal.clone() }))
     }
 
+    /// Whether some run meets all the premises. The last is tried first.
+    pub fn seems_possible(mut self, premises: &[Term]) -> bool {
+        (0..ROWS).any(|row| {
+            let mut premises = premises.iter().rev();
+            premises.all(|&it| matches!(self.value(it, row), Ok(Some(Term::TRUE))))
+        })
+    }
+
     /// There is none if a call is outside its domain, or takes too long.
     pub(super) fn value(&mut self, term: Term, row: usize) -> Work<Option<Term>> {
         if let Some(&known) = self.known.runs.values.get(&(term, row)) {

@@ -1,7 +1,7 @@
 //! Calls. A total call is a term, so equal arguments give equal results; any other is fresh.
 
 use refrain_diagnostics::Span;
-use refrain_ir::{ExprId, ExprKind, Instance, Shape, VarId};
+use refrain_ir::{ExprId, ExprKind, Instance, VarId};
 use refrain_logic::Term;
 
 use super::sorts::Meaning;
@@ -60,7 +60,7 @@ impl<'p> Executor<'p> {
         } else if let Some(var) = name.filter(|&var| program.is_hidden(var)) {
             self.gaps.insert(value.term, Gap::OpaqueCall(site, var));
         }
-        if name.is_some_and(|var| self.never_returns(var, args.len())) {
+        if name.is_some_and(|var| program.never_returns(var, args.len())) {
             self.learn(Term::FALSE);
         }
         self.assumed(value)
@@ -119,7 +119,7 @@ impl<'p> Executor<'p> {
 
     /// A local function counts even if it might raise or go on for ever: it is still a function
     /// of its arguments, and only calls that have returned are unfolded.
-    fn is_total_call(&self, call: ExprId) -> bool {
+    pub(super) fn is_total_call(&self, call: ExprId) -> bool {
         self.in_total_code
             || self.modes.call_conditions(call, self.on_trial.is_some()).is_some_and(|conditions| {
                 conditions.globals.iter().all(|&(global, _)| self.is_total_global(global))
@@ -146,21 +146,5 @@ impl<'p> Executor<'p> {
             let returns = self.terms.not(raises);
             self.oblige(returns, goal, self.span(call));
         }
-    }
-
-    /// A result of any type at all, which no argument has, can only be had by not returning.
-    fn never_returns(&self, function: VarId, arguments: usize) -> bool {
-        let program = self.program;
-        let (mut result, mut parameters) = (program[function].shape, Vec::new());
-        while let (Shape::Arrow(_, parameter, rest), true) =
-            (&program[result], parameters.len() < arguments)
-        {
-            parameters.push(*parameter);
-            result = *rest;
-        }
-        let is_broken = program[function].definition.is_some_and(|id| program[id].broken);
-        matches!(&program[result], Shape::Var(var) if program[function].generics.contains(var)
-            && !is_broken
-            && !parameters.iter().any(|&parameter| program.has_type_variable(parameter, *var)))
     }
 }

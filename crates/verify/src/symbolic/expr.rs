@@ -4,7 +4,7 @@ use refrain_diagnostics::deep;
 use refrain_ir::{Case, Connective, ExprId, ExprKind};
 use refrain_logic::{Sort, Term};
 
-use super::{Env, Executor, Gap, Goal, Note, Stance, Ty, TyKind, Val};
+use super::{Env, Executor, Gap, Goal, Note, Place, Stance, Ty, TyKind, Val};
 
 impl<'p> Executor<'p> {
     pub(super) fn expr(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
@@ -29,7 +29,9 @@ impl<'p> Executor<'p> {
                 if let Some(cell) = self.modes.cells.declared_by(id) {
                     return self.with_cell(cell, *body, env, expected);
                 }
+                let before = self.scope.clone();
                 let env = self.binding(binding, env, Some(id));
+                self.pass_step(binding.value, *body, &before);
                 self.expr(*body, &env, expected)
             }
             ExprKind::LetRec { bindings, body } => {
@@ -44,12 +46,14 @@ impl<'p> Executor<'p> {
             }
             ExprKind::Sequence(steps) => {
                 let (last, before) = steps.split_last().expect("a sequence has a step");
-                for &step in before {
+                for (&step, &next) in before.iter().zip(&steps[1..]) {
                     // A callee's proof steps say nothing of its value.
                     let is_proof =
                         matches!(program[step].kind, ExprKind::Ghost(_) | ExprKind::Prove(_));
                     if !(is_proof && self.stance == Stance::Unfolding) {
+                        let start = self.scope.clone();
                         self.expr(step, env, None);
+                        self.pass_step(step, next, &start);
                     }
                 }
                 self.expr(*last, env, expected)
@@ -59,11 +63,15 @@ impl<'p> Executor<'p> {
             ExprKind::If { condition, then, otherwise } => {
                 let ty = joined(self);
                 let test = self.expr(*condition, env, None).term;
-                let (mut arms, mut exits) = (Vec::new(), Vec::new());
+                let (mut arms, mut exits, before) = (Vec::new(), Vec::new(), self.scope.clone());
                 for (branch, outcome) in [(*then, true), (*otherwise, false)] {
                     let taken = if outcome { test } else { self.terms.not(test) };
-                    if taken != Term::FALSE {
+                    let place = Place::Branch { fork: id, code: branch };
+                    if taken == Term::FALSE {
+                        self.pass_by(place, &before);
+                    } else {
                         self.under(taken, |this| {
+                            this.pass(place, &before);
                             this.note(|| Note::Condition(program[*condition].span, outcome));
                             let run = |this: &mut Self| this.expr(branch, env, Some(&ty)).term;
                             arms.push((taken, this.alternative(&mut exits, taken, run)));
@@ -77,7 +85,7 @@ impl<'p> Executor<'p> {
                 let ty = joined(self);
                 let term = self.catching(*scrutinee, handlers, env, &ty, |this| {
                     let value = this.expr(*scrutinee, env, None);
-                    let (arms, untaken) = this.cases(cases, &value, env, &ty);
+                    let (arms, untaken) = this.cases(Some(id), cases, &value, env, &ty);
                     let taken = this.terms.not(untaken);
                     this.survive(id, taken);
                     this.first_of(arms, ty.sort)
@@ -284,7 +292,7 @@ impl<'p> Executor<'p> {
             let pattern = &this.program[first.pattern];
             let exn = this.shape_ty(pattern.shape, env);
             let exception = this.arbitrary(exn, pattern.span);
-            let (arms, untaken) = this.cases(handlers, &exception, env, ty);
+            let (arms, untaken) = this.cases(None, handlers, &exception, env, ty);
             let taken = this.terms.not(untaken);
             this.learn(taken);
             this.first_of(arms, ty.sort)

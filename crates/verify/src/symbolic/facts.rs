@@ -160,6 +160,13 @@ impl<'p> Executor<'p> {
         facts
     }
 
+    /// The plain facts at a point, and then its path.
+    pub fn premises(&self, scope: &Scope<'p>) -> Vec<Term> {
+        let facts = self.facts_until(scope.known).into_iter();
+        let plain = |(_, fact)| if let Fact::Holds(term) = fact { Some(term) } else { None };
+        facts.filter_map(plain).chain([scope.path]).collect()
+    }
+
     pub(super) fn record(&mut self, fact: Fact) {
         self.facts.push((fact, self.scope.known));
         self.scope.known = Some(FactId(self.facts.len() - 1));

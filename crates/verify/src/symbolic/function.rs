@@ -1,10 +1,10 @@
 //! Checking the body of a function.
 
-use refrain_ir::{Binding, ExprId, Instance, Scalar, Shape, Type, TypeId, VarId};
+use refrain_ir::{Binding, ExprId, Instance, Type, TypeId, VarId};
 use refrain_logic::Term;
 use rpds::List;
 
-use super::{Bound, Env, Executor, Input, Ty, Val};
+use super::{Bound, Env, Executor, Input, Place, Scope, Ty, Val};
 
 /// A named function whose body is being checked.
 #[derive(Clone)]
@@ -16,6 +16,8 @@ pub struct Measure<'p> {
     /// These, and the components of its `[@@decreases]`, are set once all are in scope.
     pub parameters: Vec<Val<'p>>,
     pub on_entry: Vec<Term>,
+    /// Where it is defined.
+    outside: Scope<'p>,
 }
 
 impl<'p> Executor<'p> {
@@ -53,8 +55,15 @@ impl<'p> Executor<'p> {
         let types: Vec<_> =
             program[var].generics.iter().map(|&generic| self.type_variable(generic, env)).collect();
         let env = &env.with_types(program[var].generics.iter().copied().zip(types));
-        let (parameters, on_entry) = (Vec::new(), Vec::new());
-        self.measures.push(Measure { function: var, binding, group, parameters, on_entry });
+        let (parameters, on_entry, outside) = (Vec::new(), Vec::new(), self.scope.clone());
+        self.measures.push(Measure {
+            function: var,
+            binding,
+            group,
+            parameters,
+            on_entry,
+            outside,
+        });
         let checked = self.isolated(|this| {
             let input = Some(Input { function: var, arguments: List::new() });
             if program[var].definition.is_some() {
@@ -150,14 +159,13 @@ impl<'p> Executor<'p> {
     /// If `body` is that of the innermost named function, takes its measure and its domain.
     fn enter(&mut self, body: ExprId, env: &Env<'p>) {
         let program = self.program;
-        let Some(&Measure { function, binding, .. }) = self.measures.last() else { return };
+        let Some(Measure { function, binding, outside, .. }) = self.measures.last().cloned() else {
+            return;
+        };
         if program.spine(binding.value).1 != body {
             return;
         }
-        let is_lemma = matches!(program[program[body].shape], Shape::Scalar(Scalar::Unit));
-        if program[function].definition.is_some() && self.scope.known.is_some() && !is_lemma {
-            self.entry = Some((function, self.scope.clone()));
-        }
+        self.pass(Place::Entry(function, Some(body)), &outside);
         let on_entry = self.totally(|this| this.measure(binding, env));
         let value = |var| match &env.vars[&var] {
             Bound::Value(value) => value.clone(),

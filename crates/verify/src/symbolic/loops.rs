@@ -5,7 +5,7 @@ use refrain_diagnostics::Span;
 use refrain_ir::{ExprId, LoopSpec, Scalar, VarId};
 use refrain_logic::{Arith, Term};
 
-use super::{Env, Executor, Gap, Goal, GuessId, Note, Val};
+use super::{Env, Executor, Gap, Goal, GuessId, Note, Place, Val};
 
 /// A loop that has been entered.
 struct Head<'p> {
@@ -38,7 +38,7 @@ impl<'p> Executor<'p> {
         self.assume_head(&head, None, env);
         let progress = self.measure_loop(id, condition, spec, &head.assigned, env);
         let (test, span) = (self.expr(condition, env, None).term, self.span(condition));
-        self.iteration(test, |this| {
+        self.iteration(Place::Branch { fork: id, code: body }, test, |this| {
             this.note(|| Note::Condition(span, true));
             this.expr(body, env, None);
             this.prove_head(&head, None, env, false);
@@ -69,7 +69,7 @@ impl<'p> Executor<'p> {
         let current = self.fresh(self.terms.sort(first));
         let (above, below) = (self.terms.le(low, current), self.terms.le(current, high));
         let in_range = self.terms.and(above, below);
-        self.iteration(in_range, |this| {
+        self.iteration(Place::Branch { fork: id, code: body }, in_range, |this| {
             this.note(|| Note::Range { index, low: written[0], high: written[1] });
             this.assume_head(&head, Some(current), env);
             let inside = this.with_index(&head, Some(current), env);
@@ -113,9 +113,17 @@ impl<'p> Executor<'p> {
     }
 
     /// Only its obligations matter, since it leaves no fact and no write behind.
-    fn iteration(&mut self, condition: Term, run: impl FnOnce(&mut Self)) {
-        if self.is_checking() && condition != Term::FALSE {
-            self.isolated(|this| this.under(condition, run));
+    fn iteration(&mut self, body: Place, condition: Term, run: impl FnOnce(&mut Self)) {
+        let before = self.scope.clone();
+        if condition == Term::FALSE {
+            self.pass_by(body, &before);
+        } else if self.is_checking() {
+            self.isolated(|this| {
+                this.under(condition, |this| {
+                    this.pass(body, &before);
+                    run(this)
+                })
+            });
         }
     }
 

@@ -32,6 +32,7 @@ mod subtype;
 mod ty;
 mod unfold;
 mod variable;
+mod waypoint;
 
 use refrain_diagnostics::Span;
 use refrain_ir::{ConstructorId, DefId, ExprId, Program, VarId};
@@ -52,6 +53,7 @@ pub use schema::Schema;
 pub use sequence::Sequences;
 pub use ty::{Bound, Env, Ty, TyKind, Val};
 pub use unfold::{CallId, Unfolding};
+pub use waypoint::{Place, Waypoint};
 
 /// What checking one definition needs to know of the earlier ones.
 pub trait Earlier {
@@ -97,8 +99,7 @@ pub struct Executor<'p> {
     /// The values of which less is known than a user may think.
     pub gaps: FxHashMap<Term, Gap>,
 
-    /// The start of the body of the top-level function, if it has preconditions and is no lemma.
-    pub entry: Option<(VarId, Scope<'p>)>,
+    pub waypoints: Vec<Waypoint<'p>>,
 
     pub scope: Scope<'p>,
     stance: Stance,
@@ -143,7 +144,7 @@ impl<'p> Executor<'p> {
             membership: Default::default(),
             applications: Vec::new(),
             gaps: FxHashMap::default(),
-            entry: None,
+            waypoints: Vec::new(),
             scope: Scope::default(),
             stance: Stance::Checking,
             in_total_code: false,

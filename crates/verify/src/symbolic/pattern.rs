@@ -1,12 +1,12 @@
 //! Patterns and cases.
 
 use refrain_diagnostics::deep;
-use refrain_ir::{Case, Constant, PatternId, PatternKind};
+use refrain_ir::{Case, Constant, ExprId, PatternId, PatternKind};
 use refrain_logic::{Sort, Term};
 
 use super::sorts::Meaning;
 use super::ty::Bound;
-use super::{Env, Executor, Note, Ty, Val};
+use super::{Env, Executor, Note, Place, Ty, Val};
 
 /// A result, and the condition under which it is the one.
 pub type Arm = (Term, Term);
@@ -118,8 +118,10 @@ impl<'p> Executor<'p> {
     }
 
     /// Runs each case where it is the first to match. Also gives the condition that none does.
+    /// `fork` is their `match`, unless they are handlers.
     pub(super) fn cases(
         &mut self,
+        fork: Option<ExprId>,
         cases: &[Case],
         value: &Val<'p>,
         env: &Env<'p>,
@@ -127,9 +129,12 @@ impl<'p> Executor<'p> {
     ) -> (Vec<Arm>, Term) {
         let program = self.program;
         let (mut arms, mut exits, mut untaken) = (Vec::new(), Vec::new(), Term::TRUE);
+        let before = self.scope.clone();
         for case in cases {
+            let place = fork.map(|fork| Place::Branch { fork, code: case.body });
             if untaken == Term::FALSE {
-                break;
+                place.into_iter().for_each(|place| self.pass_by(place, &before));
+                continue;
             }
             let taken = self.under(untaken, |this| {
                 let mut env = env.clone();
@@ -147,8 +152,13 @@ impl<'p> Executor<'p> {
                         None => Term::TRUE,
                     };
                     let taken = this.terms.and(matches, guard);
-                    if taken != Term::FALSE {
-                        let run = |this: &mut Self| this.expr(case.body, &env, Some(ty)).term;
+                    if taken == Term::FALSE {
+                        place.into_iter().for_each(|place| this.pass_by(place, &before));
+                    } else {
+                        let run = |this: &mut Self| {
+                            place.into_iter().for_each(|place| this.pass(place, &before));
+                            this.expr(case.body, &env, Some(ty)).term
+                        };
                         let term =
                             this.under(guard, |this| this.alternative(&mut exits, taken, run));
                         arms.push((taken, term));
