@@ -1,5 +1,6 @@
 //! Running one definition on given inputs, with ghost code kept and every contract monitored.
 
+mod ending;
 mod inputs;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use refrain_diagnostics::Sources;
 use refrain_ir::{ConstructorId, DefId, ExprId, ExprKind, Node, Program, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::ending::Ending;
 use crate::assemble::assemble;
 use crate::blame::{Failure, Fault, Place};
 use crate::code::Image;
@@ -18,7 +20,7 @@ use crate::runtime::Runtime;
 use crate::term::Term;
 use crate::trace::{Lookouts, Observation};
 use crate::value::{Block, Step, Stop, Value};
-use crate::{Sample, Violation, ViolationKind};
+use crate::{Sample, Violation};
 
 /// What to run.
 #[derive(Clone, Debug)]
@@ -83,6 +85,8 @@ pub struct Replayer<'a> {
     pub steps_taken: u64,
     /// That of the last call, if it was inconclusive.
     pub halt: Halt,
+    keeps_ending: bool,
+    last_ending: Option<Ending>,
 }
 
 /// What every call of one definition needs.
@@ -117,6 +121,8 @@ impl<'a> Replayer<'a> {
             witnesses: Vec::new(),
             tests_assumptions: false,
             steps_taken: 0,
+            keeps_ending: false,
+            last_ending: None,
             halt: Halt::Stuck,
         }
     }
@@ -149,14 +155,23 @@ impl<'a> Replayer<'a> {
         runtime.monitor.witnesses = self.witnesses.iter().map(Value::from_constant).collect();
         let plan = &self.plans[&call.definition];
         let machine = Machine::new(&self.image, runtime);
-        let (tables, started) = Default::default();
-        let mut run = Run { replayer: self, plan, machine, tables, started, halt: Halt::Stuck };
+        let (tables, started, given, ending) = Default::default();
+        let mut run = Run {
+            replayer: self,
+            plan,
+            machine,
+            tables,
+            started,
+            halt: Halt::Stuck,
+            given,
+            ending,
+        };
         let outcome = run.outcome(call);
         let steps_left = run.machine.runtime.steps_left;
         let observations = run.machine.runtime.monitor.recorder.observations(self.program);
-        let halt = run.halt;
+        let (halt, ending) = (run.halt, run.ending.take());
         drop(run);
-        self.halt = halt;
+        (self.halt, self.last_ending) = (halt, ending);
         self.steps_taken += steps - steps_left;
         (outcome, observations)
     }
@@ -242,6 +257,9 @@ struct Run<'a> {
     /// The definitions that have run. Empty until an input needs one.
     started: FxHashSet<DefId>,
     halt: Halt,
+    /// The arguments of the call.
+    given: Vec<Value>,
+    ending: Option<Ending>,
 }
 
 impl Run<'_> {
@@ -250,7 +268,8 @@ impl Run<'_> {
         if let Some(stop) = dependencies.find_map(|(_, start)| self.machine.start(start).err()) {
             return self.halted(&stop);
         }
-        match self.perform(call) {
+        let finished = self.perform(call);
+        match self.keep_ending(finished) {
             Err(Stop::Raise(raised)) if self.replayer.tests_assumptions => {
                 match self.machine.runtime.monitor.assumption.take() {
                     Some((exception, failure)) if exception.is(&raised) => {
@@ -294,7 +313,9 @@ impl Run<'_> {
         let probe = self.machine.runtime.monitor.probe.take();
         let args = self.arguments(var, samples, None)?;
         self.machine.runtime.monitor.probe = probe;
-        self.apply(var, function, &args)
+        let finished = self.apply(var, function, &args);
+        self.given = args;
+        finished
     }
 
     fn apply(&mut self, var: VarId, function: Value, args: &[Value]) -> Step {
@@ -312,30 +333,14 @@ impl Run<'_> {
 
     fn judge(&self, call: &Call, failure: &Failure) -> Outcome {
         let program = self.replayer.program;
-        let value = Sample::of(program, &failure.value);
-        let (kind, value) = match failure.blame.fault {
-            Fault::Input => return Outcome::Discarded,
-            Fault::Assumption => (ViolationKind::Assumption, Some(value)),
-            Fault::Argument(callee) => (ViolationKind::Argument { callee }, Some(value)),
-            Fault::Result => (ViolationKind::Result, Some(value)),
-            Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
-            Fault::Field => (ViolationKind::Field, Some(value)),
-            Fault::Prove => (ViolationKind::Prove, None),
-            Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
-            Fault::Unreachable => (ViolationKind::Unreachable, None),
-            Fault::Raised => (ViolationKind::Raised(value), None),
-        };
+        let Some(violation) = failure.violation(program) else { return Outcome::Discarded };
         let (place, whole) = (failure.blame.place, program[call.definition].span);
         let mut running = std::iter::once(place).chain(self.machine.places()).map(|at| at.span);
         Outcome::Violated(Box::new(Violation {
-            kind,
-            site: place.span,
-            within: place.within(program),
             through: running.find(|&span| whole.contains(span)).unwrap_or(whole),
-            value,
-            conjunct: failure.witness(program),
             wraps: self.machine.runtime.monitor.wraps.clone(),
             exercised: call.inputs().map(|input| self.exercised(input)).collect(),
+            ..violation
         }))
     }
 }

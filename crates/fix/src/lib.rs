@@ -21,6 +21,7 @@ use refrain_ir::DefId;
 
 pub use help::add_help;
 pub use refrain_ide::Edit;
+pub use trial::edited;
 
 #[derive(Clone, Debug)]
 pub struct Fix {

@@ -13,17 +13,20 @@ pub(crate) struct Trial<'a> {
     pub after: Analysis,
 }
 
+/// The program after some edits, unless they add a syntax or type error.
+pub fn edited(before: &Analysis, edits: &[Edit], new_file: Option<&NewFile>) -> Option<Analysis> {
+    let mut in_order = edits.to_vec();
+    in_order.sort_by_key(|edit| edit.span);
+    let mut texts = refrain_ide::apply(before, &in_order);
+    texts.extend(new_file.map(|it| (it.path.clone(), it.text.clone())));
+    let after = before.edited(&texts);
+    let is_no_worse = error_count(&after.diagnostics) <= error_count(&before.diagnostics);
+    (after.crash.is_none() && is_no_worse).then_some(after)
+}
+
 impl<'a> Context<'a> {
-    /// Gives nothing if the edits add a syntax or type error.
     pub(crate) fn trial(self, edits: &'a [Edit], new_file: Option<&NewFile>) -> Option<Trial<'a>> {
-        let mut in_order = edits.to_vec();
-        in_order.sort_by_key(|edit| edit.span);
-        let mut texts = refrain_ide::apply(self.analysis, &in_order);
-        texts.extend(new_file.map(|it| (it.path.clone(), it.text.clone())));
-        let after = self.analysis.edited(&texts);
-        let is_no_worse =
-            error_count(&after.diagnostics) <= error_count(&self.analysis.diagnostics);
-        (after.crash.is_none() && is_no_worse).then_some(Trial { context: self, edits, after })
+        Some(Trial { context: self, edits, after: edited(self.analysis, edits, new_file)? })
     }
 
     pub(crate) fn advise<T>(

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -12,32 +13,6 @@ use std::{env, fs};
 
 use serde_json::Value;
 use walkdir::WalkDir;
-
-/// Slips of the hand: a word, and what takes its place.
-const SLIPS: [(&str, &str); 22] = [
-    ("<", "<="),
-    ("<", ">"),
-    ("<=", "<"),
-    ("<=", ">="),
-    (">", ">="),
-    (">=", ">"),
-    (">=", "<="),
-    ("<>", "="),
-    ("=", "<>"),
-    ("+", "-"),
-    ("-", "+"),
-    ("/", "*"),
-    ("&&", "||"),
-    ("||", "&&"),
-    ("0", "1"),
-    ("1", "0"),
-    ("1", "2"),
-    ("true", "false"),
-    ("false", "true"),
-    ("not", ""),
-    ("x", "y"),
-    ("rest", "[]"),
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Answer {
@@ -111,17 +86,11 @@ fn copy_beside_siblings(file: &Path, scratch: &Path) -> std::io::Result<(PathBuf
 
 /// Each text that is one slip away, outside comments, and the index of the line that differs.
 fn mutants(text: &str) -> Vec<(usize, String)> {
-    let is_gap = |c: char| c.is_whitespace() || "(){}[];,".contains(c);
-    let mut found = Vec::new();
-    for (word, slip) in SLIPS {
-        for (start, _) in text.match_indices(word) {
-            let (before, after) = (&text[..start], &text[start + word.len()..]);
-            let is_comment = before.matches("(*").count() > before.matches("*)").count();
-            if before.ends_with(is_gap) && after.starts_with(is_gap) && !is_comment {
-                found.push((before.matches('\n').count(), format!("{before}{slip}{after}")));
-            }
-        }
-    }
+    let mutant = |(place, word): (Range<usize>, &str)| {
+        let (before, after) = (&text[..place.start], &text[place.end..]);
+        (before.matches('\n').count(), format!("{before}{word}{after}"))
+    };
+    let mut found: Vec<_> = refrain_spec::slips(text).into_iter().map(mutant).collect();
     found.sort();
     found
 }

@@ -1,16 +1,21 @@
 //! The `refrain` command.
 
 mod arguments;
+mod audit;
+mod diff;
 mod progress;
+mod run;
+mod spec;
+mod test;
 mod watch;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::{env, panic, process, slice};
+use std::{env, panic, process};
 
 use arguments::{Arguments, Command, Flags, Format};
 use clap::Parser;
-use refrain_driver::{self as driver, Checked, Host, Options, Outcome, Project, Report};
+use refrain_driver::{self as driver, Options, Outcome, Project, Report};
 
 const REJECTED: i32 = 1;
 const USAGE: i32 = 2;
@@ -35,8 +40,10 @@ fn main() {
         Command::Lsp { .. } => {
             Ok(refrain_lsp::serve(driver::user_cache_folder().filter(|_| !flags.no_cache))?)
         }
+        Command::Test(request) => test::test(&request, &flags),
         Command::New { name } => new(&name),
-        Command::Run { file, args } => run(&file, args, &flags),
+        Command::Run { file, args, monitor } => run::run(&file, args, monitor, &flags),
+        Command::Spec(request) => spec::spec(&request, &flags),
     });
     match finished {
         // Exiting here skips the teardown of everything that was built.
@@ -73,30 +80,6 @@ fn check(projects: &[Project], interfaces: bool, flags: &Flags) -> Result<i32, E
     Ok(exit_status(Outcome::of(&reports)))
 }
 
-fn run(file: &Path, args: Vec<String>, flags: &Flags) -> Result<i32, Error> {
-    let projects = [driver::find_program(file)?];
-    let argv = [vec![file.display().to_string()], args].concat();
-    let status = driver::with_workers(flags.jobs, &projects, || {
-        let Checked { program, report } =
-            with_options(flags, |options| Checked::new(&projects[0], options));
-        let outcome = report.outcome();
-        if outcome != Outcome::Accepted
-            || !report.diagnostics.is_empty()
-            || flags.show_proofs
-            || flags.profile
-        {
-            eprint!("{}", describe(slice::from_ref(&report), flags, &io::stderr()));
-        }
-        if outcome != Outcome::Accepted {
-            return exit_status(outcome);
-        }
-        let stdout = &mut BufWriter::new(io::stdout().lock());
-        let (stdin, stderr) = (&mut io::stdin().lock(), &mut io::stderr());
-        driver::run(&program, &report.sources, Host { stdin, stdout, stderr, argv })
-    });
-    Ok(status?)
-}
-
 fn new(folder: &Path) -> Result<i32, Error> {
     driver::new_project(folder)?;
     let name = folder.display();
@@ -130,13 +113,17 @@ fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> Stri
         eprint!("{}", driver::to_profile(reports));
     }
 
-    let colour = stream.is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    let colour = has_colour(stream);
     match flags.format {
         Format::Text => driver::to_text(reports, colour),
         Format::Short => driver::to_lines(reports),
         Format::Json => format!("{}\n", driver::to_json(reports)),
         Format::Sarif => format!("{}\n", driver::to_sarif(reports)),
     }
+}
+
+fn has_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
 }
 
 fn exit_status(outcome: Outcome) -> i32 {

@@ -1,9 +1,14 @@
 //! The real binary: paths, flags, streams, exit statuses and bad input.
 
+mod audit;
+mod diff;
 mod formats;
 mod long;
 mod projects;
 mod proofs;
+mod shrinking;
+mod spec;
+mod test;
 
 use std::fs;
 use std::io::{Read, Write};
