@@ -5,7 +5,7 @@ use refrain_ir::{
     Binding, Case, Constant, DefId, ExprId, ExprKind, Node, Program, Scalar, Shape, ShapeId, Type,
     TypeId, VarId,
 };
-use refrain_logic::Term;
+use refrain_logic::{Op, Term};
 use refrain_solver::{Effort, Value};
 
 use crate::prove::{Budget, Outcome, Prover};
@@ -35,9 +35,10 @@ pub fn unreached(prover: &mut Prover, sources: &Sources, definition: DefId) -> V
 
     let (mut runs, mut fuel) = (Knowledge::default(), FUEL);
     doubted.retain(|it| {
-        let given = prover.executor.premises(&it.scope);
         let Prover { executor, solver, .. } = prover;
-        !Search::new(executor, solver, &mut runs, &mut fuel).seems_possible(&given)
+        !trials(executor, it)
+            .iter()
+            .all(|given| Search::new(executor, solver, &mut runs, &mut fuel).seems_possible(given))
     });
 
     let (most_work, mut found) = (prover.solver.work() + MOST_WORK, Vec::new());
@@ -53,6 +54,21 @@ pub fn unreached(prover: &mut Prover, sources: &Sources, definition: DefId) -> V
     }
     found.reverse();
     found
+}
+
+/// The sets of premises that runs must meet for a place to pass as reached. Random values seldom
+/// meet many predicates at once, so a branch is tried with one of them at a time.
+fn trials<'p>(executor: &Executor<'p>, waypoint: &Waypoint<'p>) -> Vec<Vec<Term>> {
+    let (terms, premises) = (&executor.terms, executor.premises(&waypoint.scope));
+    let is_call = |&it: &Term| matches!(terms.op(it), Op::Apply(_)) && !terms.args(it).is_empty();
+    let is_branch = matches!(waypoint.place, Place::Branch { .. });
+    let (predicates, plain): (Vec<Term>, Vec<Term>) = premises.iter().partition(|&&it| {
+        is_branch && it != waypoint.scope.path && terms.subterms(&[it]).iter().any(is_call)
+    });
+    match predicates.len() {
+        0 | 1 => vec![premises],
+        _ => predicates.into_iter().map(|it| [&[it], &plain[..]].concat()).collect(),
+    }
 }
 
 /// Tries to prove that a point is not reached.
