@@ -64,7 +64,7 @@ impl Campaign {
         while report.passed < self.cases {
             let row = if report.passed == 0 { FREE_UNDRAWN } else { ROW };
             let count = row.min(self.cases - report.passed);
-            let Attempts { each, stop } =
+            let Attempts { each, stop, .. } =
                 crew.attempt(&Cases { seed: self.seed, first: index, count });
             for attempt in each {
                 repeats = if matches!(attempt, Attempt::Repeated) { repeats + 1 } else { 0 };

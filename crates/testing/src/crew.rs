@@ -50,12 +50,14 @@ pub struct Attempts<F> {
     pub each: Vec<Attempt<F>>,
     /// The input of the last, if it stopped the row.
     pub stop: Option<Recording>,
+    pub drawing_steps: u64,
 }
 
 /// An attempt as its thread sees it, before it is known whether it repeats an earlier one.
 struct Run<F> {
     attempt: Attempt<F>,
     fingerprint: Option<u64>,
+    drawing_steps: u64,
     stop: Option<Recording>,
 }
 
@@ -75,10 +77,11 @@ impl<'a, S: Subject> Crew<'a, S> {
     }
 
     pub fn attempt(&mut self, row: &impl Row<S::Fault>) -> Attempts<S::Fault> {
-        let mut attempts = Attempts { each: Vec::new(), stop: None };
-        for Run { attempt, fingerprint, stop } in self.share(row) {
+        let mut attempts = Attempts { each: Vec::new(), stop: None, drawing_steps: 0 };
+        for Run { attempt, fingerprint, drawing_steps, stop } in self.share(row) {
             let is_new = fingerprint.is_none_or(|it| self.reported.insert(it));
             attempts.each.push(if is_new { attempt } else { Attempt::Repeated });
+            attempts.drawing_steps += drawing_steps;
             attempts.stop = stop;
         }
         attempts
@@ -134,8 +137,10 @@ fn run<S: Subject>(
     index: usize,
 ) -> Run<S::Fault> {
     let mut tape = row.tape(index);
-    let unrun = |attempt| Run { attempt, fingerprint: None, stop: None };
-    let Some(input) = subject.draw(&mut tape) else { return unrun(Attempt::Undrawn) };
+    let input = subject.draw(&mut tape);
+    let drawing_steps = tape.steps;
+    let unrun = |attempt| Run { attempt, fingerprint: None, drawing_steps, stop: None };
+    let Some(input) = input else { return unrun(Attempt::Undrawn) };
     let recording = tape.finish();
     if !row.is_worth_running(&recording) {
         return unrun(Attempt::Skipped);
@@ -148,5 +153,5 @@ fn run<S: Subject>(
         trial
     });
     let stop = row.stops_at(&trial.verdict).then_some(recording);
-    Run { attempt: Attempt::Ran(trial), fingerprint: Some(fingerprint), stop }
+    Run { attempt: Attempt::Ran(trial), fingerprint: Some(fingerprint), drawing_steps, stop }
 }

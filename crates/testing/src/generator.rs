@@ -16,6 +16,8 @@ use crate::{grow, spelling};
 const DRAW_STEPS: usize = 300_000;
 const MEND_STEPS: usize = 4_000;
 const MEND_STEPS_PER_NODE: usize = 500;
+/// About how many steps the machine takes in the time of one step of mending.
+const RUN_STEPS_PER_STEP: u64 = 4;
 const RETRIES: usize = 24;
 /// The size of each wish in turn, in eighths of the size that was asked for.
 const WISH_SIZES: [usize; 9] = [8, 4, 2, 1, 0, 2, 4, 2, 8];
@@ -90,7 +92,9 @@ impl<'p> Generator<'p> {
                 if !self.has_preconditions() {
                     return Some(wish);
                 }
-                self.mend(&wish, None, steps)?
+                let mended = self.mend(&wish, None, steps);
+                tape.spend(RUN_STEPS_PER_STEP * (DRAW_STEPS - steps.0) as u64);
+                mended?
             }
         };
         Some(spelling::write(&self.grammar, &input, tape))

@@ -21,6 +21,7 @@ pub struct Tape {
     recorded: Recording,
     index: usize,
     size: usize,
+    pub(crate) steps: u64,
 }
 
 enum Source {
@@ -40,7 +41,7 @@ impl Tape {
     pub fn random(seed: u64, index: usize) -> Tape {
         let mut rng = Rng::with_seed(FxBuildHasher.hash_one((Rng::with_seed(seed).u64(..), index)));
         let size = rng.usize(..=LARGEST_SIZE.min(index.div_ceil(CASES_PER_SIZE)));
-        Tape { source: Source::Random(rng), recorded: Recording::default(), index, size }
+        Tape { source: Source::Random(rng), recorded: Recording::default(), index, size, steps: 0 }
     }
 
     pub fn replay(recording: &Recording) -> Tape {
@@ -55,7 +56,7 @@ impl Tape {
     pub(crate) fn edited(tokens: Vec<Token>) -> Tape {
         let recorded = Recording { tokens: Vec::with_capacity(tokens.len()), size: 0 };
         let script = Script { ends: ends(&tokens), unread: 0..tokens.len(), tokens };
-        Tape { source: Source::Replay(script), recorded, index: 0, size: 0 }
+        Tape { source: Source::Replay(script), recorded, index: 0, size: 0, steps: 0 }
     }
 
     pub fn finish(self) -> Recording {
@@ -93,6 +94,11 @@ impl Tape {
     /// Counts constructors or elements: an input with fewer is smaller, whatever its choices are.
     pub fn grow(&mut self, by: usize) {
         self.recorded.size += by;
+    }
+
+    /// Notes the work of a search for a valid input, so that the budget of shrinking covers it.
+    pub fn spend(&mut self, steps: u64) {
+        self.steps += steps;
     }
 
     /// The simplest is the one nearest to zero.

@@ -80,8 +80,8 @@ impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
         while !self.budget.is_spent() {
             let (shrinks, size) = (self.shrinks, self.best.recording.size);
             self.edit_spans(spans::simplifications);
-            self.edit_spans(spans::removals_with_counts);
             self.lower_numbers();
+            self.edit_spans(spans::removals_with_counts);
             // Edits of two places are many, so they wait until the input has stopped getting shorter.
             if self.best.recording.size == size {
                 self.edit_spans(spans::rearrangements);
@@ -94,14 +94,14 @@ impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
         (self.best.recording.clone(), self.shrinks)
     }
 
-    /// Goes through the spans from the left, staying at each while some edit of it helps.
+    /// Goes through the spans from the left, staying at each while its edits make the input shorter.
     fn edit_spans(&mut self, edits: for<'l> fn(&'l Layout, &'l Span) -> spans::Edits<'l>) {
         let mut index = 0;
         while index < self.best.spans.len() && !self.budget.is_spent() {
             let layout = self.best.clone();
-            if self.keep_first(edits(&layout, &layout.spans[index])).is_none() {
-                index += 1;
-            }
+            self.keep_first(edits(&layout, &layout.spans[index]));
+            // An edit that the generator mends could go on lowering a number, by one each time.
+            index += usize::from(self.best.recording.size == layout.recording.size);
         }
     }
 
@@ -133,6 +133,7 @@ impl<'a, 'c, S: Subject> Shrinker<'a, 'c, S> {
             }
             let proposals = Proposals { row: &row, best: &self.best.recording, fault: self.fault };
             let attempts = self.crew.attempt(&proposals);
+            self.budget.steps = self.budget.steps.saturating_sub(attempts.drawing_steps);
             for (attempt, proposal) in attempts.each.iter().zip(&row) {
                 self.tried.insert(proposal.fingerprint);
                 self.budget.charge(attempt);

@@ -4,7 +4,7 @@ use std::iter::{once, successors};
 use std::ops::Range;
 
 use super::layout::{Edited, Layout, Number, Span};
-use crate::recording::{Kind, ranks};
+use crate::recording::{Kind, rank, ranks};
 
 pub type Edits<'a> = Box<dyn Iterator<Item = Edited> + 'a>;
 
@@ -88,8 +88,12 @@ fn elements<'a>(layout: &'a Layout, span: &Span) -> Vec<&'a Span> {
 /// The simplest value, a part of this one, this one with its integers zeroed, or another case.
 pub fn simplifications<'a>(layout: &'a Layout, span: &'a Span) -> Edits<'a> {
     if layout.inside(span).is_empty() {
-        // A lone number is left to the passes for numbers.
-        return Box::new(other_cases(layout, span));
+        // Bisection comes later. Most numbers need none, and then a long input is cheap to tidy.
+        let smallest = layout.head(span, Kind::Integer).into_iter().flat_map(move |(at, old)| {
+            let simpler = [0, 1, -1].into_iter().filter(move |&new| rank(new) < rank(old.value));
+            simpler.map(move |new| layout.with_values([(at, new)]))
+        });
+        return Box::new(smallest.chain(other_cases(layout, span)));
     }
     let emptied = layout.replaced(span.tokens.start + 1..span.tokens.end - 1, &[]);
     let removed = removals(layout, span).map(|removal| removal.with(layout, []));
