@@ -87,7 +87,7 @@ module Broken : sig
 end = struct
   type t = positive
 
-  (* expect: refuted *)
+(* expect: refuted *)
   let make (n : int) : t = n
 
   let read (n : t) : int = n

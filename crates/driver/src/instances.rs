@@ -53,7 +53,7 @@ impl Analysis {
                     let arguments = natural_arguments(&self.program, unsealed(module));
                     found.extend(arguments.map(|arguments| Instance {
                         functor: item.span,
-                        text: format!("\nmodule {0}_of_int = {0} {arguments}\n", name.text),
+                        text: format!(" module {0}_of_int = {0} {arguments} ", name.text),
                     }));
                 }
                 _ => {}

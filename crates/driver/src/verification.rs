@@ -149,12 +149,17 @@ impl Run<'_> {
         let applications = LazyCell::new(|| Applications::new(program, verifier));
         let entries = Entries::new(self.analysis);
         let mut first_failure = None;
+        let mut has_refuted = ids.iter().any(|&id| verifier.verdict(id).status == Status::Refuted);
         for &id in ids {
             let verdict = verifier.verdict(id);
             let refute = || applications.refute(verifier, id);
-            let refuted = matches!(verdict.status, Status::Unproved | Status::Blocked)
-                .then(|| catch_panic(refute))
-                .and_then(|result| result.map_err(|why| crashes.push(self.crash_in(id, why))).ok()?);
+            // A blocked definition is worth running only while no run has shown what is wrong.
+            let is_open = verdict.status == Status::Unproved
+                || verdict.status == Status::Blocked && !has_refuted;
+            let refuted = is_open.then(|| catch_panic(refute)).and_then(|result| {
+                result.map_err(|why| crashes.push(self.crash_in(id, why))).ok()?
+            });
+            has_refuted |= refuted.is_some();
             let verdict = refuted.as_ref().unwrap_or(verdict);
             crashes.extend(self.crash(verifier, id));
             diagnostics.extend_from_slice(&verdict.diagnostics);

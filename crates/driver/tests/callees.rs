@@ -1,6 +1,7 @@
 //! What a test calls so as to run a definition that is in a functor or behind a signature.
 
 use refrain_driver::{Analysis, Cancel, Options, Project, with_workers};
+use refrain_ir::DefId;
 use refrain_verify::{Applications, Unrunnable};
 
 const LARGEST: &str = "
@@ -23,7 +24,7 @@ fn callees(text: &str, name: &str) -> Result<Vec<String>, Unrunnable> {
         let analysis = analysis.with_instances().unwrap_or(analysis);
         let program = &analysis.program;
         let mut named = program.definitions().filter(|(_, it)| !it.library && !it.is_inclusion);
-        let is_code = |id| {
+        let is_code = |id: DefId| {
             !program[id]
                 .bindings()
                 .iter()
@@ -67,8 +68,8 @@ fn a_tested_law_is_called_through_its_signature() {
           type t : logical_data
           val zero : t @@ total
           val read : t -> int @@ total
-          val law : (c : t) -> {u : unit | read c >= 0} @@ total
-          val plain : (n : int) -> {u : unit | n >= 0} @@ total
+          val law : (c : t) -> {u : unit | read c >= 0}
+          val plain : (n : int) -> {u : unit | n >= 0}
         end = struct
           type t = int
           let zero = 0

@@ -88,6 +88,9 @@ impl Applications {
                 let function =
                     is_tested.then(|| self.sealed(program, own)).flatten().unwrap_or(own);
                 let definition = program[function].definition.unwrap_or(code);
+                // Matching with a `val` adds no code, so both steps give the same callee.
+                let behind = export(program, &program[code]).filter(|_| function != own);
+                let code = behind.and_then(|(inner, _)| program[inner].definition).unwrap_or(code);
                 callees.push(Callee { definition, function: Some(function), code });
             }
         }
@@ -128,7 +131,8 @@ impl Applications {
         let mut runs = copies.filter(|&copy| copy != definition).map(|copy| verifier.test(copy));
         let found = runs.find(|found| !found.is_empty())?;
         let explained = |error: Diagnostic| {
-            let name = old.first().and_then(|it| it.definition.clone());
+            let own = || Some(verifier.program[definition].names.first()?.0.to_string());
+            let name = old.first().and_then(|it| it.definition.clone()).or_else(own);
             Diagnostic {
                 definition: name,
                 ..error.note("This run is of an application of the functor.")

@@ -106,10 +106,15 @@ impl Lowering<'_> {
 
     /// The value of a predicate. A replay learns nothing from one that raises.
     pub(super) fn truth(&mut self, predicate: ExprId) -> Term {
+        if self.skips(predicate) {
+            return Term::constant(true);
+        }
         let kept_ghosts = replace(&mut self.keeps_ghosts, true);
         let truth = self.expr(predicate);
         self.keeps_ghosts = kept_ghosts;
-        if self.is_monitored() {
+        if self.live.is_some() {
+            truth.or_catch(self.temporary(), Term::constant(true))
+        } else if self.is_monitored() {
             truth.or_catch(self.temporary(), Node::Stuck.into())
         } else {
             truth
@@ -200,9 +205,14 @@ impl Lowering<'_> {
         // An inferred parameter may have a refinement that only the function itself knows.
         let answerable = if is_written { blame } else { caller };
         let call = Term::from(value).apply([answerable.into(), argument.into()]);
-        let names = vec![(argument, through(parameter, caller, given.into())), (returned, call)];
+
         let origin = Term::monitor(MonitorOp::ResultBlame, [blame.into(), returned.into()]);
-        let body = Term::bind_all(names, through(result, origin, returned.into()));
+        let checked = |call| Term::bind(returned, call, through(result, origin, returned.into()));
+        let rest = match program[arrow.result] {
+            Type::Arrow(_) => checked(call),
+            _ => self.unless_deep(call, checked),
+        };
+        let body = Term::bind(argument, through(parameter, caller, given.into()), rest);
         Some(disguise(value, Term::lambda([caller, given], body)))
     }
 

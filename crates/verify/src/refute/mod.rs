@@ -7,6 +7,7 @@ mod model;
 mod premise;
 mod seeds;
 mod smallest;
+mod tested;
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::{Sources, Span};
@@ -17,11 +18,14 @@ use rustc_hash::FxHashMap;
 use crate::prove::{Failure, Prover};
 use crate::symbolic::{Earlier, Goal, Input, Obligation, Val};
 
+pub use tested::{Obstacle, Replayed, Tested, Trials, replay_calls};
+
 /// The steps of a run on an input from the solver, and of one on an enumerated input.
 const MODEL_STEPS: u64 = 2_000_000;
 const SMALL_STEPS: u64 = 30_000;
 /// How many inputs are enumerated before the solver is asked.
 const FIRST_INPUTS: usize = 200;
+
 /// The steps of all the runs that shrink one input.
 const SHRINKING_STEPS: u64 = 3_000_000;
 /// A search gives up after this many runs that do not end.
@@ -71,6 +75,10 @@ pub struct Refutation {
 
 /// Tells one broken obligation from another.
 type Fault = (Span, Option<ExprId>);
+
+fn fault_of(violation: &Violation) -> Fault {
+    (violation.site, violation.conjunct.as_ref().map(|(conjunct, _)| *conjunct))
+}
 
 enum Run {
     Broke(Fault),
@@ -184,9 +192,6 @@ impl<'p> Refuter<'p> {
                 break;
             }
         }
-        for fault in self.found.keys().copied().collect::<Vec<_>>() {
-            self.shrink(fault);
-        }
         self.refutations()
     }
 
@@ -204,7 +209,11 @@ impl<'p> Refuter<'p> {
                 this.enumerate(target, inputs, steps / targets.len() as u64);
             }
         };
-        generate(self, FIRST_INPUTS, self.patience.max(steps));
+        // If no short run has ended, the solver's input and its longer run are the better bet.
+        let never_ends = |stream: &Stream| stream.tried >= 5 && stream.inconclusive == stream.tried;
+        if !targets.iter().all(|target| self.streams.get(target).is_some_and(never_ends)) {
+            generate(self, FIRST_INPUTS, self.patience.max(steps));
+        }
         for &(target, failure) in aimed {
             self.ask_solver(prover, target, failure, solver_work / aimed.len() as u64);
         }
@@ -230,19 +239,23 @@ impl<'p> Refuter<'p> {
         self.runnable(function, local)
     }
 
-    /// Tries each function of the definition on small inputs, with no help from the solver.
+    /// Tries each function of the definition on generated inputs, with no help from the solver.
     pub fn test(&mut self) -> Vec<Refutation> {
         let program = self.program;
         for binding in program[self.definition].bindings() {
             if let Some(target) = self.runnable(program.bound_var(binding), None) {
-                self.enumerate(target, FIRST_INPUTS, Phase::Deep.allowance().steps);
+                let Allowance { inputs, steps, .. } = Phase::Quick.allowance();
+                self.enumerate(target, inputs, steps);
             }
         }
         self.refutations()
     }
 
-    /// Hands over what was found, each with the trace of its run.
+    /// Hands over what was found, each shrunk and with the trace of its run.
     fn refutations(&mut self) -> Vec<Refutation> {
+        for fault in self.found.keys().copied().collect::<Vec<_>>() {
+            self.shrink(fault);
+        }
         let found = std::mem::take(&mut self.found);
         let traced = |found: Refutation| {
             let trace =
@@ -275,14 +288,21 @@ impl<'p> Refuter<'p> {
         Some(found)
     }
 
-    /// Runs again on what the last run checked of its inputs, until that is all of them.
     fn run(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Run {
         let mut inputs = inputs.to_vec();
+        match self.checked_call(target, &mut inputs, steps) {
+            Outcome::Passed | Outcome::Discarded => Run::Harmless,
+            Outcome::Inconclusive => Run::Inconclusive,
+            Outcome::Violated(violation) => self.record(target, &inputs, *violation),
+        }
+    }
+
+    /// Runs again on what the last run checked of its inputs, until that is all of them.
+    fn checked_call(&mut self, target: Target, inputs: &mut [Sample], steps: u64) -> Outcome {
         for _ in 0..MOST_CUTS {
-            let violation = match self.call(target, &inputs, steps) {
-                Outcome::Passed | Outcome::Discarded => return Run::Harmless,
-                Outcome::Inconclusive => return Run::Inconclusive,
-                Outcome::Violated(violation) => *violation,
+            let violation = match self.call(target, inputs, steps) {
+                Outcome::Violated(violation) => violation,
+                other => return other,
             };
             let mut unchecked = Vec::new();
             if violation.exercised != inputs {
@@ -290,11 +310,11 @@ impl<'p> Refuter<'p> {
                 unchecked.retain(|&at| violation.exercised.get(at) != inputs.get(at));
             }
             if unchecked.is_empty() {
-                return self.record(target, &inputs, violation);
+                return Outcome::Violated(violation);
             }
             unchecked.into_iter().for_each(|at| inputs[at] = violation.exercised[at].clone());
         }
-        Run::Inconclusive
+        Outcome::Inconclusive
     }
 
     fn call(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Outcome {
@@ -313,7 +333,7 @@ impl<'p> Refuter<'p> {
         if violation.within != self.definition && !self.earlier.holds(violation.within) {
             return Run::Harmless;
         }
-        let fault = (violation.site, violation.conjunct.as_ref().map(|(conjunct, _)| *conjunct));
+        let fault = fault_of(&violation);
         let is_smaller = |best: &Refutation| {
             best.target == target
                 && refrain_testing::compare(self.program, inputs, &best.inputs).is_lt()
@@ -329,6 +349,10 @@ impl<'p> Refuter<'p> {
 
     /// Runs an input that came from the solver, or from shrinking.
     fn run_chosen(&mut self, target: Target, inputs: &[Sample]) -> Run {
+        let mut known = self.found.iter();
+        if let Some((&fault, _)) = known.find(|(_, it)| it.target == target && it.inputs == inputs) {
+            return Run::Broke(fault);
+        }
         let (steps, before) = (self.patience, self.replayer.steps_taken);
         let run = self.run(target, inputs, steps);
         if matches!(run, Run::Inconclusive) {
