@@ -61,11 +61,19 @@ impl Checked {
     /// Call it inside [`with_workers`].
     pub fn new(project: &Project, options: Options) -> Checked {
         let analysis = Analysis::new(project, options);
-        options.progress.inspect(|progress| progress.expect(analysis.wanted().len()));
-        let advance = |_| options.progress.iter().for_each(|progress| progress.advance());
-        let report = analysis.verify(None, &Cancel::default(), &advance);
-        let mut report = report.expect("nothing can cancel it");
-        options.review.inspect(|review| review(&analysis, &mut report));
+        let report = analysis.check(options);
         Checked { report, program: analysis.program }
+    }
+}
+
+impl Analysis {
+    /// Verifies all of it. Call it inside [`with_workers`].
+    pub fn check(&self, options: Options) -> Report {
+        options.progress.inspect(|progress| progress.expect(self.wanted().len()));
+        let advance = |_| options.progress.iter().for_each(|progress| progress.advance());
+        let report = self.verify(None, &Cancel::default(), &advance);
+        let mut report = report.expect("nothing can cancel it");
+        options.review.inspect(|review| review(self, &mut report));
+        report
     }
 }

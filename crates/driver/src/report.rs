@@ -58,6 +58,10 @@ pub fn badness(status: Status) -> usize {
     STATUSES.iter().position(|&(listed, _)| listed == status).expect("every status is listed")
 }
 
+pub fn status_word(status: Status) -> &'static str {
+    STATUSES[badness(status)].1
+}
+
 /// A top-level name, and the verdict on its definition.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -71,13 +75,15 @@ pub struct Entry {
 pub struct Crash {
     /// The file or the definition that was being checked.
     pub subject: String,
+    /// Where that is, if it is a definition.
+    pub span: Option<Span>,
     pub message: String,
 }
 
 impl Crash {
     /// Turns a panic into a value, so that the rest of the work can go on.
     pub fn catch<T>(subject: impl Fn() -> String, work: impl FnOnce() -> T) -> Result<T, Crash> {
-        catch_panic(work).map_err(|message| Crash { subject: subject(), message })
+        catch_panic(work).map_err(|message| Crash { subject: subject(), span: None, message })
     }
 }
 
@@ -96,6 +102,10 @@ impl Outcome {
 }
 
 impl Report {
+    pub(crate) fn error_count(&self) -> usize {
+        self.crashes.len() + self.diagnostics.iter().filter(|it| it.is_error()).count()
+    }
+
     pub fn outcome(&self) -> Outcome {
         if !self.crashes.is_empty() {
             Outcome::Crashed

@@ -75,7 +75,7 @@ impl Place {
 }
 
 /// What it means if a value turns out not to have its type.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     /// The replay was given a bad input.
     Input,
@@ -125,6 +125,33 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// As far as it is known without the run. `None` if an input is at fault.
+    pub fn violation(&self, program: &Program) -> Option<Violation> {
+        let (value, place) = (Sample::of(program, &self.value), self.blame.place);
+        let (kind, value) = match self.blame.fault {
+            Fault::Input => return None,
+            Fault::Assumption => (ViolationKind::Assumption, Some(value)),
+            Fault::Argument(callee) => (ViolationKind::Argument { callee }, Some(value)),
+            Fault::Result => (ViolationKind::Result, Some(value)),
+            Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
+            Fault::Field => (ViolationKind::Field, Some(value)),
+            Fault::Prove => (ViolationKind::Prove, None),
+            Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
+            Fault::Unreachable => (ViolationKind::Unreachable, None),
+            Fault::Raised => (ViolationKind::Raised(value), None),
+        };
+        Some(Violation {
+            kind,
+            site: place.span,
+            within: place.within(program),
+            through: place.span,
+            value,
+            conjunct: self.witness(program),
+            wraps: Vec::new(),
+            exercised: Vec::new(),
+        })
+    }
+
     /// The false conjunct, with the values of its local variables.
     pub fn witness(&self, program: &Program) -> Option<(ExprId, Vec<(VarId, Sample)>)> {
         let (conjunct, values) = self.conjunct.as_ref()?;

@@ -133,6 +133,8 @@ pub struct Header {
 /// All that has been compiled so far.
 pub struct Image {
     pub monitored: bool,
+    /// Whether a tail call is made as any other.
+    pub keeps_frames: bool,
     pub code: Vec<Instruction>,
     /// Where each instruction comes from, in monitored code.
     pub places: Vec<Option<Place>>,
@@ -152,6 +154,7 @@ impl Image {
     pub fn new(monitored: bool) -> Image {
         Image {
             monitored,
+            keeps_frames: monitored,
             code: vec![Instruction::Finish, Instruction::Return { from: Operand::Slot(0) }],
             places: vec![None; 2],
             operands: Vec::new(),

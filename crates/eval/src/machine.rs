@@ -7,11 +7,14 @@ use refrain_ir::VarId;
 use crate::blame::Place;
 use crate::code::{Address, Image, Instruction, Operand};
 use crate::runtime::Runtime;
-use crate::term::Name;
+use crate::term::{MonitorOp, Name, Operation};
 use crate::value::{Fields, Kind, Step, Stop, Value};
 
 /// How many values the stack holds before `Stack_overflow`: 1 GiB, or some ten million calls.
 pub const STACK_LIMIT: usize = 1 << 26;
+
+/// Beyond this many waiting calls, a live monitor checks no results.
+const DEEP: usize = 200_000;
 
 pub struct Machine<'a> {
     image: &'a Image,
@@ -129,6 +132,13 @@ impl<'a> Machine<'a> {
                 Instruction::Int { to, op, left, right } => {
                     let result = self.runtime.int(op, read!(left).int()?, read!(right).int()?)?;
                     slot!(to) = Value::Int(result);
+                }
+                Instruction::Operate {
+                    to,
+                    operation: Operation::Monitor(MonitorOp::IsDeep),
+                    ..
+                } => {
+                    slot!(to) = (self.frames.len() > DEEP).into();
                 }
                 Instruction::Operate { to, operation, args } => {
                     let mut values = [&Value::Unit; 4];

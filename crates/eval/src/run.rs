@@ -1,9 +1,9 @@
-//! Running a whole program, with its ghost code erased.
+//! Running a whole program, with its ghost code erased or with its contracts checked.
 
 use std::io::{BufRead, Write};
 
 use refrain_diagnostics::Sources;
-use refrain_ir::{Constant, PatternKind, Primitive, Program};
+use refrain_ir::{Constant, ExprId, PatternKind, Primitive, Program};
 
 use crate::blame::Blames;
 use crate::code::Image;
@@ -12,7 +12,7 @@ use crate::machine::Machine;
 use crate::runtime::{Runtime, STDERR, World};
 use crate::term::Operation;
 use crate::value::{Stop, Value};
-use crate::{Sample, errors};
+use crate::{Sample, Violation, errors};
 
 /// The exit status of a program that dies, as in OCaml.
 const FATAL: i32 = 2;
@@ -28,21 +28,46 @@ pub struct Host<'a> {
 
 /// Runs the definitions in order, and gives the exit status.
 pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
-    let (mut lowering, mut image) = (Lowering::erased(program, sources), Image::new(false));
+    execute(program, sources, Lowering::erased(program, sources), host).unwrap_or(FATAL)
+}
+
+/// As [`run`], until a contract is broken. No handler and no exit action runs after that.
+pub fn run_monitored(
+    program: &Program,
+    sources: &Sources,
+    must_not_fail: &dyn Fn(ExprId) -> bool,
+    host: Host,
+) -> Result<i32, Box<Violation>> {
+    execute(program, sources, Lowering::live(program, sources, must_not_fail), host)
+}
+
+fn execute(
+    program: &Program,
+    sources: &Sources,
+    mut lowering: Lowering,
+    host: Host,
+) -> Result<i32, Box<Violation>> {
+    let is_monitored = lowering.must_not_fail.is_some();
+    let mut image = Image::new(is_monitored);
+    image.keeps_frames = false;
     let compile = |&id| {
         let initialiser = lowering.definition(id);
         lowering.compile(&mut image, initialiser)
     };
     let initialisers: Vec<_> = program.run_order.iter().map(compile).collect();
 
-    let runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
+    let mut runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
+    runtime.monitor.is_live = is_monitored;
     let mut machine = Machine::new(&image, runtime);
     let stop = initialisers.iter().find_map(|initialiser| machine.start(initialiser).err());
     let stop = run_exit_actions(program, &mut machine, stop.unwrap_or(Stop::Exit(0)));
 
     let mut world = machine.runtime.world.take().expect("a real run has a world");
     let message = match (stop, world.flush()) {
-        (Stop::Exit(status), Ok(())) => return status,
+        (Stop::Exit(status), Ok(())) => return Ok(status),
+        (Stop::Failed(failure), _) if let Some(violation) = failure.violation(program) => {
+            return Err(Box::new(in_context(program, &machine, violation)));
+        }
         (Stop::Exit(_), Err(error)) | (Stop::Io(error), _) => errors::io_failure(&error),
         (Stop::Raise(exception), _) => {
             let line = errors::uncaught(program, sources, &exception);
@@ -55,11 +80,24 @@ pub fn run(program: &Program, sources: &Sources, host: Host) -> i32 {
         }
         (Stop::Missing(span), _) => errors::missing_code(sources, span),
         (Stop::OutOfMemory | Stop::OutOfSteps, _) => errors::OUT_OF_MEMORY.into(),
-        (Stop::Stuck | Stop::Outside | Stop::Failed(_) | Stop::Probed(_), _) => errors::STUCK.into(),
+        (Stop::Stuck, _) if is_monitored => errors::UNDECIDED.into(),
+        (Stop::Stuck | Stop::Outside | Stop::Failed(_) | Stop::Probed(_), _) => {
+            errors::STUCK.into()
+        }
     };
     // If the error channel is closed too, the status is all that is left to tell.
     let _ = world.write(STDERR, (message + "\n").as_bytes()).and_then(|()| world.flush());
-    FATAL
+    Ok(FATAL)
+}
+
+/// Adds the nearest call from another of the user's definitions, and the wraparounds on the way.
+fn in_context(program: &Program, machine: &Machine, violation: Violation) -> Violation {
+    let home = program[violation.within].span;
+    let mut calls = machine.places().filter(|at| !program[at.compiled_in].library);
+    let through = calls.find(|at| !home.contains(at.span)).map_or(violation.site, |at| at.span);
+    let mut wraps = machine.runtime.monitor.wraps.clone();
+    wraps.retain(|wrap| home.contains(wrap.site));
+    Violation { through, wraps, ..violation }
 }
 
 /// Calls what `at_exit` registered. An action may exit or raise in its turn.
@@ -73,8 +111,10 @@ fn run_exit_actions(program: &Program, machine: &mut Machine, mut stop: Stop) ->
         _ => None,
     });
     let Some(action) = action else { return stop };
+    // A monitored function takes a blame first, which this one has no use for.
+    let args = vec![Value::Unit; 1 + usize::from(machine.runtime.monitor.is_live)];
     while matches!(stop, Stop::Exit(_) | Stop::Raise(_))
-        && let Err(next) = machine.apply(action.clone(), vec![Value::Unit])
+        && let Err(next) = machine.apply(action.clone(), args.clone())
     {
         stop = next;
     }

@@ -96,6 +96,8 @@ pub enum MonitorOp {
     Fail(Option<ExprId>),
     /// Takes a blame and a value. Records the first as the origin of the second, which it gives.
     Note,
+    /// Whether very many calls are waiting for results.
+    IsDeep,
     /// The blame that was last noted.
     Noted,
     /// Takes the blame of a wrapped function and its result, and gives the blame of the result.

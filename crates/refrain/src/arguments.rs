@@ -31,15 +31,22 @@ pub enum Command {
         interfaces: bool,
         /// Check again whenever a file changes
         #[arg(long)]
-                watch: bool,
+        watch: bool,
     },
     /// Verify a file, and then run it without its ghost code
     Run {
         file: PathBuf,
+        /// Prove nothing, and check each contract as the program meets it
+        #[arg(long)]
+        monitor: bool,
         /// The program's own arguments
         #[arg(value_name = "ARG", last = true)]
         args: Vec<String>,
     },
+    /// Test the specifications that lack a proof, on generated inputs
+    Test(crate::test::Request),
+    /// Show each module's specification, its status, and all that is taken on trust
+    Spec(crate::spec::Request),
     /// Start a project in a new folder
     New { name: PathBuf },
     /// Serve an editor, with the Language Server Protocol on standard input and output
@@ -52,7 +59,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Flags {
-        /// How to report
+    /// How to report
     #[arg(long, global = true, default_value = "text", default_value_if("json", "true", "json"))]
     pub format: Format,
     /// The same as --format json

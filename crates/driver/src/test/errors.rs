@@ -81,7 +81,8 @@ fn with_long_call(diagnostic: Diagnostic, call: Option<&str>, steps: u64) -> Dia
 }
 
 pub fn unreadable(start: Span, why: &io::Error) -> Diagnostic {
-    Diagnostic::error(UNREADABLE, start, format!("`{FAILURES}` cannot be read: {why}")).help(UNTOUCHED)
+    Diagnostic::error(UNREADABLE, start, format!("`{FAILURES}` cannot be read: {why}"))
+        .help(UNTOUCHED)
 }
 
 pub fn no_version(line: Span) -> Diagnostic {
@@ -90,8 +91,12 @@ pub fn no_version(line: Span) -> Diagnostic {
 }
 
 pub fn newer(line: Span) -> Diagnostic {
-    Diagnostic::error(NEWER, line, format!("this release of Refrain reads only {VERSION} of `{FAILURES}`"))
-        .help("use a newer Refrain, or test without the file by `--no-save`")
+    Diagnostic::error(
+        NEWER,
+        line,
+        format!("this release of Refrain reads only {VERSION} of `{FAILURES}`"),
+    )
+    .help("use a newer Refrain, or test without the file by `--no-save`")
 }
 
 pub fn damaged(line: Span) -> Diagnostic {
@@ -101,15 +106,19 @@ pub fn damaged(line: Span) -> Diagnostic {
 }
 
 pub fn orphan(line: Span, key: &str) -> Diagnostic {
-    Diagnostic::warning(ORPHAN, line, format!("an input is saved for `{key}`, which is gone")).help(KEPT)
+    Diagnostic::warning(ORPHAN, line, format!("an input is saved for `{key}`, which is gone"))
+        .help(KEPT)
 }
 
 pub fn ill_typed(line: Span, why: &str) -> Diagnostic {
-    Diagnostic::warning(ILL_TYPED, line, "this saved input does not type-check").label(line, why).help(KEPT)
+    Diagnostic::warning(ILL_TYPED, line, "this saved input does not type-check")
+        .label(line, why)
+        .help(KEPT)
 }
 
 pub fn misfit(line: Span) -> Diagnostic {
-    Diagnostic::warning(MISFIT, line, "this saved input no longer meets the preconditions").help(KEPT)
+    Diagnostic::warning(MISFIT, line, "this saved input no longer meets the preconditions")
+        .help(KEPT)
 }
 
 pub fn halted(line: Span, why: Halt) -> Diagnostic {

@@ -58,6 +58,13 @@ pub struct Site {
     pub key: String,
 }
 
+impl Candidate {
+    /// The names that an input of it may be saved under.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        self.callees.iter().map(|site| site.key.clone()).chain([self.path.clone()])
+    }
+}
+
 pub fn candidates(analysis: &Analysis, verifier: &Verifier, wanted: TestOptions) -> Vec<Candidate> {
     let program = &analysis.program;
     let applications = Applications::new(program, verifier);

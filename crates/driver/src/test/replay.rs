@@ -46,7 +46,9 @@ struct Insertion {
 pub fn replay(analysis: &Analysis, requests: &[Request], steps: u64) -> Vec<Replay> {
     let mut best: Vec<_> = requests.iter().map(|it| syntax_error(&it.call)).collect();
     let mut open: Vec<usize> = (0..requests.len()).filter(|&at| best[at].is_none()).collect();
-    for placements in [&[Placement::Outside, Placement::AtTheEnd][..], &[Placement::AfterDefinition]] {
+    for placements in
+        [&[Placement::Outside, Placement::AtTheEnd][..], &[Placement::AfterDefinition]]
+    {
         let mut files = BTreeMap::<PathBuf, Vec<Insertion>>::new();
         for &request in &open {
             for placement in placements {
@@ -73,7 +75,9 @@ fn syntax_error(call: &str) -> Option<Replay> {
         let error = errors.into_iter().find(|it| it.is_error()).map(|it| it.message);
         error.or_else(|| (items.len() != 1).then(|| "it is not one expression".into()))
     };
-    parse(format!("let _ = {call}")).or_else(|| parse(format!("let _ = ({call})"))).map(Replay::Rejected)
+    parse(format!("let _ = {call}"))
+        .or_else(|| parse(format!("let _ = ({call})")))
+        .map(Replay::Rejected)
 }
 
 impl Replay {

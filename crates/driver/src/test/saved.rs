@@ -14,7 +14,8 @@ use crate::{Project, Report};
 
 pub const FAILURES: &str = "refrain-failures.txt";
 pub const VERSION: &str = "version 1";
-const PREFACE: &str = "# Inputs that once failed. `refrain test` runs them first; commit this file.\n";
+const PREFACE: &str =
+    "# Inputs that once failed. `refrain test` runs them first; commit this file.\n";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
@@ -121,7 +122,10 @@ fn parse(file: FileId, text: &str) -> (Vec<(Entry, Span)>, Vec<Diagnostic>) {
     let (mut lines, mut entries, mut faults) = (statements(file, text), Vec::new(), Vec::new());
     if let Some((first, span)) = lines.next().filter(|&(first, _)| first != VERSION) {
         let is_version = first.starts_with("version ");
-        return (entries, vec![if is_version { errors::newer(span) } else { errors::no_version(span) }]);
+        return (
+            entries,
+            vec![if is_version { errors::newer(span) } else { errors::no_version(span) }],
+        );
     }
     for (line, span) in lines {
         match line.split_once(": ").filter(|(key, _)| key.contains('.')) {

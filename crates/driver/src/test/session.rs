@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use refrain_diagnostics::{Diagnostic, Kind, Sources};
-use refrain_verify::{Replayed, Status, Tested, Verifier, failing_call};
+use refrain_verify::{Replayed, Status, Tested, Unrunnable, Verifier, failing_call};
 use rustc_hash::FxHashSet;
 
 use super::property::{Candidate, Finding, Property, Site, candidates};
@@ -38,14 +38,32 @@ impl<'a> Session<'a> {
     pub fn test(&mut self, analysis: &Analysis, report: &mut Report, options: Options) {
         let Some(verifier) = analysis.settled_verifier() else { return };
         let mut all = candidates(analysis, &verifier, self.wanted);
-        self.notice_orphans(analysis, &all);
-        all.retain(|it| it.path.contains(self.wanted.only));
-        report.diagnostics.retain(|error| {
-            error.kind() != Kind::Refuted || all.iter().any(|it| is_about(error, it))
-        });
+        let needs_instance = |it: &Candidate| it.unrunnable == Some(Unrunnable::NeverApplied);
+        let is_wanted = |it: &Candidate| it.path.contains(self.wanted.only);
+        let mut known: FxHashSet<String> = all.iter().flat_map(Candidate::keys).collect();
+        let unwanted: Vec<_> = all.extract_if(.., |it| !is_wanted(it)).collect();
+        let has_use = |it: &Candidate| it.is_due || self.saved.entries().next().is_some();
+        let is_worthwhile = all.iter().any(|it| needs_instance(it) && has_use(it));
+        if let Some(instances) = is_worthwhile.then(|| analysis.with_instances()).flatten() {
+            let mut checked = instances.check(Options { review: None, ..options });
+            if let Some(verifier) = instances.settled_verifier() {
+                let mut applied = candidates(&instances, &verifier, self.wanted);
+                known.extend(applied.iter().flat_map(Candidate::keys));
+                let waiting = all.iter().filter(|it| needs_instance(it));
+                applied
+                    .retain(|it| !needs_instance(it) && waiting.clone().any(|w| w.path == it.path));
+                all.retain(|it| applied.iter().all(|other| other.path != it.path));
+                checked.definitions.clear();
+                checked.diagnostics.retain(|error| applied.iter().any(|it| is_about(error, it)));
+                self.test_each(&instances, &verifier, &applied, &mut checked, options);
+                self.elsewhere.push(checked);
+            }
+        }
+
+        self.notice_orphans(analysis, &known);
+        report.diagnostics.retain(|error| unwanted.iter().all(|it| !is_about(error, it)));
         options.review.inspect(|review| review(analysis, report));
         self.test_each(analysis, &verifier, &all, report, options);
-        attribute_diagnostics(&analysis.program, &mut report.diagnostics);
     }
 
     fn test_each(
@@ -69,8 +87,9 @@ impl<'a> Session<'a> {
 
         let trials = self.wanted.trials;
         let is_due = |it: &Candidate| it.is_due && !it.is_axiom && it.status != Status::Invalid;
-        let due = (candidates.iter().zip(&properties))
-            .map(|(it, property)| (is_due(it) && property.finding != Finding::Failed).then_some(it));
+        let due = (candidates.iter().zip(&properties)).map(|(it, property)| {
+            (is_due(it) && property.finding != Finding::Failed).then_some(it)
+        });
         let due: Vec<_> = due.collect();
         options.progress.inspect(|progress| progress.expect(due.iter().flatten().count()));
         let test = |candidate: &Candidate| {
@@ -88,7 +107,9 @@ impl<'a> Session<'a> {
             match result {
                 Some(Ok(results)) => {
                     let mut failures = candidate.callees.iter().zip(&results);
-                    found.extend(failures.find_map(|(site, it)| request(site, it.failure.as_ref()?)));
+                    found.extend(
+                        failures.find_map(|(site, it)| request(site, it.failure.as_ref()?)),
+                    );
                     let diagnostics = conclude(candidate, &mut property, results, trials.steps);
                     let is_news = |it: &Diagnostic| self.is_news(it, &analysis.sources);
                     report.diagnostics.extend(diagnostics.into_iter().filter(is_news));
@@ -100,6 +121,7 @@ impl<'a> Session<'a> {
                 self.properties.push(property);
             }
         }
+        attribute_diagnostics(&analysis.program, &mut report.diagnostics);
         self.keep(analysis, found);
     }
 
@@ -147,7 +169,9 @@ impl<'a> Session<'a> {
     fn keep(&mut self, analysis: &Analysis, mut found: Vec<Request>) {
         let entry = |it: &Request| Entry { key: it.site.key.clone(), call: it.call.clone() };
         found.retain(|it| self.wanted.saves && !self.saved.has(&entry(it)));
-        for (request, replay) in found.iter().zip(replay(analysis, &found, self.wanted.trials.steps)) {
+        for (request, replay) in
+            found.iter().zip(replay(analysis, &found, self.wanted.trials.steps))
+        {
             if matches!(replay, Replay::Ran(Replayed::Failed(_), _)) {
                 self.failures.insert(entry(request));
             }
@@ -155,16 +179,16 @@ impl<'a> Session<'a> {
     }
 
     /// An entry of a module that this run has not read is left in peace.
-    fn notice_orphans(&mut self, analysis: &Analysis, candidates: &[Candidate]) {
-        let sites = candidates.iter().flat_map(|it| &it.callees);
-        let keys = sites.map(|site| &site.key).chain(candidates.iter().map(|it| &it.path));
-        let known: FxHashSet<&String> = keys.collect();
+    fn notice_orphans(&mut self, analysis: &Analysis, known: &FxHashSet<String>) {
         let is_read = |module: &str| analysis.program.units.iter().any(|(name, _)| name == module);
         let is_whole = analysis.diagnostics.iter().all(|it| !it.is_error());
         for (entry, line) in self.saved.entries().filter(|(entry, _)| !known.contains(&entry.key)) {
             let is_of = |name: &&String| entry.key.starts_with(&format!("{name}."));
             let module = analysis.project.modules.keys().find(is_of);
-            if is_whole && entry.key.contains(self.wanted.only) && module.is_none_or(|it| is_read(it)) {
+            if is_whole
+                && entry.key.contains(self.wanted.only)
+                && module.is_none_or(|it| is_read(it))
+            {
                 self.stale.push(errors::orphan(*line, &entry.key));
             }
         }
@@ -201,7 +225,6 @@ fn is_about(error: &Diagnostic, candidate: &Candidate) -> bool {
         && matches!(candidate.status, Status::Refuted | Status::Unproved)
         && error.span.file == candidate.span.file
         && error.definition.as_ref().map_or(candidate.name == "_", |it| *it == candidate.name)
-        
 }
 
 fn request(site: &Site, error: &Diagnostic) -> Option<Request> {

@@ -270,8 +270,8 @@ impl Assembler<'_> {
             self.term(arg, Target::Slot(at + 1 + position as Slot));
         }
         self.term(callee, Target::Slot(at));
-        // A monitored run keeps every frame, to say how it came to a violation.
-        if target == Target::Return && !self.image.monitored {
+        // A replay keeps every frame, to say how it came to a violation.
+        if target == Target::Return && !self.image.keeps_frames {
             self.emit(Instruction::TailCall { at, count });
         } else {
             self.emit(Instruction::Call { at, count });

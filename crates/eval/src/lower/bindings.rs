@@ -164,8 +164,10 @@ impl Lowering<'_> {
             // The predicates note branches of their own, so the origin is noted again after them.
             let [value, origin] = self.fresh();
             let checked = self.at(span, check.on(origin.into(), value.into()));
-            let names = vec![(value, body), (origin, Term::monitor(MonitorOp::Noted, []))];
-            body = Term::bind_all(names, Term::monitor(MonitorOp::Note, [origin.into(), checked]));
+            body = self.unless_deep(body, |body| {
+                let names = vec![(value, body), (origin, Term::monitor(MonitorOp::Noted, []))];
+                Term::bind_all(names, Term::monitor(MonitorOp::Note, [origin.into(), checked]))
+            });
         }
         Term::bind_all(aliases, body)
     }

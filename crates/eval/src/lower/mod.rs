@@ -2,6 +2,7 @@
 
 mod bindings;
 mod checkers;
+mod live;
 mod loops;
 mod operations;
 mod quantifier;
@@ -40,6 +41,8 @@ pub struct Lowering<'a> {
     has_quantifier: Option<bool>,
     /// Present in the code of a traced run.
     pub lookouts: Option<Lookouts>,
+    /// Present in monitored code that runs for real: the definitions that rest on an axiom.
+    live: Option<FxHashSet<DefId>>,
 }
 
 /// If a value is about to be checked: the fault of the branch that turns out to give it.
@@ -62,6 +65,7 @@ impl<'a> Lowering<'a> {
             missing_checkers: Vec::new(),
             has_quantifier: None,
             lookouts: None,
+            live: None,
         }
     }
 
@@ -147,6 +151,8 @@ impl<'a> Lowering<'a> {
         let program = self.program;
         let span = program[id].span;
         let leaf = match &program[id].kind {
+            _ if self.skips_step(id) => Term::unit(),
+
             // The forms that give the value of an expression inside them.
             ExprKind::Let { binding, body } => {
                 let body = self.traced(*body, traced);
@@ -243,9 +249,14 @@ impl<'a> Lowering<'a> {
             ExprKind::Hidden(Hidden::Declared | Hidden::Trusted) => self.missing(id),
             ExprKind::Error => Node::Stuck.into(),
         };
-        match traced {
-            Some(fault) => Term::monitor(MonitorOp::Note, [self.blame(fault, span), leaf]),
-            None => leaf,
+        let Some(fault) = traced else { return leaf };
+        let blame = self.blame(fault, span);
+        let noted = |leaf| Term::monitor(MonitorOp::Note, [blame, leaf]);
+        match program[id].kind {
+            ExprKind::Apply { .. } | ExprKind::Connective { .. } if fault == Fault::Result => {
+                self.unless_deep(leaf, noted)
+            }
+            _ => noted(leaf),
         }
     }
 }

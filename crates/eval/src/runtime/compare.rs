@@ -80,7 +80,7 @@ impl Runtime<'_> {
             }
             match (self.is_ghost(a.kind, index), relation) {
                 (true, Relation::Operator | Relation::Total) => continue,
-                (true, Relation::Logical) if !self.is_replay() => {
+                (true, Relation::Logical) if !self.is_monitored() => {
                     return Err(self.invalid("compare: ghost field"));
                 }
                 _ => {}

@@ -63,6 +63,11 @@ impl<'a> Runtime<'a> {
     }
 
     #[inline]
+    fn is_monitored(&self) -> bool {
+        self.is_replay() || self.monitor.is_live
+    }
+
+    #[inline]
     pub fn spend(&mut self, steps: u64) -> Step<()> {
         let Some(left) = self.steps_left.checked_sub(steps) else { return Err(Stop::OutOfSteps) };
         self.steps_left = left;

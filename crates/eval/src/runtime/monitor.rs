@@ -16,6 +16,9 @@ use crate::value::{Block, Kind, Step, Stop, Value};
 const WRAP_LIMIT: usize = 4;
 /// How many calls of tables are remembered.
 const LOOKUP_LIMIT: usize = 1000;
+const SWEEP_INTERVAL: usize = 4096;
+/// A function that a live loop hands on would otherwise gain a wrapper at each turn.
+const MOST_LAYERS: usize = 16;
 
 /// A call that a table answered.
 pub struct Lookup {
@@ -30,8 +33,12 @@ pub struct Lookup {
 pub struct Monitor {
     /// The blame of the branch that last gave a value.
     noted: Value,
-    /// The value that each wrapper, or copy with wrappers in it, stands for.
-    originals: FxHashMap<*const Block, (Rc<Block>, Value)>,
+    /// The value that each wrapper, or copy with wrappers in it, stands for, and in how many layers.
+    originals: FxHashMap<*const Block, (Rc<Block>, Value, usize)>,
+    /// How many entries of it and of `watchers` were left by the last sweep.
+    survivors: usize,
+    /// Whether monitored code is running for real.
+    pub is_live: bool,
     /// The checker of writes to each field. Mutable types are invariant, so the first will do.
     watchers: FxHashMap<(*const Block, u32), (Rc<Block>, Value)>,
     /// The local function to stop at.
@@ -53,7 +60,16 @@ pub struct Monitor {
 impl Monitor {
     pub(super) fn original<'v>(&'v self, value: &'v Value) -> &'v Value {
         let Value::Block(block) = value else { return value };
-        self.originals.get(&Rc::as_ptr(block)).map_or(value, |(_, original)| original)
+        self.originals.get(&Rc::as_ptr(block)).map_or(value, |(_, original, _)| original)
+    }
+
+    /// Forgets the blocks that nothing else holds, once there may be many.
+    fn sweep(&mut self) {
+        if self.originals.len() + self.watchers.len() > SWEEP_INTERVAL + 2 * self.survivors {
+            self.originals.retain(|_, (block, ..)| Rc::strong_count(block) > 1);
+            self.watchers.retain(|_, (block, _)| Rc::strong_count(block) > 1);
+            self.survivors = self.originals.len() + self.watchers.len();
+        }
     }
 
     pub(super) fn wrapped(&mut self, operation: &'static str, result: i64) {
@@ -98,6 +114,8 @@ impl Runtime<'_> {
                 Ok(b.clone())
             }
             MonitorOp::Noted => Ok(self.monitor.noted.clone()),
+            // Only the machine knows.
+            MonitorOp::IsDeep => Err(Stop::Stuck),
             MonitorOp::ResultBlame => self.result_blame(a, b),
             MonitorOp::Disguise => self.disguise(a, b),
             MonitorOp::BuiltBy(constructor) => {
@@ -110,7 +128,8 @@ impl Runtime<'_> {
             MonitorOp::Supplied(decl, parameter) => self.supplied(a, decl, parameter as usize),
             MonitorOp::Watch(field) => {
                 // An empty array can be shared between types, and cannot be written.
-                if self.is_replay() && a.block()?.len() > 0 {
+                if self.is_monitored() && a.block()?.len() > 0 {
+                    self.monitor.sweep();
                     let key = (Rc::as_ptr(a.block()?), field);
                     self.monitor.watchers.entry(key).or_insert((a.block()?.clone(), b.clone()));
                 }
@@ -190,8 +209,13 @@ impl Runtime<'_> {
         if !new.is_function() && (old.is_mutable(self.program) || is_unchanged()) {
             return Ok(original.clone());
         }
+        let layers = self.monitor.originals.get(&Rc::as_ptr(old)).map_or(0, |&(.., it)| it);
+        if self.monitor.is_live && layers == MOST_LAYERS {
+            return Ok(original.clone());
+        }
+        self.monitor.sweep();
         let original = self.monitor.original(original).clone();
-        self.monitor.originals.insert(Rc::as_ptr(new), (new.clone(), original));
+        self.monitor.originals.insert(Rc::as_ptr(new), (new.clone(), original, layers + 1));
         Ok(copy.clone())
     }
 

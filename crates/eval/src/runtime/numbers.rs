@@ -35,7 +35,7 @@ impl Runtime<'_> {
     pub(super) fn int_primitive(&mut self, op: IntOp, first: &Value, second: &Value) -> Step {
         let (a, b) = (first.int()?, if op == IntOp::Neg { 0 } else { second.int()? });
         let result = self.int(op, a, b)?;
-        if self.is_replay()
+        if self.is_monitored()
             && let Some((operation, exact)) = exact(op, a.into(), b.into())
             && exact != result.into()
         {
@@ -71,7 +71,7 @@ impl Runtime<'_> {
     fn narrow(&mut self, n: &BigInt) -> i64 {
         let low = n.iter_u64_digits().next().unwrap_or(0) as i64;
         let result = wrap(if *n < BigInt::ZERO { low.wrapping_neg() } else { low });
-        if self.is_replay() && n.to_i64() != Some(result) {
+        if self.is_monitored() && n.to_i64() != Some(result) {
             self.monitor.wrapped("conversion", result);
         }
         result
