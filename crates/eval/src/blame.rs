@@ -48,6 +48,13 @@ pub enum ViolationKind {
     Assumption,
     /// An operation that must not fail raised this exception.
     Raised(Sample),
+    /// An exception left a function against the `[@@raises]` attribute at `claim`. `site` is where
+    /// it left, and `origin` is the first place outside the library that it came through.
+    Escaped {
+        exception: Sample,
+        claim: Span,
+        origin: Span,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +100,9 @@ pub enum Fault {
     },
     Unreachable,
     Raised,
+    Escaped {
+        claim: Span,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -122,6 +132,8 @@ pub struct Failure {
     /// The value that lacks its type, or the exception.
     pub value: Value,
     pub conjunct: Option<(ExprId, Vec<Value>)>,
+    /// Where an exception that escaped was raised, if that is known.
+    pub origin: Option<Span>,
 }
 
 impl Failure {
@@ -139,6 +151,10 @@ impl Failure {
             Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
             Fault::Unreachable => (ViolationKind::Unreachable, None),
             Fault::Raised => (ViolationKind::Raised(value), None),
+            Fault::Escaped { claim } => {
+                let origin = self.origin.unwrap_or(place.span);
+                (ViolationKind::Escaped { exception: value, claim, origin }, None)
+            }
         };
         Some(Violation {
             kind,

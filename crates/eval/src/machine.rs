@@ -57,7 +57,12 @@ impl<'a> Machine<'a> {
 
     /// The calls that are running, or were when the machine stopped, innermost first.
     pub fn places(&self) -> impl Iterator<Item = Place> {
-        let calls = self.frames.iter().rev().filter_map(|frame| frame.resume.checked_sub(1));
+        self.places_above(0)
+    }
+
+    fn places_above(&self, depth: usize) -> impl Iterator<Item = Place> {
+        let calls =
+            self.frames[depth..].iter().rev().filter_map(|frame| frame.resume.checked_sub(1));
         calls.filter_map(|address| self.image.places[address as usize])
     }
 
@@ -145,7 +150,10 @@ impl<'a> Machine<'a> {
                     for (value, &arg) in values.iter_mut().zip(&image.operands[args.range()]) {
                         *value = read!(arg);
                     }
-                    slot!(to) = self.runtime.operate(operation, values)?;
+                    slot!(to) = match self.runtime.operate(operation, values) {
+                        Ok(result) => result,
+                        Err(stop) => return Err(self.note_stop(stop, operation, next - 1)),
+                    };
                     if self.runtime.monitor.has_new_wrap() {
                         self.place_wrap(next - 1)?;
                     }
@@ -276,6 +284,21 @@ impl<'a> Machine<'a> {
         self.stack.try_reserve(size - self.stack.len()).map_err(|_| Stop::OutOfMemory)?;
         self.stack.resize(size, Value::Unit);
         Ok(())
+    }
+
+    /// Adds to an exception's trail the calls that it is about to end.
+    #[cold]
+    fn note_stop(&mut self, stop: Stop, operation: Operation, address: Address) -> Stop {
+        if self.image.monitored && matches!(stop, Stop::Raise(_)) {
+            let mut trail = take(&mut self.runtime.monitor.trail);
+            if !matches!(operation, Operation::Monitor(MonitorOp::PassOn)) {
+                trail.clear();
+                trail.extend(self.image.places[address as usize]);
+            }
+            trail.extend(self.places_above(self.handlers.last().map_or(0, |it| it.frames)));
+            self.runtime.monitor.trail = trail;
+        }
+        stop
     }
 
     /// Puts a wraparound down to the innermost place outside the library.

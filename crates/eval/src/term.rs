@@ -98,6 +98,10 @@ pub enum MonitorOp {
     Note,
     /// Whether very many calls are waiting for results.
     IsDeep,
+    /// Raises an exception again, which keeps the places that it has come through.
+    PassOn,
+    /// Whether an exception is the machine's own report that it has run out of stack.
+    IsExhaustion,
     /// The blame that was last noted.
     Noted,
     /// Takes the blame of a wrapped function and its result, and gives the blame of the result.

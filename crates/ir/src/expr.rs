@@ -252,9 +252,7 @@ pub struct Binding {
     pub terminates: bool,
     /// The components of `[@@decreases]`, over the parameters in the function's spine.
     pub measure: Vec<ExprId>,
-    /// For a library function that rejects some arguments: it raises only when this holds of the
-    /// parameters in its spine, and is otherwise total.
-    pub raises_when: Option<ExprId>,
+    pub raises: Option<Box<crate::Raises>>,
 }
 
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ mod primitive;
 mod program;
 mod quantifier;
 mod query;
+mod raises;
 mod types;
 mod walk;
 
@@ -21,12 +22,13 @@ pub use primitive::*;
 pub use program::*;
 pub use quantifier::{Quantified, Range};
 pub use query::Contents;
+pub use raises::{Raises, RaisesCase};
 pub use types::*;
 pub use walk::{Mentions, Node};
 
 pub const MAX_INT: i64 = (1 << 62) - 1;
 pub const MIN_INT: i64 = -(1 << 62);
-/// The greatest length of a string or an `iarray`.
+/// The greatest length of a string or of either kind of array.
 pub const MAX_LENGTH: i64 = (1 << 60) - 1;
 
 /// The 63-bit integer that has the same low bits.

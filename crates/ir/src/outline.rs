@@ -71,8 +71,12 @@ impl Outline {
             Token::Note("terminates", binding.terminates.into()),
             Token::Note("budget", binding.budget.into()),
             Token::Note("measure", binding.measure.len()),
-            Token::Note("raises", binding.raises_when.iter().len()),
         ]);
+        if let Some(raises) = &binding.raises {
+            self.0.push(Token::Note("raises", raises.stand_in.iter().len()));
+            let conditions = raises.cases.iter().map(|case| case.condition.iter().len());
+            self.0.extend(conditions.map(|count| Token::Note("exception", count)));
+        }
     }
 
     fn cases(&mut self, name: &'static str, cases: &[Case]) {

@@ -148,7 +148,7 @@ primitives! {
         Incr "%incr" "int ref -> unit" Partial("writes a mutable cell"),
         Decr "%decr" "int ref -> unit" Partial("writes a mutable cell"),
         ArrayMake "%array_make" "int -> 'a -> 'a array" Partial("allocates an array"),
-        ArrayLength "%array_length" "'a array -> int" Partial("reads an array"),
+        ArrayLength "%array_length" "'a array -> int" Total,
         ArrayGet "%array_safe_get" "'a array -> int -> 'a" Partial("reads an array"),
         ArraySet "%array_safe_set" "'a array -> int -> 'a -> unit" Partial("writes an array"),
         ArraySub "%array_sub" "'a array -> int -> int -> 'a array" Partial("reads an array"),

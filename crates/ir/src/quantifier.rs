@@ -110,9 +110,7 @@ impl Program {
     fn is_unconditional_step(&self, id: ExprId) -> bool {
         match &self[id].kind {
             ExprKind::Var(instance) => match self.top_level_binding(instance.var) {
-                Some(binding) => {
-                    binding.raises_when.is_none() && !self.has_precondition(instance.var)
-                }
+                Some(binding) => !self.is_guarded(binding) && !self.has_precondition(instance.var),
                 None => !self.contents(self[id].shape).function,
             },
             ExprKind::Primitive { op: Primitive::Int(IntOp::Div | IntOp::Rem), args, .. } => {

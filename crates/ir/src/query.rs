@@ -162,7 +162,7 @@ impl Program {
     pub fn guarded_callee(&self, callee: ExprId, arguments: usize) -> Option<&Binding> {
         let ExprKind::Var(instance) = &self[callee].kind else { return None };
         let binding = self.top_level_binding(instance.var)?;
-        (binding.raises_when.is_some() && arguments >= self.spine(binding.value).0.len())
+        (self.is_guarded(binding) && arguments >= self.spine(binding.value).0.len())
             .then_some(binding)
     }
 

@@ -204,7 +204,11 @@ impl Children {
         self.patterns([&binding.pattern]);
         self.types(&binding.annotation);
         self.exprs([&binding.value]);
-        self.exprs(binding.measure.iter().chain(&binding.raises_when));
+        self.exprs(&binding.measure);
+        if let Some(raises) = &binding.raises {
+            self.exprs(&raises.stand_in);
+            self.0.extend(raises.nodes());
+        }
     }
 
     fn cases(&mut self, cases: &[Case]) {

@@ -99,6 +99,8 @@ pub enum Specification {
     Contract,
     /// Its body is part of the specification.
     Definition,
+    /// It says which exceptions it may raise.
+    Raises,
     /// Other contracts speak of it.
     Mentioned,
     /// It asks something of its callers, and promises nothing.
@@ -208,7 +210,7 @@ impl Specification {
     /// What a reviewer must be told, since the status alone would say too much.
     pub fn caveat(self) -> Option<&'static str> {
         match self {
-            Specification::Contract | Specification::Definition => None,
+            Specification::Contract | Specification::Definition | Specification::Raises => None,
             Specification::Mentioned => Some("specified only by the contracts that mention it"),
             Specification::Precondition => Some("promises nothing"),
             Specification::None => Some("no specification"),

@@ -44,7 +44,7 @@ pub fn plain_binding(pattern: PatternId, value: ExprId) -> Binding {
         measure: Vec::new(),
         terminates: false,
         budget: 1,
-        raises_when: None,
+        raises: None,
     }
 }
 

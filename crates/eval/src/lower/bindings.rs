@@ -3,9 +3,10 @@
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
     Binding, Case, Connective, Constant, DefId, DefinitionKind, ExprId, ExprKind, Lambda,
-    Node as IrNode, PatternId, PatternKind, Primitive, RaiseOp, Scalar, Shape, Type, TypeId, VarId,
+    Node as IrNode, PatternId, PatternKind, Scalar, Shape, Type, TypeId, VarId,
 };
 
+use super::raises::pass_on;
 use super::{Lowering, Traced};
 use crate::blame::Fault;
 use crate::term::{Arm, Function, MonitorOp, Name, Node, Term};
@@ -41,7 +42,9 @@ impl Lowering<'_> {
     }
 
     fn binding(&mut self, id: Option<ExprId>, binding: &Binding, body: Term) -> Term {
+        self.expect_claim(binding);
         let subject = self.annotated(binding.value, binding.annotation);
+        let subject = self.wrapped_in_claim(binding, subject);
         if let Some(var) = self.program.bound_var(binding) {
             return Term::bind(Name::Var(var), subject, body);
         }
@@ -69,6 +72,7 @@ impl Lowering<'_> {
     fn functions(&mut self, bindings: &[Binding]) -> Vec<(VarId, Function)> {
         let program = self.program;
         let lower = |binding: &Binding| {
+            self.expect_claim(binding);
             let function = match program.lambda(binding.value) {
                 Some(lambda) => self.function(lambda, binding.annotation),
                 None => Function { parameters: vec![self.temporary()], body: Node::Stuck.into() },
@@ -249,9 +253,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn handle(&mut self, exception: Name, handlers: &[Case], traced: Traced) -> Term {
-        let otherwise = Term::primitive(Primitive::Raise(RaiseOp::Raise), [exception.into()]);
-        Node::Match { subject: exception.into(), arms: self.arms(handlers, traced), otherwise }
-            .into()
+        let (arms, otherwise) = (self.arms(handlers, traced), pass_on(exception));
+        Node::Match { subject: exception.into(), arms, otherwise }.into()
     }
 
     pub(super) fn no_case(&mut self, id: Option<ExprId>, span: Span, exhaustive: bool) -> Term {

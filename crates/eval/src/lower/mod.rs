@@ -6,11 +6,12 @@ mod live;
 mod loops;
 mod operations;
 mod quantifier;
+mod raises;
 mod trace;
 
 use refrain_diagnostics::{Sources, Span, deep};
 use refrain_ir::{
-    Connective, ConstructorId, DeclId, DefId, ExprId, ExprKind, Hidden, Program, Shape,
+    Connective, ConstructorId, DeclId, DefId, ExprId, ExprKind, Hidden, Program, Raises, Shape,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,6 +40,8 @@ pub struct Lowering<'a> {
     known_checkers: FxHashSet<(DeclId, Depth)>,
     missing_checkers: Vec<(DeclId, Depth)>,
     has_quantifier: Option<bool>,
+    /// The `[@@raises]` claim of each body that is about to be lowered.
+    claims: FxHashMap<ExprId, Raises>,
     /// Present in the code of a traced run.
     pub lookouts: Option<Lookouts>,
     /// Present in monitored code that runs for real: the definitions that rest on an axiom.
@@ -64,6 +67,7 @@ impl<'a> Lowering<'a> {
             known_checkers: FxHashSet::default(),
             missing_checkers: Vec::new(),
             has_quantifier: None,
+            claims: FxHashMap::default(),
             lookouts: None,
             live: None,
         }
@@ -144,7 +148,8 @@ impl<'a> Lowering<'a> {
 
     fn traced(&mut self, id: ExprId, traced: Traced) -> Term {
         let code = deep(|| self.any_expr(id, traced));
-        self.looked_at(id, code)
+        let code = self.looked_at(id, code);
+        self.under_noted_claim(id, code)
     }
 
     fn any_expr(&mut self, id: ExprId, traced: Traced) -> Term {

@@ -6,6 +6,7 @@ use refrain_ir::{
 };
 
 use super::Lowering;
+use super::raises::pass_on;
 use crate::blame::Fault;
 use crate::runtime::located_exception;
 use crate::term::{MonitorOp, Name, Node, Operation, Term};
@@ -36,7 +37,7 @@ impl Lowering<'_> {
         if id.is_some_and(|id| self.is_obligation(id)) {
             return self.fail(Fault::Raised, span, exception);
         }
-        Term::primitive(Primitive::Raise(RaiseOp::Raise), [exception])
+        self.at(span, Term::primitive(Primitive::Raise(RaiseOp::Raise), [exception]))
     }
 
     pub(super) fn application(&mut self, id: ExprId, callee: ExprId, args: &[ExprId]) -> Term {
@@ -54,24 +55,24 @@ impl Lowering<'_> {
         });
         let blamed: Vec<_> = blamed.collect();
         let mut call = self.expr(callee).apply(blamed);
+        let exception = self.temporary();
         if self.is_obligation(id)
-            && let Some(is_rejected) = var.and_then(|var| self.rejects(var, &names))
+            && let Some(is_rejected) = var.and_then(|var| self.rejects(var, &names, exception))
         {
             // An exception on an argument that the function accepts is its callback's.
-            let exception = self.temporary();
             let violation = self.fail(Fault::Raised, program[id].span, exception.into());
-            let pass_on = Term::primitive(Primitive::Raise(RaiseOp::Raise), [exception.into()]);
-            call = call.or_catch(exception, is_rejected.choose(violation, pass_on));
+            call = call.or_catch(exception, is_rejected.choose(violation, pass_on(exception)));
         }
         Term::bind_all(bindings, self.at(program[id].span, call))
     }
 
-    /// Whether a library function says that it may raise on these arguments.
-    fn rejects(&mut self, function: VarId, args: &[Name]) -> Option<Term> {
-        let binding = self.program.top_level_binding(function)?;
-        let (parameters, _) = self.program.spine(binding.value);
+    /// Whether a library function says that it may raise this exception on these arguments.
+    fn rejects(&mut self, function: VarId, args: &[Name], exception: Name) -> Option<Term> {
+        let program = self.program;
+        let binding = program.top_level_binding(function)?;
+        let parameters = program.claim_parameters(binding);
         let args = terms(args.get(..parameters.len())?);
-        let condition = self.truth(binding.raises_when?);
+        let condition = self.allows(binding.raises.as_ref()?, exception);
         Some(Term::bind_all(parameters.into_iter().map(Name::Var).zip(args).collect(), condition))
     }
 

@@ -69,7 +69,12 @@ impl Run<'_> {
 
     fn discard(&self) -> Stop {
         self.replayer.lowering.blames.get(&self.plan.input_blame).map_or(Stop::Stuck, |blame| {
-            Stop::Failed(Box::new(Failure { blame, value: Value::Unit, conjunct: None }))
+            Stop::Failed(Box::new(Failure {
+                blame,
+                value: Value::Unit,
+                conjunct: None,
+                origin: None,
+            }))
         })
     }
 

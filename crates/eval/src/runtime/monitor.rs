@@ -55,6 +55,8 @@ pub struct Monitor {
     pub elements: FxHashMap<DeclId, Option<Vec<(usize, Value)>>>,
     /// The exception of the last `assume_` that failed, and why it did.
     pub assumption: Option<(Value, Failure)>,
+    /// The places that the last exception has come through, innermost first.
+    pub trail: Vec<Place>,
 }
 
 impl Monitor {
@@ -112,6 +114,11 @@ impl Runtime<'_> {
             MonitorOp::Note => {
                 self.monitor.noted = a.clone();
                 Ok(b.clone())
+            }
+            MonitorOp::PassOn => Err(Stop::Raise(a.clone())),
+            MonitorOp::IsExhaustion => {
+                let overflow = Kind::Data(self.program.builtins.stack_overflow);
+                Ok((self.monitor.is_live && a.block()?.kind == overflow).into())
             }
             MonitorOp::Noted => Ok(self.monitor.noted.clone()),
             // Only the machine knows.
@@ -182,8 +189,15 @@ impl Runtime<'_> {
         let shown = |value| self.monitor.original(value).clone();
         let locals = locals.fields().ok();
         let locals = locals.as_deref().into_iter().flatten().map(shown).collect();
-        let blame = self.blames.get(blame)?;
-        let failure = Failure { blame, value: shown(value), conjunct: conjunct.zip(Some(locals)) };
+        let (mut blame, mut origin) = (self.blames.get(blame)?, None);
+        if let Fault::Escaped { .. } = blame.fault {
+            let (trail, body) = (&self.monitor.trail, blame.place.span);
+            origin =
+                trail.iter().find(|at| !self.program[at.compiled_in].library).map(|at| at.span);
+            blame.place = *trail.iter().find(|at| body.contains(at.span)).unwrap_or(&blame.place);
+        }
+        let conjunct = conjunct.zip(Some(locals));
+        let failure = Failure { blame, value: shown(value), conjunct, origin };
         let Fault::Assumption = blame.fault else { return Ok(Stop::Failed(Box::new(failure))) };
         let assert_failure = self.program.builtins.assert_failure;
         let exception = located_exception(self.sources, assert_failure, blame.place.span);

@@ -28,6 +28,8 @@ pub enum Wanted {
     Module,
     Label,
     Attribute,
+    /// The first word in `[@@raises …]`.
+    Raised,
     /// After `@` or `@@`, which are operators too.
     ModeOrExpression,
     /// A new name, or one of the words that may follow `let`.
@@ -74,10 +76,19 @@ impl<'a> Reader<'a> {
         let is_in_record = bracket.is_some_and(|inside| {
             inside[0].token == LeftBrace && inside.get(2).is_none_or(|it| it.token != Colon)
         });
+        let is_attribute = |opening: Option<&Lexeme>| {
+            opening.is_some_and(|it| matches!(it.token, LeftAttribute | LeftItemAttribute))
+        };
         match last.token {
             Dot => Wanted::FieldOf(before.last().map_or(last.start, |it| it.end)),
             Tilde | Question => Wanted::Label,
             LeftAttribute | LeftItemAttribute => Wanted::Attribute,
+            Lower
+                if is_attribute(before.last())
+                    && self.text(span_of(typed.file, *last)) == "raises" =>
+            {
+                Wanted::Raised
+            }
             At | AtAt => Wanted::ModeOrExpression,
             Open | Include => Wanted::Module,
             Let | Rec | And | Fun | Val | Type | Module | External | As => Wanted::Binder,

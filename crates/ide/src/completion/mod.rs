@@ -130,6 +130,11 @@ impl<'a> Reader<'a> {
                 own.filter(|_| context.path.is_empty()).unwrap_or_else(|| names(&[Field]))
             }
             Wanted::Pattern => names(&[Constructor, Module]),
+            Wanted::Raised => {
+                let nothing = Candidate::word("nothing", Kind::Keyword, None, Some(words::NOTHING));
+                let nothing = context.path.is_empty().then_some(nothing);
+                nothing.into_iter().chain(names(&[Constructor, Module])).collect()
+            }
             Wanted::Type => names(&[Type, Module]),
             Wanted::Module => names(&[Module, ModuleType]),
             Wanted::Label => self.unused_labels(at),

@@ -60,3 +60,6 @@ pub const MODES: [(&str, &str); 2] = [
     ("total", "It ends, has no effect and raises nothing, so predicates may call it."),
     ("ghost", "It is only for proofs, and is erased."),
 ];
+
+pub const NOTHING: &str =
+    "No exception escapes: each index, division, `assert` and match is proved safe.";

@@ -241,7 +241,10 @@ fn claims(program: &Program, definition: DefId) -> Vec<ExprId> {
     let claims_at = |node| match node {
         Node::Type(ty) if let Type::Refined(it) = program[ty] => vec![it.predicate],
         Node::Expr(id) if let Some(it) = program[id].kind.loop_spec() => it.invariants.clone(),
-        _ => Vec::new(),
+        _ => {
+            let raises = program.bindings_at(node).iter().flat_map(|binding| &binding.raises);
+            raises.flat_map(|raises| raises.conditions()).collect()
+        }
     };
     program.descendants(Node::Definition(definition)).flat_map(claims_at).collect()
 }

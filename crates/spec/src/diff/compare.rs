@@ -287,6 +287,7 @@ impl Comparer<'_, '_> {
                 vec![
                     ("`total`", modes.total),
                     ("known to terminate", modes.total || terminates),
+                    ("limited in what it raises", modes.total || program.raises(var).is_some()),
                     (REAL, !modes.ghost),
                 ]
             }

@@ -89,6 +89,9 @@ pub struct Witness {
     pub result: Option<String>,
     /// The part of the other version that is false.
     pub condition: Option<String>,
+    /// The case of its `[@@raises]` that applies, if the other version rules that exception out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raises: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

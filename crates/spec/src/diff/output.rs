@@ -101,9 +101,12 @@ impl Witness {
     fn sentence(&self) -> String {
         let arguments =
             self.values.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
-        let values = match (&self.result, arguments.is_empty()) {
-            (Some(result), true) => format!("the result {result}"),
-            (Some(result), false) => format!("the result {result} for {arguments}"),
+        let result = self.result.as_ref().map(|result| format!("the result {result}"));
+        let ending =
+            result.or(self.raises.as_ref().map(|case| format!("the exception of `{case}`")));
+        let values = match (ending, arguments.is_empty()) {
+            (Some(ending), true) => ending,
+            (Some(ending), false) => format!("{ending} for {arguments}"),
             (None, true) => "a value".to_owned(),
             (None, false) => arguments,
         };

@@ -32,8 +32,9 @@ pub enum Answer {
     Unknown(String),
 }
 
-/// The first two find an input quickly if there is one. Only the last can say yes.
-const QUESTIONS: [Question; 3] = [Question::Accepts, Question::Returns, Question::Includes];
+/// The first three find an input quickly if there is one. Only the last can say yes.
+const QUESTIONS: [Question; 4] =
+    [Question::Accepts, Question::Returns, Question::Raises, Question::Includes];
 
 #[derive(Default)]
 pub struct Claims {
@@ -71,7 +72,8 @@ impl Claims {
     }
 
     fn part(&self, first: usize, versions: &Versions, verifier: &Verifier) -> Answer {
-        let [accepts, returns, Some(includes)] = self.stated[first..][..QUESTIONS.len()] else {
+        let [accepts, returns, raises, Some(includes)] = self.stated[first..][..QUESTIONS.len()]
+        else {
             return Answer::Misfit;
         };
         let Claim { version, span, .. } = self.claims[first];
@@ -81,19 +83,19 @@ impl Claims {
             Some(versions.sources.quote(label.span))
         };
         // The given result type means something only where the given precondition holds.
-        for (id, allowed_by) in accepts.into_iter().chain(returns).zip([given.other(), given]) {
+        let runnable = [(accepts, given.other()), (returns, given), (raises, given)];
+        for (id, allowed_by) in runnable.into_iter().filter_map(|(id, age)| Some((id?, age))) {
             let diagnostics = &verifier.verdict(id).diagnostics;
             if let Some((error, values)) =
                 diagnostics.iter().find_map(|it| Some((it, it.counterexample.clone()?)))
             {
                 let mut values: IndexMap<String, String> = values;
                 let result = values.shift_remove(Claim::RESULT);
-                return Answer::Refuted(Witness {
-                    allowed_by,
-                    values,
-                    result,
-                    condition: condition(error),
-                });
+                let (condition, raises) = match Some(id) == raises {
+                    true => (None, condition(error)),
+                    false => (condition(error), None),
+                };
+                return Answer::Refuted(Witness { allowed_by, values, result, condition, raises });
             }
             if !holds(verifier, id) {
                 break;

@@ -4,8 +4,8 @@
 use indexmap::IndexSet;
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    Constant, ConstructorId, DeclId, DeclKind, ExprId, ExprKind, Label, Modes, Node, Program,
-    Shape, ShapeId, Token, Type, TypeId, TypeVarId, VarId,
+    Binding, Constant, ConstructorId, DeclId, DeclKind, ExprId, ExprKind, Label, Modes, Node,
+    Program, Shape, ShapeId, Token, Type, TypeId, TypeVarId, VarId,
 };
 use refrain_typing::{Subject, Versions};
 use rustc_hash::FxHashMap;
@@ -62,6 +62,11 @@ pub fn fragment(versions: &Versions, node: Node) -> Tokens {
     Writer::run(versions, true, |writer| writer.code(node))
 }
 
+/// The `[@@raises]` of a binding, if it has one.
+pub fn raises(versions: &Versions, binding: &Binding) -> Tokens {
+    Writer::run(versions, true, |writer| writer.raises(binding))
+}
+
 struct Writer<'v> {
     versions: &'v Versions,
     program: &'v Program,
@@ -113,7 +118,10 @@ impl<'v> Writer<'v> {
 
     fn subject(&mut self, subject: Subject) {
         match subject {
-            Subject::Value(var) if self.with_claims => self.ty(self.versions.contract(var)),
+            Subject::Value(var) if self.with_claims => {
+                self.ty(self.versions.contract(var));
+                self.program.top_level_binding(var).into_iter().for_each(|it| self.raises(it));
+            }
             Subject::Value(var) => self.plain_scheme(var),
             Subject::Type(decl) => self.declaration(decl),
             Subject::Constructor(id) => {
@@ -122,6 +130,15 @@ impl<'v> Writer<'v> {
             }
             Subject::Functor | Subject::Broken => {}
         }
+    }
+
+    fn raises(&mut self, binding: &Binding) {
+        let Some(raises) = &binding.raises else { return };
+        let parameters = self.program.claim_parameters(binding);
+        self.tokens.push(CLAIM);
+        self.note("raises", parameters.len());
+        parameters.into_iter().for_each(|parameter| self.bind(Some(parameter)));
+        raises.nodes().for_each(|node| self.code(node));
     }
 
     /// A use gives its instance in the order of the generics.

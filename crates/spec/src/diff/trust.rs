@@ -123,7 +123,8 @@ fn assumptions(versions: &Versions, version: &Version) -> Vec<Assumption> {
                         if original.is_none() { TrustKind::Axiom } else { TrustKind::Interface };
                     let modes = [binding.modes.total, binding.terminates]
                         .map(|it| Token::Number(it.into()));
-                    (kind, binding.annotation.expect("a hidden value has a type"), modes.to_vec())
+                    let promises = [modes.to_vec(), tokens::raises(typed, binding)].concat();
+                    (kind, binding.annotation.expect("a hidden value has a type"), promises)
                 }
                 _ => continue,
             };

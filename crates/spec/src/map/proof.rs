@@ -173,9 +173,10 @@ impl Walk<'_> {
             let own = [Node::Pattern(binding.pattern), Node::Expr(binding.value)];
             let own = own.into_iter().chain(binding.annotation.map(Node::Type));
             parts.extend(own.clone());
-            erased.extend(
-                binding.measure.iter().chain(&binding.raises_when).map(|&it| Node::Expr(it)),
-            );
+            erased.extend(binding.measure.iter().copied().map(Node::Expr));
+            for raises in binding.raises.iter() {
+                erased.extend(raises.conditions().chain(raises.stand_in).map(Node::Expr));
+            }
             if runs && self.is_proof(binding) {
                 erased.extend(own);
                 self.proofs.extend(self.span_of(node, binding));

@@ -82,6 +82,8 @@ impl<'a> Mapper<'a> {
             Specification::Contract
         } else if is_let && (row.is_mentioned || is_shared) {
             Specification::Definition
+        } else if program.raises(var).is_some() {
+            Specification::Raises
         } else if self.rows[self.by_meaning[&row.meaning]].is_mentioned {
             Specification::Mentioned
         } else if types.iter().any(|&ty| is_refined(program, ty)) {
@@ -140,7 +142,7 @@ impl<'a> Mapper<'a> {
         decls.chain(owners).chain(vars.map(Meaning::Value)).collect()
     }
 
-    /// Its types, and its code unless that is hidden or only its outline is shown.
+    /// Its types and its `[@@raises]`, and its code unless that is hidden or only its outline is shown.
     pub fn visible_nodes(&self, meaning: Meaning, is_outline: bool) -> Vec<Node> {
         let program = &self.analysis.program;
         let code = match meaning {
@@ -149,7 +151,12 @@ impl<'a> Mapper<'a> {
             }
             _ => None,
         };
-        self.types_of(meaning).into_iter().map(Node::Type).chain(code).collect()
+        let raises = match meaning {
+            Meaning::Value(var) => program.raises(var),
+            _ => None,
+        };
+        let types = self.types_of(meaning).into_iter().map(Node::Type);
+        types.chain(raises.into_iter().flat_map(|it| it.nodes())).chain(code).collect()
     }
 
     fn types_of(&self, meaning: Meaning) -> Vec<TypeId> {

@@ -27,7 +27,6 @@ pub fn attribute_not_yet(attribute: &Attribute) -> Diagnostic {
     not_yet(
         attribute.span,
         match attribute.kind {
-            AttributeKind::Raises(_) => "`[@@raises]` claims",
             AttributeKind::Cost(_) => "`[@@cost]` claims",
             _ => "attributes in this place",
         },

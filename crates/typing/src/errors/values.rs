@@ -203,6 +203,16 @@ pub fn needs_function(span: Span, attribute: &str) -> Diagnostic {
     )
 }
 
+pub fn raises_without_calls(span: Span) -> Diagnostic {
+    type_error(43, span, "`[@@raises]` is about calls, but this value is not a function".to_owned())
+        .help("naming a value never raises, so remove the attribute")
+}
+
+pub fn refined_exception(span: Span) -> Diagnostic {
+    type_error(44, span, "an exception in `[@@raises]` cannot have a refined type".to_owned())
+        .help("name its argument, and use that in a condition: `Bad n -> n < 0`")
+}
+
 pub fn measure_type(span: Span, found: &str) -> Diagnostic {
     type_error(
         39,

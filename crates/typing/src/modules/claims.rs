@@ -5,7 +5,7 @@
 use refrain_diagnostics::Span;
 use refrain_ir::{
     Arrow, Binding, Constant, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Hidden, Label,
-    Modes, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+    Modes, Node, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 
 use super::{Renaming, Subject, Translation};
@@ -23,6 +23,8 @@ pub enum Question {
     Accepts,
     /// `fun (x : wanted parameter) (r : given result) : wanted result -> r`, which can be run.
     Returns,
+    /// `fun (x : wanted parameter) -> prove_ (what given may raise, wanted may)`, which can be run.
+    Raises,
     /// `fun (x : wanted parameter) : {u : unit | given x === wanted x} -> ()`, of two definitions.
     Equals,
 }
@@ -60,13 +62,17 @@ impl Typer<'_> {
         let span = claim.span;
         let given = self.scheme_of(claim.given, span, translation)?;
         let wanted = self.scheme_of(claim.wanted, span, translation)?;
-        self.translate_mentions(wanted.ty, translation);
+        let raises = value_of(claim.wanted).and_then(|var| self.program.raises(var));
+        let nodes: Vec<_> = raises.iter().flat_map(|it| it.nodes()).collect();
+        for node in [Node::Type(wanted.ty)].into_iter().chain(nodes) {
+            self.translate_mentions(node, translation);
+        }
         if claim.question == Question::Equals {
             self.translate(claim.wanted.definition(&self.program)?, translation);
         }
         let shadowed = self.make_opaque(&claim.opaque, translation);
         let renaming = &mut translation.renaming;
-        let given = self.some_value(&given, false, span, renaming);
+        let given = self.stand_for(claim, &given, renaming);
         let binding = self.transaction(span, |typer| typer.claim(claim, given, &wanted, renaming));
         for (var, earlier) in shadowed.into_iter().rev() {
             renaming.vars.remove(&var);
@@ -119,6 +125,23 @@ impl Typer<'_> {
         shadowed
     }
 
+    /// A value of which only the given version's promises are known.
+    fn stand_for(&mut self, claim: &Claim, given: &Scheme, renaming: &mut Renaming) -> VarId {
+        let original = value_of(claim.given);
+        // A total function raises nothing.
+        let total = original
+            .and_then(|var| self.program.top_level_binding(var))
+            .is_some_and(|it| it.modes.total);
+        let var = self.some_value(given, total, claim.span, renaming);
+        if let Some(raises) = original.and_then(|var| self.claim_of(var, renaming)) {
+            let id = self.program[var].definition.expect("it was just defined");
+            let mut binding = self.program[id].bindings()[0].clone();
+            self.put_claim(&raises, None, &mut binding);
+            self.program[id].kind = DefinitionKind::Value(binding);
+        }
+        var
+    }
+
     /// Declares a `val` that nothing implements.
     fn some_value(&mut self, of: &Scheme, total: bool, span: Span, names: &mut Renaming) -> VarId {
         let ty = self.renamed_type(of.ty, &[], &[], names);
@@ -146,9 +169,17 @@ impl Typer<'_> {
         let shape = self.erased(wanted);
         let (some_value, instance) = self.use_at(given, shape, span)?;
 
-        let (value, annotation) = if claim.question == Question::Includes {
-            (some_value, Some(wanted))
+        let raises = value_of(claim.wanted).and_then(|var| self.claim_of(var, renaming));
+
+        let binding = if claim.question == Question::Includes {
+            let mut binding =
+                Binding { annotation: Some(wanted), ..self.named_claim(some_value, span) };
+            if let Some(raises) = &raises {
+                self.put_claim(raises, Some(&rigid), &mut binding);
+            }
+            binding
         } else {
+            let allowed = self.claim_of(given, &mut Renaming::default());
             let (variables, ty) =
                 (self.program[given].generics.clone(), self.program[given].declared);
             let given = self.copy_type(ty.expect("a `val` has a type"), &variables, &instance);
@@ -158,17 +189,31 @@ impl Typer<'_> {
                     self.equals(spines, [given, renaming.var(wanted)], shape, span)?
                 }
                 (Question::Accepts, ..) => self.accepts(spines, span),
+                (Question::Raises, ..) => {
+                    let parameters: Vec<_> =
+                        spines.arrows.iter().map(|[_, it]| binder(it)).collect();
+                    let (allowed, raises) = allowed.zip(raises).ok_or(Failure::Silent)?;
+                    let given = self.cases_over(&allowed, Some(&instance), &parameters);
+                    let wanted = self.cases_over(&raises, Some(&rigid), &parameters);
+                    let body = self.no_wider([&given, &wanted], span);
+                    self.of_wanted(spines, None, None, body)
+                }
                 _ => self.returns(spines, span),
             };
-            (function, None)
+            self.named_claim(function, span)
         };
         self.attempt.level -= 1;
-        let var = self.var("claim".into(), self.program[value].shape, span);
-        let signature = self.program.lambda(value).map(|lambda| lambda.signature);
+        let var = self.program.bound_var(&binding).expect("it has a name");
+        let signature = self.program.lambda(binding.value).map(|lambda| lambda.signature);
         (self.program[var].generics, self.program[var].declared) =
-            (generics, annotation.or(signature));
+            (generics, binding.annotation.or(signature));
         self.generalize(&[var]);
-        Ok(Binding { annotation, ..plain_binding(self.variable_pattern(var), value) })
+        Ok(binding)
+    }
+
+    fn named_claim(&mut self, value: ExprId, span: Span) -> Binding {
+        let var = self.var("claim".into(), self.program[value].shape, span);
+        plain_binding(self.variable_pattern(var), value)
     }
 
     fn rigid_like(&mut self, generic: TypeVarId) -> (TypeVarId, Written) {
@@ -291,4 +336,11 @@ fn taking(binder: Option<VarId>, parameter: TypeId, parameter_modes: Modes) -> A
 
 fn binder(arrow: &Arrow) -> VarId {
     arrow.binder.expect("each arrow of a spine has one")
+}
+
+fn value_of(subject: Subject) -> Option<VarId> {
+    match subject {
+        Subject::Value(var) => Some(var),
+        _ => None,
+    }
 }

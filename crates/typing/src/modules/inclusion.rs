@@ -62,8 +62,17 @@ impl Typer<'_> {
                 shape,
                 declared,
             )?;
-            typer.attempt.level -= 1;
             let var = typer.var(name.text.clone(), shape, site);
+            let mut binding = Binding {
+                annotation: Some(ty),
+                modes: template.modes,
+                terminates: template.terminates,
+                ..plain_binding(typer.variable_pattern(var), value)
+            };
+            if let Some(claim) = typer.claim_of(declared, &mut matching.renaming) {
+                typer.put_claim(&claim, Some(&rigid), &mut binding);
+            }
+            typer.attempt.level -= 1;
             let variable = |written: &Written| match typer.program[written.shape] {
                 Shape::Var(variable) => variable,
                 _ => unreachable!("it is a variable"),
@@ -71,13 +80,7 @@ impl Typer<'_> {
             typer.program[var].generics = rigid.iter().map(variable).collect();
             typer.program[var].declared = Some(ty);
             typer.generalize(&[var]);
-            let pattern = typer.variable_pattern(var);
-            Ok(Binding {
-                annotation: Some(ty),
-                modes: template.modes,
-                terminates: template.terminates,
-                ..plain_binding(pattern, value)
-            })
+            Ok(binding)
         })?;
 
         let id = self.define(DefinitionKind::Value(binding), &[&name], site, false);

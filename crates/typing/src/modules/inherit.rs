@@ -17,13 +17,14 @@ use super::matching::Row;
 use super::progress::Matching;
 use crate::names::{Entry, Mark, Namespace, Table};
 use crate::typer::Typer;
-use crate::values::{lemma_name, names_in};
+use crate::values::{LooseClaim, lemma_name, names_in};
 
 /// What a signature asks of the definition that is about to be checked.
 #[derive(Clone)]
 pub struct Due {
     pub modes: Modes,
     pub terminates: bool,
+    pub raises: Option<LooseClaim>,
     /// Its type and the generics of that, unless the definition is to keep a type of its own.
     pub contract: Option<(TypeId, Vec<TypeVarId>)>,
     /// The same for its shape alone. Whether `=` is total depends on that.
@@ -272,7 +273,9 @@ impl Typer<'_> {
         let is_abstracted = (binding.function.parameters.iter())
             .any(|parameter| matches!(parameter.kind, ParameterKind::Type(_)));
         let outline = (modes.total && !is_abstracted).then(|| (ty, generics.clone()));
-        Some(Due { modes, terminates, contract: is_needed.then_some((ty, generics)), outline })
+        let raises = self.claim_of(declared, &mut matching.renaming);
+        let contract = is_needed.then_some((ty, generics));
+        Some(Due { modes, terminates, raises, contract, outline })
     }
 
     /// Whether a function has a whole contract of its own, which may be stronger than its `val`.

@@ -29,6 +29,7 @@ mod signature;
 mod translation;
 mod type_of;
 mod unit;
+mod widening;
 
 use std::mem;
 use std::sync::Arc;

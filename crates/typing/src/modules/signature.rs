@@ -165,6 +165,7 @@ impl Typer<'_> {
             let mut annotation = None;
             let mut auto = false;
             let mut terminates = false;
+            let mut raises = None;
             let is_salvaging = typer.attempt.salvaging;
             for attribute in declaration.attributes.iter().filter(|_| !is_salvaging) {
                 match attribute.kind {
@@ -173,6 +174,7 @@ impl Typer<'_> {
                         annotation = Some(with_equation(declaration, later).ok_or_else(missing)?);
                     }
                     AttributeKind::Terminates => terminates = true,
+                    AttributeKind::Raises(ref cases) => raises = Some((cases, attribute.span)),
                     AttributeKind::Def { transparent: false } | AttributeKind::Unboxed => {}
                     AttributeKind::Auto => (auto, typer.has_auto) = (true, true),
                     _ => return Err(errors::attribute_not_yet(attribute).into()),
@@ -184,7 +186,10 @@ impl Typer<'_> {
             let mut modes = typer.modes(&declaration.modalities, shape)?;
             modes.total |= typer.modes(defaults, shape)?.total && !says_partial;
             modes.total |= auto;
-            let binding = typer.hidden_binding(var, modes, Hidden::Declared, item.span);
+            let mut binding = typer.hidden_binding(var, modes, Hidden::Declared, item.span);
+            if let Some((cases, span)) = raises {
+                typer.read_raises(cases, span, &mut binding)?;
+            }
             Ok(DefinitionKind::Value(Binding { terminates, auto, ..binding }))
         };
         let (kind, broken) = self.check_or_salvage(item.span, item.broken, |_| Some(name), declare);

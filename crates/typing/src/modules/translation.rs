@@ -45,9 +45,9 @@ impl<'v> Translation<'v> {
 }
 
 impl Typer<'_> {
-    /// Gives a stand-in to all that a type rests on.
-    pub(super) fn translate_mentions(&mut self, ty: TypeId, translation: &mut Translation) {
-        let (program, mentions) = (&self.program, self.program.mentions(Node::Type(ty)));
+    /// Gives a stand-in to all that a type or a claim rests on.
+    pub(super) fn translate_mentions(&mut self, node: Node, translation: &mut Translation) {
+        let (program, mentions) = (&self.program, self.program.mentions(node));
         let vars = mentions.vars.iter().map(|&it| program[it].definition);
         let decls = mentions.decls.iter().map(|&it| program[it].definition);
         let constructors = mentions.constructors.iter().map(|&it| program[it].definition);

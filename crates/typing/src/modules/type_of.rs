@@ -36,8 +36,10 @@ impl Typer<'_> {
         let refinements = nodes.filter(
             |node| matches!(node, Node::Type(ty) if matches!(program[*ty], Type::Refined(_))),
         );
+        let claims = own.iter().flat_map(|&id| program[id].bindings()).flat_map(|it| &it.raises);
+        let conditions = claims.flat_map(|raises| raises.conditions()).map(Node::Expr);
         let mentioned: BTreeSet<VarId> =
-            refinements.flat_map(|node| program.mentions(node).vars).collect();
+            refinements.chain(conditions).flat_map(|node| program.mentions(node).vars).collect();
         own.retain(|id| !self.deferred.contains_key(id));
         for definition in own {
             match self.program[definition].kind {
@@ -115,6 +117,9 @@ impl Typer<'_> {
         let mut binding =
             self.hidden_binding(var, Modes { total, ghost: false }, Hidden::Declared, span);
         binding.terminates = self.program.top_level_binding(original).is_some_and(|b| b.terminates);
+        if let Some(claim) = self.claim_of(original, renaming) {
+            self.put_claim(&claim, None, &mut binding);
+        }
         self.define(DefinitionKind::Value(binding), &[], span, false);
         renaming.vars.insert(original, var);
         Ok(())

@@ -4,7 +4,7 @@
 use refrain_diagnostics::deep;
 use refrain_ir::{
     Binding, Case, ConstructorId, ExprId, ExprKind, Field, Instance, Node, PatternId, PatternKind,
-    Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+    RaisesCase, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 use rustc_hash::FxHashMap;
 
@@ -64,6 +64,20 @@ impl<'a> Typer<'a> {
 
     pub fn copy_bindings(&mut self, bindings: &mut [Binding], renaming: &mut Renaming) {
         Copier { keeps_holes: true, ..self.copier(&[], &[], renaming) }.bindings(bindings);
+    }
+
+    /// The cases of a claim, over new variables in place of `parameters`.
+    pub fn copy_claim(
+        &mut self,
+        parameters: &mut [VarId],
+        cases: &mut [RaisesCase],
+        variables: &[TypeVarId],
+        types: &[Written],
+        renaming: &mut Renaming,
+    ) {
+        let mut copier = self.copier(variables, types, renaming);
+        parameters.iter_mut().for_each(|parameter| copier.binder(parameter));
+        copier.raises_cases(cases);
     }
 
     pub fn copy_fields(
@@ -278,7 +292,18 @@ impl Copier<'_, '_> {
         for binding in bindings {
             binding.annotation.iter_mut().for_each(|ty| self.ty(ty));
             self.expr(&mut binding.value);
-            self.exprs(binding.measure.iter_mut().chain(&mut binding.raises_when));
+            self.exprs(&mut binding.measure);
+            if let Some(raises) = &mut binding.raises {
+                self.exprs(&mut raises.stand_in);
+                self.raises_cases(&mut raises.cases);
+            }
+        }
+    }
+
+    fn raises_cases(&mut self, cases: &mut [RaisesCase]) {
+        for case in cases {
+            self.pattern(&mut case.pattern);
+            self.exprs(&mut case.condition);
         }
     }
 

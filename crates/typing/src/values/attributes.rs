@@ -1,9 +1,6 @@
 //! The attributes of bindings and loops.
 
-use refrain_diagnostics::Span;
-use refrain_ir::{
-    Binding, Case, Connective, Constant, ExprId, ExprKind, Node, PatternId, Scalar, Shape, Var,
-};
+use refrain_ir::{Binding, Case, ExprId, ExprKind, Node, PatternId, Scalar, Shape, TypeId, Var};
 use refrain_syntax::ast::{self, Attribute, AttributeKind};
 
 use crate::errors;
@@ -33,9 +30,7 @@ impl Typer<'_> {
                 AttributeKind::Decreases(measure) => {
                     binding.measure = self.measure(measure, binding)?
                 }
-                AttributeKind::Raises(cases) if self.scope.in_library => {
-                    binding.raises_when = Some(self.raises_when(cases, binding, attribute.span)?)
-                }
+                AttributeKind::Raises(cases) => self.read_raises(cases, attribute.span, binding)?,
                 _ => return Err(errors::attribute_not_yet(attribute).into()),
             }
         }
@@ -47,7 +42,7 @@ impl Typer<'_> {
             return Err(errors::needs_function(measure.span, "[@@decreases]").into());
         }
         self.measure_components(measure, |typer, written| {
-            typer.over_parameters(binding, |typer| typer.infer(written))
+            typer.over_parameters(binding.value, binding.annotation, |typer| typer.infer(written))
         })
     }
 
@@ -74,43 +69,22 @@ impl Typer<'_> {
         components.iter().map(component).collect()
     }
 
-    fn raises_when(
-        &mut self,
-        cases: &[ast::RaisesCase],
-        binding: &Binding,
-        span: Span,
-    ) -> Checked<ExprId> {
-        let mut any = None;
-        for case in cases {
-            let right = match &case.condition {
-                Some(condition) => {
-                    self.over_parameters(binding, |typer| typer.predicate(condition))?
-                }
-                None => self.constant(Constant::Bool(true), span),
-            };
-            let or = |left| {
-                self.condition(ExprKind::Connective { op: Connective::Or, left, right }, span)
-            };
-            any = Some(any.map_or(right, or));
-        }
-        Ok(any.unwrap_or_else(|| self.constant(Constant::Bool(false), span)))
-    }
-
     /// Checks an expression that sees the parameters of a function. Where it uses a variable of a
     /// parameter's pattern, it takes the parameter apart again, as the body does.
-    fn over_parameters(
+    pub(super) fn over_parameters(
         &mut self,
-        binding: &Binding,
+        function: ExprId,
+        annotation: Option<TypeId>,
         check: impl FnOnce(&mut Self) -> Checked<ExprId>,
     ) -> Checked<ExprId> {
-        let (parameters, mut body) = self.program.spine(binding.value);
+        let (parameters, mut body) = self.program.spine(function);
         let mut prologues = Vec::new();
         while let Some((pattern, inner)) = self.prologue(body, &parameters) {
             prologues.push((body, self.program.bound_vars(pattern)));
             body = inner;
         }
         let declared =
-            binding.annotation.map_or(Vec::new(), |ty| self.leading_arrows(ty, parameters.len()));
+            annotation.map_or(Vec::new(), |ty| self.leading_arrows(ty, parameters.len()));
         let annotated =
             declared.iter().zip(&parameters).filter_map(|(arrow, &var)| Some((arrow.binder?, var)));
         let mut own: Vec<_> =

@@ -329,6 +329,9 @@ impl Typer<'_> {
             typer.sealing(own.as_slice(), |typer| {
                 typer.read_attributes(&written.attributes, &mut binding)
             })?;
+            if let Some(claim) = typer.due_of(written).and_then(|due| due.raises) {
+                typer.inherit_claim(&claim, &mut binding);
+            }
             Ok(binding)
         });
         self.attempt.level = level;

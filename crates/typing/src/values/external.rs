@@ -6,6 +6,7 @@ use refrain_diagnostics::{FileId, Span};
 use refrain_ir::{
     Arrow, Binding, DeclId, ExprKind, Hidden, IarrayOp, OpaqueOp, Primitive, ShapeId, VarId,
 };
+use refrain_syntax::ast::AttributeKind::{Raises, Terminates};
 use refrain_syntax::ast::{self, Name};
 
 use crate::build::plain_binding;
@@ -52,13 +53,11 @@ impl Typer<'_> {
                     return Err(errors::untrusted_external(name, &path, symbol).into());
                 }
                 let (claims, others): (Vec<_>, Vec<_>) = (declaration.attributes.iter().cloned())
-                    .partition(|attribute| attribute.kind == ast::AttributeKind::Terminates);
+                    .partition(|it| matches!(it.kind, Terminates | Raises(_)));
                 self.refuse_attributes(&others)?;
-                let binding = self.hidden_binding(var, modes, Hidden::Trusted, span);
-                return Ok(External::Function(Binding {
-                    terminates: !claims.is_empty(),
-                    ..binding
-                }));
+                let mut binding = self.hidden_binding(var, modes, Hidden::Trusted, span);
+                self.read_attributes(&claims, &mut binding)?;
+                return Ok(External::Function(binding));
             }
         };
         let mismatch = || errors::primitive_type(declaration.annotation.span, op);

@@ -15,9 +15,11 @@ mod loops;
 mod packed;
 mod pattern;
 mod quantifier;
+mod raises;
 mod record;
 
 pub use binding::{Bound, Group, check_distinct, rounds};
 pub use external::External;
 pub use lemma::lemma_name;
 pub use pattern::names_in;
+pub use raises::LooseClaim;

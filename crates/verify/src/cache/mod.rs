@@ -158,7 +158,7 @@ impl<'p> Memory<'p> {
         let hides = |binding: &Binding| {
             let Some(var) = program.bound_var(binding) else { return false };
             program.lambda(binding.value).is_some()
-                && binding.raises_when.is_none()
+                && !program.is_guarded(binding)
                 && self.modes.conditions(var).is_none_or(|needs| {
                     binding.opaque && needs.operations.is_empty() && needs.globals.is_empty()
                 })
