@@ -2,6 +2,7 @@
 
 mod inputs;
 mod monitors;
+mod raises;
 mod running;
 mod showing;
 
@@ -117,6 +118,9 @@ impl Fixture {
                 format!("Argument of {}", program[*var].name)
             }
             ViolationKind::Raised(Sample::Construct(id, _)) => program[*id].name.to_string(),
+            ViolationKind::Escaped { exception, origin, .. } => {
+                format!("{} from `{}`", show(program, exception), quote(*origin))
+            }
             other => format!("{other:?}"),
         };
         text += &format!(" at `{}`", quote(violation.site));
