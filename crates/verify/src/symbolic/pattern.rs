@@ -45,9 +45,7 @@ impl<'p> Executor<'p> {
                 })
             }
             PatternKind::Iarray(elements) => {
-                let (length, wanted) =
-                    (self.length(value.term), self.terms.int(elements.len() as i64));
-                let test = self.terms.eq(length, wanted);
+                let test = self.has_length(value.term, elements.len());
                 let ty = value.ty.parts()[0];
                 self.inside(test, elements, env, |this| {
                     let element = |index| {
@@ -59,9 +57,9 @@ impl<'p> Executor<'p> {
                 })
             }
             PatternKind::Array(elements) => {
-                let (test, ty) = (self.terms.fresh(Sort::BOOL), value.ty.parts()[0]);
+                let test = self.has_length(value.term, elements.len());
                 self.inside(test, elements, env, |this| {
-                    elements.iter().map(|_| this.arbitrary(ty.clone(), span)).collect()
+                    this.array_elements(&value, elements.len(), span)
                 })
             }
             PatternKind::Or(left, right) => self.either_pattern(*left, *right, value, env),
@@ -72,6 +70,11 @@ impl<'p> Executor<'p> {
                 self.pattern(*inner, value, env)
             }
         })
+    }
+
+    fn has_length(&mut self, sequence: Term, wanted: usize) -> Term {
+        let (length, wanted) = (self.length(sequence), self.terms.int(wanted as i64));
+        self.terms.eq(length, wanted)
     }
 
     /// Matches the parts of a value, which exist only if `test` holds.

@@ -4,6 +4,7 @@ use refrain_ir::{BasicOp, BigintOp, CompareOp, Effect, ExprId, Instance, IntOp, 
 use refrain_logic::{Arith, Sort, Term};
 use refrain_modes::has_logical_meaning;
 
+use super::arrays::counterpart;
 use super::sorts::Meaning;
 use super::{Env, Executor, Gap, Ty, Val};
 
@@ -43,7 +44,9 @@ impl<'p> Executor<'p> {
                 self.meaning(op, &terms, ty.sort)
             }
         };
-        if let (Primitive::Opaque(_), Effect::Partial(what)) = (op, op.effect()) {
+        if let (Primitive::Opaque(_), Effect::Partial(what)) = (op, op.effect())
+            && !self.arrays.lengths.contains_key(&term)
+        {
             self.gaps.insert(term, Gap::Effect(source, what));
         }
         self.assumed(Val { term, ty, source })
@@ -64,6 +67,9 @@ impl<'p> Executor<'p> {
             Primitive::Raise(_) => Term::FALSE,
             Primitive::Iarray(op) => self.sequence_domain(op.into(), args),
             Primitive::String(op) => self.sequence_domain(op.into(), args),
+            Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
+                self.sequence_domain(like, args)
+            }
             _ if op.effect() == Effect::Guarded => {
                 self.uninterpreted(Meaning::Domain(op), args, Sort::BOOL)
             }
@@ -91,6 +97,9 @@ impl<'p> Executor<'p> {
             Primitive::Raise(_) => self.fresh(sort),
             Primitive::Iarray(op) => self.sequence_meaning(op.into(), args, sort),
             Primitive::String(op) => self.sequence_meaning(op.into(), args, sort),
+            Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
+                self.array_meaning(op, like, args, sort)
+            }
             Primitive::Opaque(_) => match op.effect() {
                 Effect::Total | Effect::Guarded => {
                     self.uninterpreted(Meaning::Primitive(op), args, sort)
@@ -167,10 +176,13 @@ impl<'p> Executor<'p> {
     }
 
     fn less(&mut self, a: Term, b: Term) -> Term {
-        if self.terms.sort(a) != Sort::BOOL {
-            return self.terms.lt(a, b);
+        match self.terms.sort(a) {
+            Sort::INT | Sort::BIG => self.terms.lt(a, b),
+            Sort::BOOL => {
+                let is_false = self.terms.not(a);
+                self.terms.and(is_false, b)
+            }
+            _ => self.string_precedes(a, b),
         }
-        let is_false = self.terms.not(a);
-        self.terms.and(is_false, b)
     }
 }
