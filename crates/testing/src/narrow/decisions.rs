@@ -50,11 +50,12 @@ impl Decisions {
     }
 
     /// Has some two numbers that differed be equal next time, if there were any. Backtracking alone
-    /// would make every member of a list its last.
-    pub fn coincide(&mut self, rng: &mut Rng) -> bool {
+    /// would go on lengthening a list in search of a member. With no `rng` they are the first two.
+    pub fn coincide(&mut self, rng: Option<&mut Rng>) -> bool {
         let differed = |&at: &usize| self.made[at].is_equality && self.made[at].first == 0;
         let places: Vec<usize> = (0..self.passed).filter(differed).collect();
-        let Some(at) = rng.choice(places) else { return false };
+        let chosen = rng.map_or(places.first(), |rng| rng.choice(&places));
+        let Some(&at) = chosen else { return false };
         self.made.truncate(at + 1);
         self.made[at].first = 1;
         self.passed = 0;

@@ -151,13 +151,13 @@ impl<'a> Narrowing<'a> {
         if self.require_all(wish, true).is_ok() {
             return Some(wish.to_vec());
         }
-        for _ in 0..=retries {
+        for retry in 0..=retries {
             match self.attempt(wish) {
                 Ok(input) => return Some(input),
                 Err(Stop::OutOfSteps) => return None,
                 Err(Stop::False | Stop::Unknown) => {}
             }
-            let coincides = rng.take().is_some_and(|rng| self.decisions.coincide(rng));
+            let coincides = retry == 0 && self.decisions.coincide(rng.take());
             if !coincides && !self.decisions.backtrack() {
                 return None;
             }
