@@ -1,6 +1,7 @@
 //! Looking for the smallest input whose run breaks a definition. Nothing here is trusted: a model
 //! is only a hint, and only a monitored run makes a refutation.
 
+mod aliases;
 mod expand;
 mod long;
 mod model;
@@ -25,6 +26,11 @@ const MODEL_STEPS: u64 = 2_000_000;
 const SMALL_STEPS: u64 = 30_000;
 /// How many inputs are enumerated before the solver is asked.
 const FIRST_INPUTS: usize = 200;
+/// They stop early if this many have been tried, and no run has ended.
+const FIRST_ENDLESS: usize = 3;
+/// Once an input has broken something, they go on for this many steps in search of other faults.
+const FURTHER_STEPS: u64 = 30_000;
+
 
 /// The steps of all the runs that shrink one input.
 const SHRINKING_STEPS: u64 = 3_000_000;
@@ -62,6 +68,8 @@ impl Phase {
 pub struct Target {
     pub function: Option<VarId>,
     pub local: Option<VarId>,
+    /// The value of the first of these arguments is given for the second too.
+    pub alias: Option<[usize; 2]>,
 }
 
 pub struct Refutation {
@@ -188,6 +196,13 @@ impl<'p> Refuter<'p> {
                 .filter_map(|it| Some((self.target(&it.obligation, through_local)?, it)))
                 .collect();
             self.attack(prover, &aimed, phase);
+            if self.found.is_empty() && !through_local && phase == Phase::Quick {
+                let program = self.program;
+                let aliased = aimed.iter().flat_map(|&(target, failure)| {
+                    target.aliased(program).into_iter().map(move |target| (target, failure))
+                });
+                self.attack(prover, &aliased.collect::<Vec<_>>(), phase);
+            }
             if !self.found.is_empty() {
                 break;
             }
@@ -209,11 +224,8 @@ impl<'p> Refuter<'p> {
                 this.enumerate(target, inputs, steps / targets.len() as u64);
             }
         };
-        // If no short run has ended, the solver's input and its longer run are the better bet.
-        let never_ends = |stream: &Stream| stream.tried >= 5 && stream.inconclusive == stream.tried;
-        if !targets.iter().all(|target| self.streams.get(target).is_some_and(never_ends)) {
-            generate(self, FIRST_INPUTS, self.patience.max(steps));
-        }
+                generate(self, FIRST_INPUTS, self.patience.max(steps));
+
         for &(target, failure) in aimed {
             self.ask_solver(prover, target, failure, solver_work / aimed.len() as u64);
         }
@@ -258,8 +270,8 @@ impl<'p> Refuter<'p> {
         }
         let found = std::mem::take(&mut self.found);
         let traced = |found: Refutation| {
-            let trace =
-                self.replayer.trace(&self.call_of(found.target, &found.inputs), MODEL_STEPS);
+            self.replayer.alias = found.target.alias;
+            let trace = self.replayer.trace(&self.call_of(found.target, &found.inputs), MODEL_STEPS);
             Refutation { trace, ..found }
         };
         found.into_values().map(traced).collect()
@@ -267,7 +279,7 @@ impl<'p> Refuter<'p> {
 
     fn runnable(&self, function: Option<VarId>, local: Option<VarId>) -> Option<Target> {
         let function = function.filter(|&f| !parameter_shapes(self.program, Some(f)).is_empty());
-        let target = Target { function, local };
+        let target = Target { function, local, alias: None };
         self.partial_claims(target).map(|_| target)
     }
 
@@ -318,6 +330,7 @@ impl<'p> Refuter<'p> {
     }
 
     fn call(&mut self, target: Target, inputs: &[Sample], steps: u64) -> Outcome {
+        self.replayer.alias = target.alias;
         self.replayer.call(&self.call_of(target, inputs), steps)
     }
 
@@ -371,8 +384,14 @@ impl<'p> Refuter<'p> {
                 refrain_testing::Generator::new(program, &functions, &self.literals).inputs();
             Stream { inputs: Box::new(inputs), tried: 0, inconclusive: 0 }
         });
-        let most_steps = self.replayer.steps_taken + steps;
+                let mut most_steps = self.replayer.steps_taken + steps;
+        // If no short run has ended, the solver's input and its longer run are the better bet.
+        let is_in_vain = |it: &Stream| {
+            count == FIRST_INPUTS && it.tried >= FIRST_ENDLESS && it.inconclusive == it.tried
+        };
         while stream.tried < count
+            && !is_in_vain(&stream)
+
             && stream.inconclusive < MOST_INCONCLUSIVE
             && self.replayer.steps_taken < most_steps
             && (stream.tried < FIRST_INPUTS || self.found.is_empty())
@@ -380,7 +399,14 @@ impl<'p> Refuter<'p> {
         {
             stream.tried += 1;
             let run = self.run(target, &input, SMALL_STEPS);
-            stream.inconclusive += usize::from(matches!(run, Run::Inconclusive));
+                        match run {
+                Run::Inconclusive => stream.inconclusive += 1,
+                Run::Broke(_) => {
+                    most_steps = most_steps.min(self.replayer.steps_taken + FURTHER_STEPS);
+                }
+                Run::Harmless => {}
+            }
+
         }
         self.streams.insert(target, stream);
     }
