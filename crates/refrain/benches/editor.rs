@@ -1,6 +1,6 @@
 //! Times `refrain lsp` as an editor sees it: `cargo bench --bench editor`.
 //!
-//! With `-- EDITS`, memory is watched over that many edits.
+//! With `-- memory`, it watches the server's memory over many edits instead.
 
 #[allow(dead_code)]
 #[path = "../tests/lsp/client.rs"]
@@ -18,7 +18,7 @@ use serde_json::json;
 
 const PROJECT_MODULES: usize = 50;
 const FILE_MODULES: usize = 15;
-const SAMPLES: usize = 100;
+const SAMPLES: usize = 60;
 const MANY_EDITS: usize = 5000;
 /// Long enough for the server to reach the hard proof, and not to end it.
 const PAUSE: Duration = Duration::from_millis(300);
@@ -58,7 +58,7 @@ struct Session {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let many = env::args().find_map(|arg| arg.parse().ok()).unwrap_or(MANY_EDITS);
+    
     let [project, lone] = [tempfile::tempdir()?, tempfile::tempdir()?];
 
     let mut files = generate::files(PROJECT_MODULES);
@@ -74,7 +74,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let in_module = |index| CHANGES.map(|change| site(&format!("m{index}.ml"), change));
     let sites: Vec<_> = (1..=PROJECT_MODULES).flat_map(in_module).collect();
     let top = ("the module that uses all", site("main.ml", IN_MAIN));
-    measure(project.path(), &files, &sites, top, many)?;
+    measure(project.path(), &files, &sites, top)?;
 
     let files = [("all.ml".to_owned(), one_file())];
     println!("One file of {} lines\n", generate::write(lone.path(), &files)?);
@@ -87,7 +87,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let in_module = |index| CHANGES.map(|change| site(index, change));
     let sites: Vec<_> = (1..=FILE_MODULES).flat_map(in_module).collect();
     let last = ("the end of the file", site(FILE_MODULES, CHANGES[4]));
-    measure(lone.path(), &files, &sites, last, many)
+    measure(lone.path(), &files, &sites, last)
 }
 
 fn one_file() -> String {
@@ -103,8 +103,7 @@ fn measure(
     folder: &Path,
     files: &[(String, String)],
     sites: &[Site],
-    (place, worst): (&str, Site),
-    many: usize,
+        (place, worst): (&str, Site),
 ) -> Result<(), Box<dyn Error>> {
     let cache = tempfile::tempdir()?;
     let mut client = Client::start(cache.path(), json!({}));
@@ -113,6 +112,11 @@ fn measure(
     }
     client.settle(&worst.uri);
     let mut session = Session { client, random: fastrand::Rng::with_seed(1), edits: 0 };
+    if env::args().any(|arg| arg == "memory") {
+        return watch_memory(session, sites);
+    }
+
+
 
     println!("| From | To | Median | 95% | Slowest |\n|---|---|---|---|---|");
     for (place, sites) in [("any body", sites), (place, std::slice::from_ref(&worst))] {
@@ -127,11 +131,15 @@ fn measure(
     let [hovers, completions] = session.ask_during_proofs(&worst.uri);
     row("A hover while a proof runs", "its answer", hovers);
     row("A completion while a proof runs", "its answer", completions);
+    println!();
+    Ok(())
+}
 
-    print!("\nResident megabytes after each {} edits:", many / 10);
+fn watch_memory(mut session: Session, sites: &[Site]) -> Result<(), Box<dyn Error>> {
+    print!("Resident megabytes after each {} edits:", MANY_EDITS / 10);
     for _ in 0..10 {
-        for round in (0..many / 20).rev() {
-            session.edit_and_undo(sites, ["proved", "refuted"][round % 2], round % 10 == 0);
+        for round in (0..MANY_EDITS / 20).rev() {
+            session.edit_and_undo(sites, ["proved", "refuted"][round % 2], round % 50 == 0);
         }
         print!(" {}", resident_megabytes(session.client.process_id())?);
     }
