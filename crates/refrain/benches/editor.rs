@@ -58,7 +58,6 @@ struct Session {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    
     let [project, lone] = [tempfile::tempdir()?, tempfile::tempdir()?];
 
     let mut files = generate::files(PROJECT_MODULES);
@@ -103,7 +102,7 @@ fn measure(
     folder: &Path,
     files: &[(String, String)],
     sites: &[Site],
-        (place, worst): (&str, Site),
+    (place, worst): (&str, Site),
 ) -> Result<(), Box<dyn Error>> {
     let cache = tempfile::tempdir()?;
     let mut client = Client::start(cache.path(), json!({}));
@@ -115,8 +114,6 @@ fn measure(
     if env::args().any(|arg| arg == "memory") {
         return watch_memory(session, sites);
     }
-
-
 
     println!("| From | To | Median | 95% | Slowest |\n|---|---|---|---|---|");
     for (place, sites) in [("any body", sites), (place, std::slice::from_ref(&worst))] {
