@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::MANY_PREMISES;
 use super::{Budget, Outcome, Prover};
-use crate::symbolic::{Candidate, Executor, FactId, GuessId, Obligation};
+use crate::symbolic::{Candidate, Executor, FactId, Flow, GuessId, Obligation};
 
 /// The most candidates that one guess starts with.
 const MOST_CANDIDATES: usize = 24;
@@ -24,6 +24,7 @@ pub struct Solution<'p> {
     kept: FxHashMap<GuessId, Vec<usize>>,
     /// Until `settle_guesses` starts, no candidate is a fact.
     is_in_use: bool,
+        pub flows: Rc<[Flow<'p>]>,
     /// The guesses that start with bounds.
     bounded: FxHashSet<GuessId>,
     facts: FxHashMap<(FactId, usize), Option<FactId>>,
@@ -54,9 +55,10 @@ impl<'p> Solution<'p> {
                 kept.insert(guess, in_scope.copied().take(MOST_CANDIDATES).collect());
             }
         }
-        let bounded = executor.guesses.all.iter().filter(|(_, guess)| !guess.bounds.is_empty());
+        let bounded = executor.guesses.all.iter().filter(|(_, guess)| !guess.bounds.open.is_empty());
         let bounded = bounded.map(|(id, _)| id).collect();
         Solution {
+            flows: std::mem::take(&mut executor.guesses.flows).into(),
             bounded,
             candidates,
             kept,
@@ -68,6 +70,10 @@ impl<'p> Solution<'p> {
 
     pub fn is_open(&self, guess: GuessId) -> bool {
         !self.is_in_use && (!self.kept(guess).is_empty() || self.bounded.contains(&guess))
+    }
+
+        pub fn is_settled(&self) -> bool {
+        self.is_in_use
     }
 
     fn kept(&self, guess: GuessId) -> Vec<usize> {
@@ -83,11 +89,10 @@ impl<'p> Solution<'p> {
         value: Term,
         path: Term,
     ) -> Vec<Option<FactId>> {
-        if self.is_in_use && self.bounded.contains(&guess) {
-            let bounds = executor.guesses.all[guess].bounds.clone();
-            return vec![executor.bound_facts(value, &bounds, path)];
+        if !self.is_in_use {
+            return Vec::new();
         }
-        let kept = if self.is_in_use { self.kept(guess) } else { Vec::new() };
+        let (kept, bounds) = (self.kept(guess), executor.bound_facts(guess, value, path));
         let facts = |index| {
             let candidate = &self.candidates[index];
             *self
@@ -95,7 +100,7 @@ impl<'p> Solution<'p> {
                 .entry((id, index))
                 .or_insert_with(|| executor.candidate_facts(candidate, value, path))
         };
-        kept.into_iter().map(facts).collect()
+        kept.into_iter().map(facts).chain([bounds]).collect()
     }
 }
 
@@ -137,7 +142,7 @@ impl<'p> Prover<'p> {
     /// Ends only after a whole pass has proved every candidate that is left, at every flow.
     pub(super) fn settle_guesses(&mut self) {
         self.guesses.is_in_use = true;
-        let flows = std::mem::take(&mut self.executor.guesses.flows);
+        let flows = self.guesses.flows.clone();
         let mut obligations: FxHashMap<(usize, usize), Vec<Obligation<'p>>> = FxHashMap::default();
         let mut has_dropped = true;
         while std::mem::take(&mut has_dropped) {
@@ -158,6 +163,27 @@ impl<'p> Prover<'p> {
                     }
                 }
             }
+        }
+        self.close_bounds();
+    }
+
+    /// Settles the bounds that were put on trial after the other guesses had been settled.
+    pub(super) fn settle_reopened(&mut self) {
+        let flows = self.guesses.flows.clone();
+        // The flows are visited in a circle, until each has passed since the last change.
+        let mut waiting = flows.len();
+        for flow in flows.iter().cycle() {
+            waiting = if self.settle_bounds(flow) { flows.len() - 1 } else { waiting - 1 };
+            if waiting == 0 {
+                break;
+            }
+        }
+        self.close_bounds();
+    }
+
+    fn close_bounds(&mut self) {
+        for guess in self.executor.guesses.all.values_mut() {
+            guess.bounds.proved.append(&mut guess.bounds.open);
         }
     }
 }

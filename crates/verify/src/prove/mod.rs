@@ -5,8 +5,11 @@ mod ending;
 mod houdini;
 mod induction;
 mod instances;
+mod lists;
 mod matching;
 mod query;
+mod second_guess;
+mod sequences;
 mod slice;
 
 use refrain_ir::VarId;
@@ -32,9 +35,14 @@ pub struct Prover<'p> {
     guesses: houdini::Solution<'p>,
     premises: slice::Premises,
     patterns: instances::Patterns,
-    searches: induction::Searches,
+        searches: induction::Searches,
+    second_guesses: second_guess::Rounds,
     /// How many times the usual budgets it has.
     scale: usize,
+    /// While this is set, queries know that real lists fit in memory.
+    bounds_lists: bool,
+    /// The first obligation that was proved only so, which makes the definition partial.
+    pub needs_list_bound: Option<refrain_diagnostics::Span>,
 }
 
 /// An obligation with no proof, and what the attempt showed.
@@ -45,6 +53,8 @@ pub struct Failure<'p> {
     pub query: Query,
     /// The unknown value that is closest to the goal.
     pub gap: Option<Gap>,
+    /// Why a variable that the goal or its path reads is not tracked.
+    pub escape: Option<refrain_modes::Escape>,
     /// The recursive functions whose unfolding went on to the end of the budget.
     pub endless: Vec<VarId>,
     /// It turns on a call of a definition that has an error, and so is not unfolded.
@@ -59,12 +69,16 @@ impl<'p> Prover<'p> {
         let scale = executor.budget();
         let searches = induction::Searches::new(scale);
         Prover {
+            bounds_lists: false,
+            needs_list_bound: None,
             executor,
             solver,
             guesses,
             patterns: Default::default(),
             premises,
-            searches,
+                        searches,
+            second_guesses: Default::default(),
+
             scale,
         }
     }
@@ -87,7 +101,9 @@ impl<'p> Prover<'p> {
             && let Some(obligation) = obligations.find(|it| wanted(&it.goal))
         {
             let before = self.solver.work();
-            if let Some(failure) = self.prove(obligation, is_broken) {
+            if let Some(failure) = self.prove(obligation, is_broken)
+                && !self.holds_in_memory(&failure.obligation)
+            {
                 failures.push(failure);
                 wasted += self.solver.work() - before;
             }
@@ -115,6 +131,14 @@ impl<'p> Prover<'p> {
             self.settle_guesses();
             return self.prove(obligation, is_broken);
         }
+                if self.may_guess_again(&obligation) {
+            if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+                || self.follows_from_second_guess(&obligation, is_broken)
+            {
+                return None;
+            }
+            query = self.query(&obligation);
+        }
         if query.calls().any(|call| self.executor.calls.all[call].is_recursive) {
             if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
                 || self.follows_quickly(&obligation)
@@ -136,7 +160,7 @@ impl<'p> Prover<'p> {
         outcome: Outcome,
     ) -> Failure<'p> {
         let folded = self.folded_calls(query, outcome != Outcome::Unknown);
-        let Executor { calls, gaps, terms, .. } = &self.executor;
+        let Executor { calls, gaps, escapes, terms, .. } = &self.executor;
         let folded = || folded.iter().map(|&call| &calls.all[call]);
         let mut endless: Vec<_> = folded()
             .filter(|call| call.is_recursive && call.depth > 0)
@@ -147,7 +171,9 @@ impl<'p> Prover<'p> {
         let gap_in = |root: Term| {
             terms.subterms(&[root]).iter().rev().find_map(|term| gaps.get(term).copied())
         };
+        let read = terms.subterms(&[obligation.scope.path, obligation.claim]);
         Failure {
+            escape: read.iter().rev().find_map(|term| escapes.get(term).copied()),
             gap: gap_in(obligation.claim).or_else(|| gap_in(obligation.scope.path)),
             needs_failed_definition: folded()
                 .any(|call| matches!(call.unfolding, Unfolding::Withheld)),

@@ -1,42 +1,21 @@
 //! Bounds that nobody wrote, on the variables of loops and on the parameters and results of local
-//! recursive functions. They are guesses: inequalities, each kept only if every flow proves it.
+//! recursive functions. They are guesses: relations, each kept only if every flow proves it.
 
 use indexmap::IndexSet;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Binding, Constant, Effect, ExprId, ExprKind, IntOp, Node, Primitive, Scalar, Shape, Type, VarId,
+    Binding, Constant, DeclId, Effect, ExprId, ExprKind, IntOp, Node, Primitive, Scalar, Shape, Type, VarId,
 };
-use refrain_logic::{Arith, Sort, Term};
+use refrain_logic::{Sort, Term};
 use refrain_modes::Access;
 use rustc_hash::FxHashMap;
 
+use super::relation::{Bounds, MOST_NUMBERS, Number, Relation};
 use super::sorts::SortKey;
-use super::{Bound, Env, Executor, Fact, FactId, GuessId, Scope, Val};
+use super::{Bound, Env, Executor, Fact, FactId, GuessId, Scope, Ty, TyKind, Val};
 
-/// The most numbers of one state that get bounds, and the most fixed terms that they are held to.
-const MOST_NUMBERS: usize = 8;
+/// The most fixed terms that the numbers of one state are held to at first.
 const MOST_LANDMARKS: usize = 10;
-
-/// `low <= high + slack`, without wrapping. The slack is -1, 0 or 1.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Inequality {
-    low: Side,
-    high: Side,
-    slack: i8,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
-    /// A position in the tuple of numbers that flows into the guess.
-    Changing(usize),
-    Fixed(Term),
-}
-
-impl Inequality {
-    pub fn weakened(self) -> Option<Inequality> {
-        (self.slack < 1).then_some(Inequality { slack: self.slack + 1, ..self })
-    }
-}
 
 /// A local recursive function that is only ever called with all its arguments.
 #[derive(Clone)]
@@ -57,27 +36,41 @@ pub struct Helpers {
 
 impl<'p> Executor<'p> {
     /// A guess that bounds each of the first `own` numbers of a state by the others, and by the
-    /// landmarks. The state at hand only gives their sorts.
+    /// landmarks. Their moves are measured from the state at hand.
     pub(super) fn guess_bounds(
         &mut self,
         state: &[Term],
         own: usize,
         landmarks: &[Term],
     ) -> Option<GuessId> {
-        let mut inequalities = Vec::new();
-        for (index, &number) in state.iter().enumerate().take(own.min(MOST_NUMBERS)) {
-            let later = state.iter().enumerate().skip(index + 1);
-            let later = later.filter(|(other, _)| !(MOST_NUMBERS..own).contains(other));
-            let others = (later.map(|(other, &term)| (Side::Changing(other), term)))
-                .chain(landmarks.iter().map(|&term| (Side::Fixed(term), term)))
-                .filter(|&(_, term)| self.terms.sort(term) == self.terms.sort(number));
-            for (other, _) in others {
-                let this = Side::Changing(index);
-                let both = [(this, other), (other, this)];
-                inequalities.extend(both.map(|(low, high)| Inequality { low, high, slack: -1 }));
-            }
-        }
-        (!inequalities.is_empty()).then(|| self.new_guess(inequalities))
+        let number = |&term: &Term| Number { sort: self.terms.sort(term), start: Some(term) };
+        self.guess_numbers(state.iter().map(number).collect(), own, landmarks)
+    }
+
+    fn guess_numbers(&mut self, numbers: Vec<Number>, own: usize, landmarks: &[Term]) -> Option<GuessId> {
+        let mut bounds = Bounds { numbers, own, landmarks: landmarks.to_vec(), ..Bounds::default() };
+        bounds.open = bounds.orders(&self.terms, false);
+        (!bounds.open.is_empty()).then(|| self.new_guess(bounds))
+    }
+
+    /// An `int`, or the length of a sequence, can be given bounds later, if a proof needs them.
+    pub(super) fn latent_bounds(&self, ty: &Ty<'p>) -> Bounds {
+        let has_number = match ty.payload().kind {
+            TyKind::Scalar(scalar) => matches!(scalar, Scalar::Int | Scalar::String),
+            TyKind::Named(decl, _) => self.is_sized(decl),
+            _ => false,
+        };
+        let numbers = Vec::from_iter(has_number.then_some(Number { sort: Sort::INT, start: None }));
+        Bounds { own: numbers.len(), numbers, ..Bounds::default() }
+    }
+
+    /// Puts on trial every relation that a guess has not proved, with more landmarks.
+    pub fn reopen_bounds(&mut self, guess: GuessId, landmarks: &[Term]) {
+        let bounds = &mut self.guesses.all[guess].bounds;
+        let all = bounds.landmarks.iter().chain(landmarks).copied().collect::<IndexSet<_>>();
+        bounds.landmarks = all.into_iter().collect();
+        bounds.open = [bounds.orders(&self.terms, true), bounds.movements()].concat();
+        bounds.open.retain(|relation| !bounds.proved.contains(relation));
     }
 
     pub(super) fn keep_bounds(&mut self, guess: GuessId, state: &[Term], site: Span) {
@@ -96,34 +89,35 @@ impl<'p> Executor<'p> {
         self.terms.construct(sort, 0, parts)
     }
 
-    /// That the inequality holds of a state.
-    pub fn satisfies(&mut self, state: Term, Inequality { low, high, slack }: Inequality) -> Term {
-        let [low, high] = [low, high].map(|side| match side {
-            Side::Changing(index) => self.terms.select(0, index, state),
-            Side::Fixed(term) => term,
-        });
-        if slack < 0 {
-            return self.terms.lt(low, high);
+    /// The numbers in a value that flows into a guess with bounds.
+    pub fn bounded_numbers(&mut self, value: Term) -> Vec<Term> {
+        match self.terms.as_construct(value) {
+            Some((_, state)) => state.to_vec(),
+            None if self.terms.sort(value).is_number() => vec![value],
+            None => vec![self.length(value)],
         }
-        let at_most = self.terms.le(low, high);
-        if slack == 0 {
-            return at_most;
-        }
-        let one = self.small_number(1, self.terms.sort(high));
-        let above = self.terms.arith(Arith::Add, high, one);
-        let just_above = self.terms.eq(low, above);
-        self.terms.or(at_most, just_above)
+    }
+
+    /// That all these relations hold of a value of a guess.
+    pub fn satisfies(&mut self, guess: GuessId, value: Term, relations: &[Relation]) -> Term {
+        let numbers = self.bounded_numbers(value);
+        relations.iter().fold(Term::TRUE, |all, &relation| {
+            let holds = self.guesses.all[guess].bounds.holds(&mut self.terms, &numbers, relation);
+            self.terms.and(all, holds)
+        })
     }
 
     fn small_number(&mut self, value: i64, sort: Sort) -> Term {
         if sort == Sort::INT { self.terms.int(value) } else { self.terms.big(value.into()) }
     }
 
-    /// The facts that a state satisfies these inequalities on a path.
-    pub fn bound_facts(&mut self, state: Term, kept: &[Inequality], path: Term) -> Option<FactId> {
+    /// The facts that a value is within the bounds of a guess on a path.
+    pub fn bound_facts(&mut self, guess: GuessId, value: Term, path: Term) -> Option<FactId> {
+        let Bounds { proved, open, .. } = &self.guesses.all[guess].bounds;
+        let relations = [&proved[..], open].concat();
         self.within(Scope { path, ..Scope::default() }, |this| {
-            for &inequality in kept {
-                let holds = this.satisfies(state, inequality);
+            for relation in relations {
+                let holds = this.satisfies(guess, value, &[relation]);
                 this.learn(holds);
             }
             this.scope.known
@@ -181,9 +175,14 @@ impl<'p> Executor<'p> {
     fn is_sequence(&self, expr: ExprId) -> bool {
         match self.program[self.program[expr].shape] {
             Shape::Scalar(scalar) => scalar == Scalar::String,
-            Shape::Named(decl, _) => decl == self.program.builtins.iarray,
+            Shape::Named(decl, _) => self.is_sized(decl),
             _ => false,
         }
+    }
+
+    fn is_sized(&self, decl: DeclId) -> bool {
+        let builtins = &self.program.builtins;
+        [builtins.iarray, builtins.array, builtins.bytes].contains(&decl)
     }
 
     /// Whether it can be run here, ahead of its turn: it does nothing, cannot fail, and reads no
@@ -195,6 +194,10 @@ impl<'p> Executor<'p> {
                 && self.scope.store.contains_key(&var)
                 && !changing.contains(&var);
         }
+        if let Some((refrain_modes::Operation::Length, &[buffer])) = self.modes.cells.operation(program, expr) {
+            let var = self.modes.cells.container_at(buffer);
+            return var.is_some_and(|var| self.scope.store.contains_key(&var) && !changing.contains(&var));
+        }
         let is_simple = |&part: &ExprId| deep(|| self.is_simple(part, changing, env));
         match &program[expr].kind {
             ExprKind::Constant(_) => true,
@@ -202,9 +205,9 @@ impl<'p> Executor<'p> {
                 Some(definition) => definition != self.definition && used.shapes.is_empty(),
                 None => matches!(env.vars.get(&used.var), Some(Bound::Value(_))),
             },
-            ExprKind::Field { record, constructor, .. } => {
+            ExprKind::Field { record, constructor, index } => {
                 let owner = &program[program[*constructor].owner];
-                owner.logical && owner.constructors().len() == 1 && is_simple(record)
+                owner.logical && owner.constructors().len() == 1 && !program[*constructor].fields[*index].mutable && is_simple(record)
             }
             ExprKind::Primitive { op: Primitive::Int(IntOp::Div), args, .. } => {
                 matches!(program[args[1]].kind, ExprKind::Constant(Constant::Int(1..)))
@@ -245,15 +248,32 @@ impl<'p> Executor<'p> {
                 continue;
             }
             let landmarks = self.landmarks(id, &[], &[], env);
-            let mut state: Vec<_> = numbers.iter().map(|&at| self.fresh(sorts[at])).collect();
-            let arguments = self.guess_bounds(&state, state.len(), &landmarks);
+            let first_call = self.first_call(name, id);
+            let number = |&at: &usize| {
+                let given = first_call.map(|args| args[at]).filter(|&it| self.is_simple(it, &[], env));
+                Number { sort: sorts[at], start: given.map(|it| self.simple_value(it, env)) }
+            };
+            let mut state: Vec<_> = numbers.iter().map(number).collect();
+            let arguments = self.guess_numbers(state.clone(), numbers.len(), &landmarks);
             let sort = self.shape_ty(program[body].shape, env).sort;
-            state.insert(0, self.fresh(sort));
-            let result = self.guess_bounds(&state, usize::from(self.is_number(body)), &landmarks);
+            state.insert(0, Number { sort, start: None });
+            let result = self.guess_numbers(state, usize::from(self.is_number(body)), &landmarks);
             let helper = Helper { parameters, numbers, arguments, result };
             self.helpers.by_name.insert(name, helper.clone());
             self.helpers.by_body.insert(body, helper);
         }
+    }
+
+        /// The arguments with which the code after a `let rec` first calls one of its functions.
+    fn first_call(&self, function: VarId, group: ExprId) -> Option<&'p [ExprId]> {
+        let program = self.program;
+        let ExprKind::LetRec { body, .. } = program[group].kind else { return None };
+        program.descendants(Node::Expr(body)).find_map(|node| match node {
+            Node::Expr(id) if let ExprKind::Apply { callee, args } = &program[id].kind => {
+                (self.local_callee(*callee) == Some(function)).then_some(&args[..])
+            }
+            _ => None,
+        })
     }
 
     /// Search may call a lemma with arguments of its own.

@@ -10,8 +10,9 @@ use refrain_ir::{ExprId, Instance, Node, Shape, ShapeId, Type, TypeVarId, VarId,
 use refrain_logic::Term;
 use rustc_hash::FxHashMap;
 
+use super::relation::Bounds;
 use super::ty::Bound;
-use super::{Env, Executor, FactId, Goal, Inequality, Obligation, Scope, Stance, Ty, TyKind, Val};
+use super::{Env, Executor, FactId, Goal, Obligation, Scope, Stance, Ty, TyKind, Val};
 
 pub type GuessId = Idx<Guess>;
 
@@ -20,8 +21,7 @@ pub struct Guess {
     born: Term,
     /// Whether any value is assumed to satisfy it.
     pub is_used: bool,
-    /// If its values are tuples of numbers: what is still thought to hold between them.
-    pub bounds: Vec<Inequality>,
+    pub bounds: Bounds,
 }
 
 /// A value that has to satisfy a guess.
@@ -74,11 +74,11 @@ impl<'p> Executor<'p> {
         if base.callable {
             return base;
         }
-        let guess = self.new_guess(Vec::new());
+        let guess = self.new_guess(self.latent_bounds(&base));
         self.make(TyKind::Guessed(base, guess))
     }
 
-    pub(super) fn new_guess(&mut self, bounds: Vec<Inequality>) -> GuessId {
+    pub(super) fn new_guess(&mut self, bounds: Bounds) -> GuessId {
         self.guesses.all.alloc(Guess { born: self.terms.newest(), is_used: false, bounds })
     }
 
@@ -276,6 +276,15 @@ impl<'p> Executor<'p> {
             .mentions
             .iter()
             .all(|&term| term <= self.guesses.all[guess].born || self.terms.is_value(term))
+    }
+
+        /// Whether a term is built from unknowns that were there when a guess was made.
+    pub fn predates(&self, term: Term, guess: GuessId) -> bool {
+        self.terms.subterms(&[term]).into_iter().all(|part| {
+            part <= self.guesses.all[guess].born
+                || self.terms.is_value(part)
+                || !self.is_state(part)
+        })
     }
 
     /// What it takes for a flow to keep a candidate: that it is safe to run there, and true.

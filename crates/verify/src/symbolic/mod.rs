@@ -5,26 +5,33 @@
 //! stored under the path on which its code ran, where only later obligations can see it.
 
 mod arguments;
+mod arrays;
 mod bounds;
 mod call;
 mod cells;
 mod code;
+mod containers;
 mod data;
 mod definition;
+mod elements;
 mod expr;
 mod facts;
 mod function;
 mod guess;
 mod inspect;
 mod lemma;
+mod lists;
 mod loops;
 mod measure;
 mod membership;
+mod memory;
 mod pattern;
 mod primitive;
 mod progress;
 mod proposal;
 mod quantifier;
+mod relation;
+mod rows;
 mod schema;
 mod sequence;
 mod sorts;
@@ -40,17 +47,20 @@ use refrain_logic::{Term, Terms};
 use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use bounds::Inequality;
+
+pub use elements::{Part, SequenceLaw};
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
 pub use guess::{Candidate, Flow, GuessId};
 pub use inspect::{Head, Point};
 pub use lemma::LawId;
 pub use measure::{Endless, Recursion, Visit};
 pub use membership::InHand;
+pub use memory::Lapse;
 pub use proposal::{Proposal, Trend};
 pub use quantifier::{QuantifierId, Template};
+pub use relation::{Relation, rebalanced};
 pub use schema::Schema;
-pub use sequence::Sequences;
+pub use sequence::{Read, Sequences};
 pub use ty::{Bound, Env, Ty, TyKind, Val};
 pub use unfold::{CallId, Unfolding};
 pub use waypoint::{Place, Waypoint};
@@ -90,7 +100,9 @@ pub struct Executor<'p> {
     pub obligations: Vec<Obligation<'p>>,
     pub calls: unfold::Calls<'p>,
     pub guesses: guess::Guesses<'p>,
-    pub sequences: Sequences,
+    pub sequences: Sequences<'p>,
+    pub arrays: arrays::Arrays,
+    memory: memory::Memory,
     pub quantifiers: quantifier::Quantifiers<'p>,
     pub lemmas: lemma::Lemmas<'p>,
     membership: membership::Membership<'p>,
@@ -98,6 +110,8 @@ pub struct Executor<'p> {
     pub applications: Vec<call::Application>,
     /// The values of which less is known than a user may think.
     pub gaps: FxHashMap<Term, Gap>,
+    /// What is read from local variables that are not tracked.
+    pub escapes: FxHashMap<Term, refrain_modes::Escape>,
 
     pub waypoints: Vec<Waypoint<'p>>,
 
@@ -139,11 +153,14 @@ impl<'p> Executor<'p> {
             calls: unfold::Calls::default(),
             guesses: guess::Guesses::default(),
             sequences: Sequences::default(),
+            arrays: Default::default(),
+            memory: Default::default(),
             quantifiers: Default::default(),
             lemmas: Default::default(),
             membership: Default::default(),
             applications: Vec::new(),
             gaps: FxHashMap::default(),
+            escapes: FxHashMap::default(),
             waypoints: Vec::new(),
             scope: Scope::default(),
             stance: Stance::Checking,
