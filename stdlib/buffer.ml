@@ -39,18 +39,21 @@ open struct
   external string_get : string -> int -> char = "%string_safe_get"
   external string_sub : string -> int -> int -> string = "%string_sub"
   external string_make : int -> char -> string = "%string_make"
-  external text_set : string ref -> int -> string -> unit = "%text_set"
+  external bytes_length : bytes -> int = "%bytes_length"
+  external bytes_of_string : string -> bytes = "%bytes_of_string"
+  external bytes_to_string : bytes -> string = "%bytes_to_string"
+  external bytes_set : bytes -> int -> string -> unit = "%bytes_set_string"
 end
 
 let clear b = truncate b 0
 let reset b = truncate b 0
-let to_bytes b = Bytes (ref (contents b))
+let to_bytes b = bytes_of_string (contents b)
 let nth b i = if i < 0 || i >= length b then invalid_arg "Buffer.nth" else string_get (sub b i 1) 0
 
-let blit b from (Bytes target) onto count =
-  if count < 0 || from < 0 || from > length b - count || onto < 0 || onto > string_length !target - count
+let blit b from target onto count =
+  if count < 0 || from < 0 || from > length b - count || onto < 0 || onto > bytes_length target - count
   then invalid_arg "Buffer.blit";
-  text_set target onto (sub b from count)
+  bytes_set target onto (sub b from count)
 
 let add_char b c = add_string b (string_make 1 c)
 let add_uint8 b n = add_char b (char_of_int (n land 255))
@@ -59,7 +62,7 @@ let add_uint16_le b n = add_uint8 b n; add_uint8 b (n lsr 8)
 let add_uint16_be b n = add_uint8 b (n lsr 8); add_uint8 b n
 let add_int16_le b n = add_uint16_le b n
 let add_int16_be b n = add_uint16_be b n
-let add_bytes b (Bytes text) = add_string b !text
+let add_bytes b text = add_string b (bytes_to_string text)
 let add_buffer b other = add_string b (contents other)
 
 let add_substring b s position count =
@@ -67,7 +70,7 @@ let add_substring b s position count =
     invalid_arg "Buffer.add_substring";
   add_string b (string_sub s position count)
 
-let add_subbytes b (Bytes text) position count = add_substring b !text position count
+let add_subbytes b text position count = add_substring b (bytes_to_string text) position count
 let output_buffer channel b = output_string channel (contents b)
 let to_seq b = Seq_node.indexed (nth b) (fun () -> length b) 0
 let to_seqi b = Seq_node.indexed (fun i -> i, nth b i) (fun () -> length b) 0

@@ -3,22 +3,20 @@
 type t = bytes
 
 open struct
-  external text_length : string ref -> int = "%text_length"
-  external text_get : string ref -> int -> char = "%text_get"
-  external text_sub : string ref -> int -> int -> string = "%text_sub"
-  external text_set : string ref -> int -> string -> unit = "%text_set"
+  external set_string : bytes -> int -> string -> unit = "%bytes_set_string"
 
   let is_range length position count = position >= 0 && count >= 0 && position <= length - count
 end
 
-let of_string s = Bytes (ref s)
-let to_string (Bytes text) = !text
-let length (Bytes text) = text_length text
-let get (Bytes text) i = text_get text i
-let set (Bytes text) i c = text_set text i (String.make 1 c)
+external of_string : string -> bytes = "%bytes_of_string"
+external to_string : bytes -> string = "%bytes_to_string"
+external length : bytes -> int = "%bytes_length"
+external get : bytes -> int -> char = "%bytes_safe_get"
+
+let set b i c = set_string b i (String.make 1 c)
 
 (** [sub_string b position count]. *)
-let sub_string (Bytes text) position count = text_sub text position count
+external sub_string : bytes -> int -> int -> string = "%bytes_sub_string"
 
 (** {1 Building} *)
 
@@ -36,9 +34,9 @@ let concat separator parts = of_string (String.concat (to_string separator) (Lis
 
 (** {1 Writing} *)
 
-let fill (Bytes text) position count c =
-  if not (is_range (text_length text) position count) then invalid_arg "String.fill / Bytes.fill";
-  text_set text position (String.make count c)
+let fill b position count c =
+  if not (is_range (length b) position count) then invalid_arg "String.fill / Bytes.fill";
+  set_string b position (String.make count c)
 
 let blit_string source from target onto count = String.blit source from target onto count
 
@@ -122,7 +120,7 @@ let get_int16_le b i = signed 16 (get_uint16_le b i)
 let get_int16_be b i = signed 16 (get_uint16_be b i)
 let set_uint8 b i n = set b i (low_byte n)
 let set_int8 b i n = set_uint8 b i n
-let set_uint16_le (Bytes text) i n = text_set text i (String.init 2 (fun k -> low_byte (n lsr (8 * k))))
+let set_uint16_le b i n = set_string b i (String.init 2 (fun k -> low_byte (n lsr (8 * k))))
 let set_uint16_be b i n = set_uint16_le b i (swapped n)
 let set_int16_le b i n = set_uint16_le b i n
 let set_int16_be b i n = set_uint16_be b i n

@@ -302,7 +302,7 @@ let pp_print_if_newline out () = only_on_new_line out
 let pp_print_as out width text = send_text out width text
 
 let pp_print_string out text = pp_print_as out (String.length text) text
-let pp_print_bytes out (Bytes text) = pp_print_string out !text
+let pp_print_bytes out b = pp_print_string out (String.of_bytes b)
 let pp_print_char out c = pp_print_string out (String.make 1 c)
 let pp_print_int out n = pp_print_string out (string_of_int n)
 let pp_print_float out x = pp_print_string out (string_of_float x)

@@ -135,9 +135,6 @@ let float_of_string text =
   match float_of_string_opt text with Some x -> x | None -> failwith "float_of_string"
 [@@raises Failure _ -> float_of_string_opt text = None]
 
-(** Mutable text, which [Bytes] works on. *)
-type bytes = Bytes of string ref
-
 (** {1 Channels, whose failures raise [Sys_error]} *)
 
 type in_channel = In_channel of int

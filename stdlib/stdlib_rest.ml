@@ -59,7 +59,9 @@ open struct
   external string_get : string -> int -> char = "%string_safe_get"
   external string_sub : string -> int -> int -> string = "%string_sub"
   external text_length : string ref -> int = "%text_length"
-  external text_set : string ref -> int -> string -> unit = "%text_set"
+  external bytes_length : bytes -> int = "%bytes_length"
+  external bytes_to_string : bytes -> string = "%bytes_to_string"
+  external bytes_set : bytes -> int -> string -> unit = "%bytes_set_string"
   external text_add : string ref -> string -> unit = "%text_add"
 
   let rec letters flags =
@@ -97,7 +99,7 @@ let set_binary_mode_in (_ : in_channel) (_ : bool) = ()
 (** {1 Output and input of bytes} *)
 
 let output_byte channel n = output_char channel (char_of_int (n land 255))
-let output_bytes channel (Bytes text) = output_string channel !text
+let output_bytes channel b = output_string channel (bytes_to_string b)
 let print_bytes b = output_bytes stdout b
 let prerr_bytes b = output_bytes stderr b
 
@@ -105,9 +107,9 @@ let output_substring channel s position count =
   check_range "output_substring" (string_length s) position count;
   output_string channel (string_sub s position count)
 
-let output channel (Bytes text) position count =
-  check_range "output" (text_length text) position count;
-  output_substring channel !text position count
+let output channel b position count =
+  check_range "output" (bytes_length b) position count;
+  output_substring channel (bytes_to_string b) position count
 
 let input_char (In_channel descriptor) =
   match read descriptor 1 with "" -> raise End_of_file | s -> string_get s 0
@@ -115,14 +117,14 @@ let input_char (In_channel descriptor) =
 let input_byte channel = int_of_char (input_char channel)
 
 (** Reads up to [count] bytes, and tells how many. Only the end of the input gives none. *)
-let input (In_channel descriptor) (Bytes text) position count =
-  check_range "input" (text_length text) position count;
+let input (In_channel descriptor) b position count =
+  check_range "input" (bytes_length b) position count;
   let part = read descriptor count in
-  text_set text position part;
+  bytes_set b position part;
   string_length part
 
-let rec really_input channel (Bytes text as b) position count : unit =
-  check_range "really_input" (text_length text) position count;
+let rec really_input channel b position count : unit =
+  check_range "really_input" (bytes_length b) position count;
   if count > 0 then
     match input channel b position count with
     | 0 -> raise End_of_file

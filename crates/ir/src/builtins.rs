@@ -20,6 +20,8 @@ pub struct Builtins {
     pub cell: ConstructorId,
     pub iarray: DeclId,
     pub array: DeclId,
+    /// A cell of a string. Its constructor has a name that no code can write, so its length is fixed.
+    pub bytes: DeclId,
     /// What a polymorphic field holds, and the marker for a variable that its type binds.
     pub packed: DeclId,
     pub bound: DeclId,
@@ -65,6 +67,11 @@ impl Builtins {
 
         let exn = decl(arenas, "exn", DeclKind::Exception);
         let string = arenas.shapes.alloc(Shape::Scalar(Scalar::String));
+        let bytes = decl(arenas, "bytes", DeclKind::Abstract);
+        let of_string = constructor(arenas, bytes, "Bytes.of_string", 0, &[string]);
+        arenas.decls[bytes].kind = DeclKind::Variant(vec![of_string]);
+        arenas.constructors[of_string].fields[0].mutable = true;
+
         let int = arenas.shapes.alloc(Shape::Scalar(Scalar::Int));
         let place = arenas.shapes.alloc(Shape::Tuple(vec![string, int, int]));
         let mut exception = |name, fields: &[ShapeId]| constructor(arenas, exn, name, 0, fields);
@@ -79,6 +86,7 @@ impl Builtins {
             cell,
             iarray,
             array,
+            bytes,
             packed,
             bound,
             exn,

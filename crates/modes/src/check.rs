@@ -61,7 +61,7 @@ pub(crate) struct Checker<'p> {
 #[derive(Clone, Default)]
 pub(crate) struct Paused {
     pub definitions: usize,
-    vars: FxHashMap<VarId, Value>,
+    pub vars: FxHashMap<VarId, Value>,
     helpers: Helpers,
     claims: Claims,
     required: FxHashSet<la_arena::Idx<Risk>>,
@@ -101,12 +101,22 @@ impl<'p> Checker<'p> {
         let definition = &program[id];
         (self.effects, self.in_copy) = (Totality::default(), definition.original.is_some());
         self.unscanned = Some(id);
+        self.modes.lists.begin(program, id);
         match &definition.kind {
             _ if definition.broken => {
                 definition.bindings().iter().for_each(|b| self.broken_binding(b))
             }
-            DefinitionKind::Value(binding) => self.binding(binding, None),
-            DefinitionKind::Recursive(bindings) => self.recursive_bindings(bindings),
+            DefinitionKind::Value(binding) => {
+                self.binding(binding, None);
+                self.unguard(std::slice::from_ref(binding));
+            }
+            DefinitionKind::Recursive(bindings) => {
+                self.recursive_bindings(bindings);
+                // Its recursive calls were taken for those of a guarded function.
+                if self.unguard(bindings) {
+                    self.recursive_bindings(bindings);
+                }
+            }
             DefinitionKind::Types(decls) => {
                 for &decl in decls {
                     if let DeclKind::Alias(ty) = program[decl].kind {
@@ -252,6 +262,7 @@ impl<'p> Checker<'p> {
         for &component in &binding.measure {
             self.erased(component, Cause::Predicate, None);
         }
+        self.raises(binding);
         value
     }
 
@@ -339,10 +350,7 @@ impl<'p> Checker<'p> {
     pub fn require(&mut self, totality: Totality, demand: Demand) {
         if let Some(flaw) = totality.flaw {
             return self.errors.push(errors::flawed(
-                self.program,
-                &self.modes.ledger,
-                flaw,
-                demand,
+                self.program, &self.modes, flaw, demand,
             ));
         }
         if let Some(used) = totality.parameter {
@@ -367,6 +375,7 @@ impl<'p> Checker<'p> {
                     Some(&whole) => self.require(Totality { parameter: None, ..whole }, demand),
                     None => self.deferred.push(reliance(span, var)),
                 },
+                Risk::ListBound(lambda) => _ = self.modes.lists.demanded.insert(lambda),
                 Risk::Both(a, b) => {
                     // The operations in the code itself come before those of its local functions.
                     let is_local = |risk| matches!(self.modes.ledger.risks[risk], Risk::Local(..));

@@ -5,8 +5,8 @@ use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ir::{Binding, Definition, Program, VarId};
 
 use crate::claim::Doubt;
-use crate::totality::{Flaw, Ledger, ParameterUse};
-use crate::{Cause, Demand};
+use crate::totality::{Flaw, ParameterUse};
+use crate::{Cause, Demand, Modes};
 
 const NOT_TOTAL: Code = Code(Kind::Mode, 1);
 const GHOST_USE: Code = Code(Kind::Mode, 2);
@@ -101,7 +101,7 @@ pub fn not_total(program: &Program, demand: Demand, links: &[Link]) -> Diagnosti
 
 pub(crate) fn flawed(
     program: &Program,
-    ledger: &Ledger,
+    Modes { ledger, cells, .. }: &Modes,
     mut flaw: Idx<Flaw>,
     demand: Demand,
 ) -> Diagnostic {
@@ -123,6 +123,10 @@ pub(crate) fn flawed(
         }
     };
     let mut error = not_total(program, demand, &links);
+    let escape = links.iter().find_map(|(Link::Uses(span, _) | Link::Does(span, _))| cells.escape_behind(*span));
+    if let Some(escape) = escape {
+        error = escape.explain(program, error);
+    }
     let is_own = !links
         .iter()
         .any(|link| matches!(link, Link::Uses(_, var) if program[*var].definition.is_some()));

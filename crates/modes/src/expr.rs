@@ -2,21 +2,24 @@
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Case, Constant, Effect, ExprId, ExprKind, Instance, IntOp, Lambda, Primitive, ShapeId, Type,
+    Case, Constant, Effect, ExprId, ExprKind, Instance, Lambda, Primitive, ShapeId, Type,
     Variance,
 };
 
-use crate::Cause;
+use crate::{Cause, Holder};
 use crate::check::{Checker, Region, Value};
 use crate::comparison::{has_logical_meaning, has_lost_type};
 use crate::errors::{self, GhostUse};
 use crate::interface::{Interface, Place};
 use crate::pattern::taken;
+use crate::raises::is_plainly_safe;
 use crate::totality::{Flaw, ParameterUse, Risk, Totality};
 
 impl Checker<'_> {
     pub fn expr(&mut self, id: ExprId, expected: Option<&Place>) -> Value {
-        deep(|| self.expr_here(id, expected))
+        let value = deep(|| self.expr_here(id, expected));
+        self.note_list(Holder::Expr(id), self.program[id].shape, &value);
+        value
     }
 
     fn expr_here(&mut self, id: ExprId, expected: Option<&Place>) -> Value {
@@ -24,6 +27,7 @@ impl Checker<'_> {
         let span = program[id].span;
         let found = match &program[id].kind {
             _ if self.modes.cells.access(program, id).is_some() => self.cell_access(id),
+            _ if self.modes.cells.operation(program, id).is_some() => self.container_operation(id),
             ExprKind::Let { binding, body } => {
                 if let Some(value) = self.cell_scope(id, expected) {
                     return value;
@@ -86,7 +90,10 @@ impl Checker<'_> {
                 let expected = expected
                     .map(|place| &place.inside)
                     .filter(|inside| **inside != Interface::Lost);
-                self.lambda(id, lambda, 0, &written, expected)
+                let outer = self.modes.lists.enclosing.replace(id);
+                let value = self.lambda(id, lambda, 0, &written, expected);
+                self.modes.lists.enclosing = outer;
+                value
             }
             ExprKind::Connective { left, right, .. } => self.operands(&[*left, *right]),
             ExprKind::Same { left, right } => {
@@ -97,7 +104,7 @@ impl Checker<'_> {
             ExprKind::Quantified(quantified) => self.quantified(quantified, span),
             ExprKind::Tuple(parts) => self.tuple(parts, expected),
             ExprKind::Construct { constructor, args } => {
-                if program[*constructor].fields.iter().any(|field| field.mutable) {
+                if program[*constructor].has_mutable_field() {
                     self.effect(span, "allocates mutable data");
                 }
                 let inside = expected.map(|place| place.inside.clone()).unwrap_or_default();
@@ -119,7 +126,8 @@ impl Checker<'_> {
             }
             ExprKind::Field { record, constructor, index } => {
                 let whole = self.operand(*record, GhostUse::Matched);
-                let holder = self.look_inside(*constructor, whole.totality, span);
+                let is_mutable = program[*constructor].fields[*index].mutable;
+                let holder = self.look_inside(*constructor, is_mutable, whole.totality, span);
                 let mut places =
                     self.interfaces.fields(*constructor, program[*record].shape, &whole.inside);
                 taken(self.if_callable(holder, program[id].shape), places.swap_remove(*index), span)
@@ -182,7 +190,7 @@ impl Checker<'_> {
     }
 
     /// Operands go to generic code, which knows only the default modes.
-    fn operands(&mut self, operands: &[ExprId]) -> Value {
+    pub fn operands(&mut self, operands: &[ExprId]) -> Value {
         let mut totality = Totality::default();
         for &operand in operands {
             let value = self.operand(operand, GhostUse::Operand);
@@ -231,7 +239,7 @@ impl Checker<'_> {
 
     fn variable(&mut self, instance: &Instance, span: Span) -> Value {
         let (program, var) = (self.program, instance.var);
-        let raises = program.top_level_binding(var).is_some_and(|b| b.raises_when.is_some());
+        let raises = self.modes.is_guarded(program, var);
         let mut value = self.mention(instance, span);
         if raises {
             let flaw = self.modes.ledger.flaws.alloc(Flaw::Effect(program[var].span, "can raise"));
@@ -285,7 +293,7 @@ impl Checker<'_> {
             {
                 self.effect(span, "compares values of a type where comparison is not total")
             }
-            (Effect::Guarded, _) if !self.is_plainly_safe(op, args) => {
+            (Effect::Guarded, _) if !is_plainly_safe(program, op, args) => {
                 self.risky(id);
                 Totality::default()
             }
@@ -295,24 +303,11 @@ impl Checker<'_> {
         Value { totality: self.if_callable(totality, program[id].shape), ..Value::default() }
     }
 
-    /// Dividing or shifting by a literal is common enough to settle without the solver.
-    fn is_plainly_safe(&self, op: Primitive, args: &[ExprId]) -> bool {
-        let last = args.last().map(|&arg| &self.program[arg].kind);
-        match (op, last) {
-            (
-                Primitive::Int(IntOp::Div | IntOp::Rem),
-                Some(ExprKind::Constant(Constant::Int(n))),
-            ) => *n != 0,
-            (Primitive::Int(_), Some(ExprKind::Constant(Constant::Int(n)))) => (0..=63).contains(n),
-            _ => false,
-        }
-    }
-
     fn apply(&mut self, id: ExprId, callee: ExprId, args: &[ExprId]) -> Value {
         let program = self.program;
         let mut function = match (&program[callee].kind, program.guarded_callee(callee, args.len()))
         {
-            (ExprKind::Var(instance), Some(_)) => {
+            (ExprKind::Var(instance), Some(_)) if self.modes.is_guarded(program, instance.var) => {
                 // The library proves it total inside its domain, so only the domain is at risk.
                 let value = self.mention(instance, program[callee].span);
                 Value { totality: self.risky(id), ..value }
@@ -359,9 +354,12 @@ impl Checker<'_> {
         let used = ParameterUse { level, var, span: program[var].span };
         let holder = Totality { parameter: Some(used), ..Totality::default() };
         let holder = self.if_callable(holder, program[var].shape);
-        self.vars.insert(var, taken(holder, parameter.clone(), program[var].span));
+        let argument = taken(holder, parameter.clone(), program[var].span);
+        self.note_list(Holder::Var(var), program[var].shape, &argument);
+        self.vars.insert(var, argument);
 
-        let outer = std::mem::take(&mut self.effects);
+        let risk = self.risk_of_bound(id);
+        let outer = std::mem::replace(&mut self.effects, risk);
         let body = if index + 1 < arrows.len() {
             let wanted_inside = wanted.as_ref().map(|place| &place.inside);
             let inner = deep(|| self.lambda(id, lambda, index + 1, &rest.inside, wanted_inside));

@@ -7,13 +7,16 @@ mod cells;
 mod check;
 mod claim;
 mod comparison;
+mod containers;
 mod errors;
 mod expr;
 mod interface;
 mod lemma;
+mod lists;
 mod loops;
 mod pattern;
 mod quantifier;
+mod raises;
 mod recursion;
 mod runnable;
 pub mod size_change;
@@ -24,9 +27,12 @@ use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{DefId, ExprId, Program, VarId};
 use rustc_hash::FxHashMap;
 
-pub use cells::{Access, Cell, Cells};
-pub use comparison::has_logical_meaning;
+pub use cells::{Access, Cell, Cells, Escape};
+pub use containers::{Container, Operation};
+pub use comparison::{compared, has_logical_meaning};
 pub use errors::{Link, not_total};
+pub use lists::{Holder, Lists, counts_elements};
+pub use raises::{Summaries, Summary, exceptions_of, exceptions_of_printing};
 pub use recursion::RecursiveCall;
 pub use totality::Conditions;
 use totality::{Ledger, Totality};
@@ -71,6 +77,7 @@ pub enum Safety {
 #[derive(Clone, Default)]
 pub struct Modes {
     pub cells: Cells,
+    pub lists: Lists,
     diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
     reliances: FxHashMap<DefId, Vec<Reliance>>,
     safety: FxHashMap<ExprId, Safety>,
@@ -79,6 +86,8 @@ pub struct Modes {
     descents: FxHashMap<ExprId, usize>,
     recursions: FxHashMap<ExprId, Vec<RecursiveCall>>,
     has_quantifier: bool,
+    /// The functions that would be guarded, but for their effects.
+    unguarded: rustc_hash::FxHashSet<VarId>,
     ranged: rustc_hash::FxHashSet<refrain_ir::TypeVarId>,
     lemmas: FxHashMap<VarId, Vec<VarId>>,
     ledger: Ledger,

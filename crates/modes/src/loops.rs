@@ -3,7 +3,8 @@
 use refrain_ir::{ExprId, ExprKind, Shape};
 
 use crate::Cause;
-use crate::cells::{Access, Cell};
+use crate::cells::{Access, Cell, container};
+use crate::containers::{Container, Operation};
 use crate::check::{Checker, Region, Value};
 use crate::errors::GhostUse;
 use crate::interface::{Interface, Place};
@@ -23,7 +24,7 @@ impl Checker<'_> {
         let program = self.program;
         let ExprKind::Let { binding, body } = &program[id].kind else { return None };
         let (shape, reference) = (program[binding.value].shape, program.builtins.reference);
-        if matches!(program[shape], Shape::Named(decl, _) if decl == reference) {
+        if matches!(program[shape], Shape::Named(decl, _) if decl == reference) || container(program, binding).is_some() {
             self.find_cells();
         }
         let Cell { var, initial, annotation, is_ghost } = self.modes.cells.declared_by(id)?;
@@ -78,6 +79,38 @@ impl Checker<'_> {
             Access::Add(_) => self.read(&cell, span, GhostUse::Operand),
         }
         Value::default()
+    }
+
+    /// An operation on a tracked container is an effect only where it touches a shared one too.
+    pub fn container_operation(&mut self, id: ExprId) -> Value {
+        let (program, cells) = (self.program, &self.modes.cells);
+        let (operation, operands) = cells.operation(program, id).expect("it is an operation");
+        let (span, shape) = (program[id].span, program[id].shape);
+        let is_shared = |at: &usize| {
+            Container::of(program, program[operands[*at]].shape).is_some()
+                && cells.container_at(operands[*at]).is_none()
+        };
+        let effect = match operation {
+            Operation::Rearrange => Some("rearranges an array"),
+            Operation::OfList => Some("copies a list, which may be too long for an array"),
+            _ if cells.is_erased_write(id) => Some("assigns a variable of the code around it"),
+            _ if operation.target().iter().any(is_shared) => Some("writes mutable data"),
+            _ if operation.subjects().iter().any(is_shared) => Some("reads mutable data"),
+            _ => None,
+        };
+        let is_let_go = operation.made(program, shape).is_some()
+            && cells.container_at(id).is_none_or(|var| cells.is_released(var));
+
+        let mut call = self.operands(operands).totality;
+        let effect = effect.map(|what| self.effect(span, what));
+        for part in effect.into_iter().chain(operation.can_fail().then(|| self.risky(id))) {
+            call = self.modes.ledger.join(call, part);
+        }
+        self.modes.calls.insert(id, call);
+        if is_let_go {
+            self.effect(span, "allocates mutable data that is not kept local");
+        }
+        Value { totality: self.if_callable(call, shape), ..Value::default() }
     }
 
     /// A `for` loop ends. The verifier always checks a written measure, and looks for one if it must.

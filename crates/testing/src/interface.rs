@@ -152,7 +152,7 @@ impl Search<'_> {
             matches!(node, Node::Expr(id) if matches!(program[id].kind,
             ExprKind::SetField { .. }
             | ExprKind::Primitive {
-                op: Primitive::Opaque(Write | Incr | Decr | ArraySet | TextSet | TextAdd),
+                op: Primitive::Opaque(Write | Incr | Decr | ArraySet | BytesSet | TextAdd),
                 ..
             }))
         };

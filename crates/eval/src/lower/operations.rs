@@ -56,12 +56,14 @@ impl Lowering<'_> {
         let blamed: Vec<_> = blamed.collect();
         let mut call = self.expr(callee).apply(blamed);
         let exception = self.temporary();
-        if self.is_obligation(id)
-            && let Some(is_rejected) = var.and_then(|var| self.rejects(var, &names, exception))
-        {
-            // An exception on an argument that the function accepts is its callback's.
+        if self.is_obligation(id) {
             let violation = self.fail(Fault::Raised, program[id].span, exception.into());
-            call = call.or_catch(exception, is_rejected.choose(violation, pass_on(exception)));
+            if !args.iter().any(|&arg| program.contents(program[arg].shape).callable) {
+                call = call.or_catch(exception, violation);
+            } else if let Some(is_rejected) = var.and_then(|var| self.rejects(var, &names, exception)) {
+                // An exception on an argument that the function accepts is its callback's.
+                call = call.or_catch(exception, is_rejected.choose(violation, pass_on(exception)));
+            }
         }
         Term::bind_all(bindings, self.at(program[id].span, call))
     }

@@ -20,7 +20,7 @@ impl Runtime<'_> {
         let binary = |op: fn(f64, f64) -> f64| Ok(Value::from(op(a.float()?, b.float()?)));
         match op {
             Ref => Ok(Value::data(self.program.builtins.cell, [a.clone()])),
-            Read => a.field(0),
+            Read | BytesToString => a.field(0),
             Write => self.write(a, 0, b),
             Incr => a.set_field(0, Value::Int(self.int(IntOp::Add, a.field(0)?.int()?, 1)?)),
             Decr => a.set_field(0, Value::Int(self.int(IntOp::Sub, a.field(0)?.int()?, 1)?)),
@@ -31,11 +31,15 @@ impl Runtime<'_> {
             ArraySet => self.write(a, self.index(b, a.block()?.len())?, c),
             ArraySub => Ok(sequence(Kind::Array, self.part(&a.fields()?, b, c, "Array.sub")?)),
             ArrayAppend => Ok(sequence(Kind::Array, self.joined(&[&a.fields()?, &b.fields()?])?)),
+            BytesOfString => {
+                let bytes = &self.program[self.program.builtins.bytes];
+                Ok(Value::data(bytes.constructors()[0], [a.clone()]))
+            }
             // Reading the cell would leave its string on the stack, for the next write to copy.
-            TextLength => self.string(StringOp::Length, [&a.field(0)?, b, c, d]),
-            TextGet => self.string(StringOp::Get, [&a.field(0)?, b, c, d]),
-            TextSub => self.string(StringOp::Sub, [&a.field(0)?, b, c, d]),
-            TextSet => self.overwrite_text(a, b, c),
+            BytesLength | TextLength => self.string(StringOp::Length, [&a.field(0)?, b, c, d]),
+            BytesGet => self.string(StringOp::Get, [&a.field(0)?, b, c, d]),
+            BytesSub | TextSub => self.string(StringOp::Sub, [&a.field(0)?, b, c, d]),
+            BytesSet => self.overwrite_text(a, b, c),
             TextAdd => self.extend_text(a, b),
             Hash => self.hash(a.int()?, b.int()?, c.int()?, d).map(Value::Int),
             ShowException => {

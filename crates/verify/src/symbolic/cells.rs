@@ -4,8 +4,8 @@
 use indexmap::IndexSet;
 use refrain_diagnostics::Span;
 use refrain_ir::{ExprId, Node, VarId};
-use refrain_logic::{Arith, Term};
-use refrain_modes::{Access, Cell};
+use refrain_logic::{Arith, Op, Term};
+use refrain_modes::{Access, Cell, Container};
 use rpds::RedBlackTreeMap;
 
 use super::{Bound, Env, Executor, Gap, Ty, Val};
@@ -14,7 +14,7 @@ use super::{Bound, Env, Executor, Gap, Ty, Val};
 pub type Store<'p> = RedBlackTreeMap<VarId, Val<'p>>;
 
 /// How some alternatives leave the store, each with the condition that it is the one.
-pub type Exits<'p> = Vec<(Term, Store<'p>)>;
+pub type Exits<'p> = Vec<(Term, Store<'p>, super::memory::Moment)>;
 
 impl<'p> Executor<'p> {
     /// Runs the `let` of a tracked variable.
@@ -63,10 +63,26 @@ impl<'p> Executor<'p> {
         Some(Val { term: self.unit(), ty: self.shape_ty(self.program[id].shape, env), source })
     }
 
+    /// Keeps, for reports, why the variable that gave this value is not tracked.
+    pub(super) fn note_escape(&mut self, value: &Val<'p>, read: Span) {
+        if let Some(escape) = self.modes.cells.escape_behind(read)
+            && (self.gaps.contains_key(&value.term) || *self.terms.op(value.term) == Op::Ite)
+        {
+            self.escapes.insert(value.term, escape);
+        }
+    }
+
     /// `env` with the present values of the tracked variables, for code that is run later.
     pub(super) fn frozen(&self, env: &Env<'p>) -> Env<'p> {
-        let loose = self.scope.store.iter().filter(|(var, _)| !env.vars.contains_key(var));
-        loose.fold(env.clone(), |env, (&var, value)| env.with(var, value.clone()))
+        let mut env = env.clone();
+        for (&var, value) in &self.scope.store {
+            match self.modes.cells.container(var) {
+                None if !env.vars.contains_key(&var) => env = env.with(var, value.clone()),
+                Some(_) if !env.contents.contains_key(&var) => env.contents.insert_mut(var, value.term),
+                _ => {}
+            }
+        }
+        env
     }
 
     /// Runs one of several alternatives, and sets its writes aside for `join`.
@@ -76,17 +92,21 @@ impl<'p> Executor<'p> {
         taken: Term,
         run: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let before = self.scope.store.clone();
+        let (store, moment) = (self.scope.store.clone(), self.scope.moment);
         let result = run(self);
-        exits.push((taken, std::mem::replace(&mut self.scope.store, before)));
+        let store = std::mem::replace(&mut self.scope.store, store);
+        exits.push((taken, store, std::mem::replace(&mut self.scope.moment, moment)));
         result
     }
 
     /// Goes on from the first alternative whose condition holds, given that one does.
     pub(super) fn join(&mut self, mut exits: Exits<'p>) {
-        let Some((_, last)) = exits.pop() else { return };
-        self.scope.store = last;
-        exits.into_iter().rev().for_each(|(taken, store)| self.prefer(taken, &store));
+        let Some((_, store, moment)) = exits.pop() else { return };
+        (self.scope.store, self.scope.moment) = (store, moment);
+        for (taken, store, moment) in exits.into_iter().rev() {
+            self.prefer(taken, &store);
+            self.prefer_moment(taken, moment);
+        }
     }
 
     /// Makes the store `other` where `condition` holds.
@@ -110,20 +130,20 @@ impl<'p> Executor<'p> {
             return Vec::new();
         }
         let written = |node| match node {
-            Node::Expr(id) => match self.modes.cells.access(program, id)? {
-                (var, Access::Write(_) | Access::Add(_)) if store.contains_key(&var) => Some(var),
-                _ => None,
-            },
+            Node::Expr(id) => self.modes.cells.written_by(program, id).filter(|var| store.contains_key(var)),
             _ => None,
         };
         let nodes = code.iter().flat_map(|&id| program.descendants(Node::Expr(id)));
         nodes.filter_map(written).collect::<IndexSet<_>>().into_iter().collect()
     }
 
-    /// Keeps only the types of these variables.
+    /// Keeps only the types of these variables, and the lengths that cannot change.
     pub(super) fn forget(&mut self, vars: &[VarId], gap: impl Fn(VarId) -> Gap) {
         for &var in vars {
             let value = self.arbitrary(self.scope.store[&var].ty.clone(), Span::default());
+            if let Some(Container::Array | Container::Bytes) = self.modes.cells.container(var) {
+                self.keep_length(value.term, self.scope.store[&var].term);
+            }
             self.gaps.insert(value.term, gap(var));
             self.scope.store.insert_mut(var, value);
         }

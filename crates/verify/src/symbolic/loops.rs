@@ -4,6 +4,7 @@
 use refrain_diagnostics::Span;
 use refrain_ir::{ExprId, LoopSpec, Scalar, VarId};
 use refrain_logic::{Arith, Term};
+use refrain_modes::Container;
 
 use super::{Env, Executor, Gap, Goal, GuessId, Note, Place, Val};
 
@@ -109,6 +110,7 @@ impl<'p> Executor<'p> {
         }
         self.prove_head(&head, first, env, true);
         self.forget(&head.assigned, |var| Gap::Loop(site, var));
+        self.forget_fields(super::Lapse::Loop, site);
         head
     }
 
@@ -163,9 +165,16 @@ impl<'p> Executor<'p> {
         env.with(var, Val { term, ty, source })
     }
 
-    fn numbers(&self, vars: &[VarId]) -> Vec<Term> {
-        let values = vars.iter().map(|var| self.scope.store[var].term);
-        values.filter(|&term| self.terms.sort(term).is_number()).collect()
+    /// The variables that are numbers, and the lengths of those that are buffers.
+    fn numbers(&mut self, vars: &[VarId]) -> Vec<Term> {
+        let number = |&var: &VarId| {
+            let term = self.scope.store[&var].term;
+            match self.modes.cells.container(var) {
+                Some(Container::Buffer) => Some(self.length(term)),
+                _ => self.terms.sort(term).is_number().then_some(term),
+            }
+        };
+        vars.iter().filter_map(number).collect()
     }
 
     /// The numbers that change: the variables, the index, and how many iterations are done.

@@ -63,6 +63,9 @@ pub struct Env<'p> {
     pub types: RedBlackTreeMap<TypeVarId, Ty<'p>>,
     /// The guesses for a function's parameters and result that have no annotation.
     pub inferred: RedBlackTreeMap<TypeId, Ty<'p>>,
+    pub raising: super::raises::Known<'p>,
+    /// What the tracked containers held, for code that is run later.
+    pub contents: RedBlackTreeMap<VarId, Term>,
 }
 
 #[derive(Clone)]

@@ -31,7 +31,7 @@ impl<'p> Executor<'p> {
             return self.functions(&[(var, binding)], &[], env);
         }
         let ty = binding.annotation.map(|ty| self.annotation(ty, env));
-        let value = self.expr(binding.value, env, ty.as_ref());
+        let value = self.watch_value(binding, env, |this, env| this.expr(binding.value, env, ty.as_ref()));
         let value = if ty.is_some() { self.relied_on(value) } else { value };
         let mut inner = env.clone();
         let matches = self.pattern(binding.pattern, value, &mut inner);
@@ -64,7 +64,7 @@ impl<'p> Executor<'p> {
             let defined = Defined { binding, group: &[], env: env.clone(), identity: value.term };
             inner.vars.insert_mut(var, Bound::Defined(Rc::new(defined)));
         }
-        inner
+        self.with_code(binding, inner)
     }
 
     pub(super) fn recursive_bindings(&mut self, group: &'p [Binding], env: &Env<'p>) -> Env<'p> {
@@ -235,7 +235,8 @@ impl<'p> Executor<'p> {
                 ExprKind::Annotated { value, .. } => pending.push(*value),
                 ExprKind::Tuple(parts) | ExprKind::Iarray(parts) => pending.extend(parts),
                 ExprKind::Construct { constructor, args }
-                    if program[program[*constructor].owner].logical =>
+                    if program[program[*constructor].owner].logical
+                        && !program[*constructor].has_mutable_field() =>
                 {
                     pending.extend(args);
                 }
@@ -260,7 +261,8 @@ impl<'p> Executor<'p> {
             Bound::Defined(defined) => defined.identity,
             Bound::Delayed(expr, env) => self.trusting(|this| this.expr(*expr, env, None).term),
         };
-        let values: Vec<_> = captured.iter().map(value).collect();
+        let mut values: Vec<_> = captured.iter().map(value).collect();
+        values.extend(captured.iter().filter_map(|var| env.contents.get(var)));
         let code = self.codes.representative(self.program, self.modes, lambda, is_named);
         let meaning = match code {
             None => Meaning::Function(
