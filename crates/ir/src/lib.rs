@@ -22,7 +22,7 @@ pub use primitive::*;
 pub use program::*;
 pub use quantifier::{Quantified, Range};
 pub use query::Contents;
-pub use raises::{Raises, RaisesCase};
+pub use raises::{Alternative, Raises, RaisesCase};
 pub use types::*;
 pub use walk::{Mentions, Node};
 

@@ -1,8 +1,8 @@
 //! `[@@raises]`: which exceptions may escape a definition, and when.
 
-use refrain_diagnostics::Span;
+use refrain_diagnostics::{FileId, Span};
 
-use crate::{Binding, ExprId, Node, PatternId, Program, VarId};
+use crate::{Binding, ConstructorId, DefId, ExprId, Node, PatternId, PatternKind, Program, VarId};
 
 #[derive(Clone, Debug)]
 pub struct Raises {
@@ -20,6 +20,16 @@ pub struct RaisesCase {
     pub pattern: PatternId,
     /// Over the claim's parameters and the pattern's variables.
     pub condition: Option<ExprId>,
+}
+
+/// One of the sides of the or-patterns at the top of a pattern for exceptions.
+#[derive(Clone, Default)]
+pub struct Alternative {
+    /// With none, it matches every exception.
+    pub constructor: Option<ConstructorId>,
+    pub fields: Vec<PatternId>,
+    /// The variables for the whole exception.
+    pub names: Vec<VarId>,
 }
 
 impl Raises {
@@ -51,9 +61,67 @@ impl Program {
         self.spine(self.claimed(binding)).0
     }
 
-    /// Whether it is a library function that rejects some arguments, and is total on the others.
+    /// Whether it is top-level in the library, where a claim leaves out what callbacks raise.
+    pub fn is_library(&self, binding: &Binding) -> bool {
+        let definition = self.bound_var(binding).and_then(|var| self[var].definition);
+        definition.is_some_and(|id| self[id].library)
+    }
+
+    /// Whether it is a library function whose claim says which arguments it rejects. Unless it has
+    /// an effect, it is total on the others.
     pub fn is_guarded(&self, binding: &Binding) -> bool {
-        let definition = || self[self.bound_var(binding)?].definition;
-        binding.raises.is_some() && definition().is_some_and(|id| self[id].library)
+        let is_on_arguments =
+            |case: &RaisesCase| case.condition.is_some() && self.bound_vars(case.pattern).is_empty();
+        binding.raises.as_ref().is_some_and(|raises| {
+            !raises.cases.is_empty() && raises.cases.iter().all(is_on_arguments)
+        }) && self.lambda(binding.value).is_some()
+            && self.is_library(binding)
+    }
+
+    pub fn alternatives(&self, pattern: PatternId) -> Vec<Alternative> {
+        let (mut found, mut pending) = (Vec::new(), vec![(pattern, Vec::new())]);
+        while let Some((id, mut names)) = pending.pop() {
+            match &self[id].kind {
+                PatternKind::Or(left, right) => pending.extend([(*right, names.clone()), (*left, names)]),
+                PatternKind::Annotated { inner, .. } => pending.push((*inner, names)),
+                PatternKind::Bind { var, inner } => {
+                    names.push(*var);
+                    match inner {
+                        Some(inner) => pending.push((*inner, names)),
+                        None => found.push(Alternative { names, ..Alternative::default() }),
+                    }
+                }
+                PatternKind::Construct { constructor, fields } => {
+                    found.push(Alternative { constructor: Some(*constructor), fields: fields.clone(), names })
+                }
+                _ => found.push(Alternative { names, ..Alternative::default() }),
+            }
+        }
+        found
+    }
+
+    /// The constructors that a claim names, and `None` if it has a case for all the others.
+    pub fn named_exceptions(&self, raises: &Raises) -> Vec<Option<ConstructorId>> {
+        let alternatives = raises.cases.iter().flat_map(|case| self.alternatives(case.pattern));
+        let named: indexmap::IndexSet<_> = alternatives.map(|it| it.constructor).collect();
+        named.into_iter().collect()
+    }
+
+    /// Whether a call with too few arguments may raise. The code behind a stand-in may take fewer,
+    /// if the claim allows for all that its result may then do.
+    pub fn may_raise_early(&self, raises: &Raises) -> bool {
+        raises.stand_in.is_some() && self.named_exceptions(raises).contains(&None)
+    }
+
+    pub fn is_local_exception(&self, id: ConstructorId) -> bool {
+        self[id].definition.is_none() && self[id].span != Span::default()
+    }
+
+    /// The file in which what functions raise is inferred, for the claims of a definition.
+    pub fn home(&self, id: DefId) -> FileId {
+        let included = self[id].bindings().first().filter(|_| self[id].is_inclusion);
+        let found = included.and_then(|it| self.mentions(Node::Expr(it.value)).vars.first().copied());
+        let owner = found.and_then(|var| self[var].definition).filter(|&it| !self[it].library);
+        self[owner.unwrap_or(id)].span.file
     }
 }

@@ -68,7 +68,7 @@ impl Checker<'_> {
         }
     }
 
-    fn has_effects(&self, var: VarId) -> bool {
+    pub fn has_effects(&self, var: VarId) -> bool {
         let totality = self.vars.get(&var).map(|value| value.totality);
         totality.and_then(|totality| self.modes.ledger.conditions(totality, true)).is_none()
     }
@@ -83,7 +83,7 @@ impl Checker<'_> {
     fn plainly_ends(&mut self, var: VarId) -> bool {
         let program = self.program;
         let Some(id) = program[var].definition else { return false };
-        let is_promised = |binding: &Binding| binding.modes.total || binding.raises_when.is_some();
+        let is_promised = |binding: &Binding| binding.modes.total || self.modes.is_guarded(program, var);
         if self.claims.claimed.contains(&var)
             || program.top_level_binding(var).is_some_and(is_promised)
         {
@@ -188,12 +188,14 @@ impl Checker<'_> {
 
 /// Where a node takes a value of a `wanted` shape out of data that is mutable or not inductive.
 fn takes_out(program: &Program, node: Node, wanted: impl Fn(ShapeId) -> bool) -> Option<Span> {
-    let is_logical = |constructor: ConstructorId| program[program[constructor].owner].logical;
+    let is_fixed = |constructor: ConstructorId, index: usize| {
+        program[program[constructor].owner].logical && !program[constructor].fields[index].mutable
+    };
     match node {
         Node::Expr(id) => {
             let reads = match &program[id].kind {
                 ExprKind::Primitive { op, .. } => matches!(op.effect(), Effect::Partial(_)),
-                ExprKind::Field { constructor, .. } => !is_logical(*constructor),
+                ExprKind::Field { constructor, index, .. } => !is_fixed(*constructor, *index),
                 ExprKind::Hidden(_) => true,
                 _ => false,
             };
@@ -201,9 +203,10 @@ fn takes_out(program: &Program, node: Node, wanted: impl Fn(ShapeId) -> bool) ->
         }
         Node::Pattern(id) => {
             let parts = match &program[id].kind {
-                PatternKind::Array(parts) => parts,
-                PatternKind::Construct { constructor, fields } if !is_logical(*constructor) => {
-                    fields
+                PatternKind::Array(parts) => parts.clone(),
+                PatternKind::Construct { constructor, fields } => {
+                    let loose = (0..fields.len()).filter(|&index| !is_fixed(*constructor, index));
+                    loose.map(|index| fields[index]).collect()
                 }
                 _ => return None,
             };

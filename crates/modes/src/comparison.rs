@@ -27,13 +27,15 @@ pub fn has_logical_meaning(program: &Program, op: CompareOp, operands: &[ExprId]
         | CompareOp::GreaterEqual
         | CompareOp::Compare
         | CompareOp::Min
-        | CompareOp::Max => is_one_of(&[Scalar::Int, Scalar::Bigint, Scalar::Char, Scalar::Bool]),
+        | CompareOp::Max => {
+            is_one_of(&[Scalar::Int, Scalar::Bigint, Scalar::Char, Scalar::Bool, Scalar::String])
+        }
         CompareOp::Physical | CompareOp::NotPhysical => is_one_of(&[Scalar::Int, Scalar::Bool]),
     }
 }
 
 /// The shape of the values that a node compares, if it may look all the way into them.
-pub(crate) fn compared(program: &Program, node: Node) -> Option<ShapeId> {
+pub fn compared(program: &Program, node: Node) -> Option<ShapeId> {
     let Node::Expr(id) = node else { return None };
     let ExprKind::Primitive { op: Primitive::Compare(op), args, .. } = &program[id].kind else {
         return None;

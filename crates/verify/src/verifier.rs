@@ -10,6 +10,7 @@ use refrain_modes::{Link, Modes, not_total};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::{Cache, Claim, Keys, Memory};
+use crate::demands::makes_demands;
 use crate::prove::{Failure, Prover};
 use crate::refute::{Phase, Refuter, is_runnable};
 use crate::report::Reporter;
@@ -31,6 +32,7 @@ pub struct Verifier<'p> {
     /// See [`Verifier::hurry_to`].
     urgent: Vec<DefId>,
     has_guessed: AtomicBool,
+    library_files: FxHashSet<FileId>,
 }
 
 /// All that a verifier has worked out.
@@ -48,15 +50,15 @@ impl Findings {
 
 struct Settled {
     verdict: Verdict,
-    /// Whether there is a refinement in it or in anything that it uses.
-    is_refined: bool,
+    /// Whether its users must be verified on account of a refinement in it, or in what it uses.
+    refines_users: bool,
     /// The message of a panic, which makes it invalid.
     crash: Option<String>,
 }
 
 impl Settled {
     fn failed(status: Status) -> Settled {
-        Settled { verdict: Verdict::new(status, Vec::new()), is_refined: true, crash: None }
+        Settled { verdict: Verdict::new(status, Vec::new()), refines_users: true, crash: None }
     }
 }
 
@@ -69,6 +71,7 @@ struct Attempt {
     /// The automatic lemmas of the proof that pass their status on.
     relied_on: Vec<DefId>,
     found_lemmas: Vec<String>,
+    needs_list_bound: Option<refrain_diagnostics::Span>,
 }
 
 impl<'p> Verifier<'p> {
@@ -94,6 +97,10 @@ impl<'p> Verifier<'p> {
             memory: None,
             urgent: Vec::new(),
             has_guessed: false.into(),
+            library_files: (program.definitions().map(|(_, definition)| definition))
+                .filter(|definition| definition.library)
+                .map(|definition| definition.span.file)
+                .collect(),
         }
     }
 
@@ -172,12 +179,16 @@ impl<'p> Verifier<'p> {
             .collect();
         let has =
             |wanted: &dyn Fn(Node) -> bool| program.descendants(Node::Definition(id)).any(wanted);
-        let is_refined = used.iter().any(|used| used.is_refined)
-            || has(
-                &|node| matches!(node, Node::Type(ty) if matches!(program[ty], Type::Refined(_))),
-            );
+        let inherits = used.iter().any(|used| used.refines_users);
+        let is_refined = inherits || has(&|node| self.refinement_at(node).is_some());
+        let is_users_own = |node| self.refinement_at(node).is_some_and(|it| !self.is_in_library(it));
+        let refines_users = is_refined
+            && (!definition.library && (inherits || has(&is_users_own))
+                || makes_demands(program, definition));
 
         let is_copy = definition.original.is_some();
+        let mut needs_list_bound =
+            definition.original.and_then(|original| self.verdict(original).needs_list_bound);
         let mut diagnostics = self.modes.diagnostics(id).to_vec();
         let (mut is_held_up, mut found_lemmas, mut relied_on) = (false, Vec::new(), Vec::new());
         if !definition.broken && !is_copy && (!definition.library || self.options.verify_library) {
@@ -188,7 +199,7 @@ impl<'p> Verifier<'p> {
                 if self.guesses_failure(id) {
                     return Settled::failed(Status::Unproved);
                 }
-                Attempt { diagnostics, is_held_up, relied_on, found_lemmas } =
+                Attempt { diagnostics, is_held_up, relied_on, found_lemmas, needs_list_bound } =
                     self.verify(id, is_refined);
                 used.extend(relied_on.iter().map(|&lemma| self.settled(lemma)));
             }
@@ -222,14 +233,26 @@ impl<'p> Verifier<'p> {
         } else {
             Status::Proved
         };
-        let verdict = Verdict { status, diagnostics, found_lemmas, lemmas_used: relied_on };
-        Settled { verdict, is_refined, crash: None }
+        let verdict = Verdict { status, diagnostics, found_lemmas, lemmas_used: relied_on, needs_list_bound };
+        Settled { verdict, refines_users, crash: None }
+    }
+
+    /// The predicate, if the node is a refined type.
+    fn refinement_at(&self, node: Node) -> Option<ExprId> {
+        let Node::Type(ty) = node else { return None };
+        let Type::Refined(refinement) = self.program[ty] else { return None };
+        Some(refinement.predicate)
+    }
+
+    /// Plain code holds such a predicate when it takes its type from a call of the library.
+    fn is_in_library(&self, predicate: ExprId) -> bool {
+        self.library_files.contains(&self.program[predicate].span.file)
     }
 
     /// The obligations that need no refinement to arise.
     fn has_obligation(&self, node: Node) -> bool {
         let program = self.program;
-        program.bindings_at(node).iter().any(|binding| !binding.measure.is_empty())
+        program.bindings_at(node).iter().any(|binding| !binding.measure.is_empty() || binding.raises.is_some())
             || matches!(node, Node::Expr(id) if self.modes.safety(id).is_some()
                 || program[id].kind.loop_spec().is_some_and(|spec| spec.parts().next().is_some())
                 || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))
@@ -250,9 +273,8 @@ impl<'p> Verifier<'p> {
             }
         }
         // Callers take a library function at its word that it raises only when it says.
-        for binding in program[id].bindings().iter().filter(|binding| binding.raises_when.is_some())
-        {
-            let var = program.bound_var(binding).expect("a function has a name");
+        let named = program[id].bindings().iter().filter_map(|binding| program.bound_var(binding));
+        for var in named.filter(|&var| self.modes.is_guarded(program, var)) {
             if let Err(reasons) = self.judge_totality(var) {
                 let demand = refrain_modes::Demand {
                     cause: refrain_modes::Cause::Declared(var),
@@ -309,7 +331,8 @@ impl<'p> Verifier<'p> {
         }
         if failures.is_empty() {
             let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
-            let mut attempt = Attempt { relied_on, ..Attempt::default() };
+            let needs_list_bound = prover.needs_list_bound;
+            let mut attempt = Attempt { relied_on, needs_list_bound, ..Attempt::default() };
             if self.options.show_proofs {
                 attempt.found_lemmas = prover.lemma_sources(self.sources);
             }
@@ -346,7 +369,14 @@ impl<'p> Verifier<'p> {
         self.findings.totality[&global].get_or_init(|| {
             let definition = self.program[global].definition.expect("it is top-level");
             // Its users are blocked in any case, and get no error on its account.
-            if self.has_failed(definition) { Ok(()) } else { deep(|| self.judge_totality(global)) }
+            if self.has_failed(definition) {
+                Ok(())
+            } else if let Some(site) = self.verdict(definition).needs_list_bound {
+                let reason = "is proved only for lists that fit in memory".to_owned();
+                Err(vec![Link::Does(site, reason)])
+            } else {
+                deep(|| self.judge_totality(global))
+            }
         })
     }
 
@@ -397,7 +427,9 @@ impl<'p> Verifier<'p> {
     }
 
     fn keep(&self, claim: Claim, proof: &Prover) {
-        let memory = self.memory.iter().filter(|_| !self.options.is_brief);
+        // A key does not tell that the proof has made its function partial.
+        let is_kept = !self.options.is_brief && proof.needs_list_bound.is_none();
+        let memory = self.memory.iter().filter(|_| is_kept);
         memory.for_each(|memory| memory.keep(claim, &proof.executor, self));
     }
 }

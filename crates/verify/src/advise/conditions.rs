@@ -69,7 +69,7 @@ impl<'a> Adviser<'a, '_> {
                 nodes.any(|node| node == Node::Expr(conjunct))
                     || statements(self.program, self.definition).iter().any(is_site)
             }
-            Goal::Safe(_) | Goal::SafeFor(..) | Goal::Unreachable => false,
+            Goal::Safe(_) | Goal::SafeFor(..) | Goal::Raises(_) | Goal::Unreachable => false,
             _ => true,
         }
     }

@@ -172,7 +172,7 @@ impl<'a, 'p> Viewer<'a, 'p> {
         Some(match &obligation.goal {
             Goal::Predicate(conjunct, env) => reporter.instance(*conjunct, env),
             Goal::Invariant { .. } => site(),
-            Goal::Safe(_) | Goal::SafeFor(..) | Goal::Unreachable => {
+            Goal::Safe(_) | Goal::SafeFor(..) | Goal::Raises(_) | Goal::Unreachable => {
                 let printer = Printer {
                     executor,
                     sources: reporter.sources,

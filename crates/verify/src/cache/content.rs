@@ -149,12 +149,40 @@ impl Writer<'_> {
             }
             Some(())
         })?;
+        if with_bodies {
+            self.inferred_callees()?;
+        }
         match kind {
             DefinitionKind::Value(_) | DefinitionKind::Recursive(_) => {}
             DefinitionKind::Types(decls) => self.each(decls.iter().copied(), Self::decl)?,
             DefinitionKind::Exception(constructor) => self.constructor(*constructor)?,
         }
         self.node(Node::Definition(self.own))
+    }
+
+    /// The proof of a `[@@raises]` looks into the functions that it reaches, and at which
+    /// exceptions stand behind signatures.
+    fn inferred_callees(&mut self) -> Option<()> {
+        let (program, own) = (self.memory.program, self.own);
+        let mut bindings =
+            program.descendants(Node::Definition(own)).flat_map(|node| program.bindings_at(node));
+        if !bindings.any(|binding| binding.raises.is_some()) {
+            return Some(());
+        }
+        let home = program.home(own);
+        let mut exceptions = indexmap::IndexSet::new();
+        self.each(program.all_dependencies(own), |this, id| {
+            let mentioned = program.mentions(Node::Definition(id)).constructors.into_iter();
+            for exception in mentioned.filter(|&it| program[it].owner == program.builtins.exn) {
+                this.put(exceptions.insert_full(program.representation(exception)).0);
+            }
+            if id != own && (!program[id].library || program[id].original.is_some()) {
+                let Writer { memory, earlier, .. } = *this;
+                let is_home = program[id].span.file == home;
+                this.put((memory.visible(id, earlier)?, memory.whole(id, earlier)?, is_home));
+            }
+            Some(())
+        })
     }
 
     fn conditions(&mut self, conditions: Option<Conditions>) -> Option<()> {
@@ -317,7 +345,9 @@ impl Writer<'_> {
             }
             this.each(fields, |this, Field { binder, ty, shape, mutable, modes }| {
                 let Modes { total, ghost } = modes;
-                this.put((mutable, total, ghost));
+                // The names of its fields decide which records a write may reach.
+                let name = binder.map(|var| &this.memory.program[var].name);
+                this.put((name, mutable, total, ghost));
                 this.each(*binder, Self::var)?;
                 this.shape(*shape)?;
                 this.node(Node::Type(*ty))

@@ -1,7 +1,9 @@
 //! The wording of the verifier's diagnostics.
 
 mod endless;
+mod forgotten;
 mod loops;
+mod raises;
 mod refuted;
 mod source;
 mod tested;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_ir::{ExprId, ExprKind, IarrayOp, IntOp, Node, Primitive, Program, StringOp};
+use refrain_ir::{ExprId, ExprKind, IarrayOp, IntOp, Node, OpaqueOp, Primitive, Program, StringOp};
 use refrain_modes::{Link, not_total};
 
 use super::{Reporter, clipped};
@@ -29,7 +29,8 @@ pub fn may_raise(program: &Program, obligation: &Obligation) -> Link {
     Link::Does(obligation.site, what.to_owned())
 }
 
-fn danger(program: &Program, operation: ExprId) -> &'static str {
+pub(super) fn danger(program: &Program, operation: ExprId) -> &'static str {
+    use OpaqueOp::*;
     match &program[operation].kind {
         ExprKind::Match { .. } | ExprKind::Let { .. } => "may meet a value that no pattern matches",
         ExprKind::While { .. } => "may loop forever",
@@ -38,8 +39,10 @@ fn danger(program: &Program, operation: ExprId) -> &'static str {
             Primitive::Int(IntOp::Div | IntOp::Rem) => "may divide by zero",
             Primitive::Int(_) => "may shift by a count outside 0 to 63",
             Primitive::Iarray(IarrayOp::Get | IarrayOp::Sub)
-            | Primitive::String(StringOp::Get | StringOp::Sub) => "may read out of bounds",
-            Primitive::Iarray(_) | Primitive::String(_) => {
+            | Primitive::String(StringOp::Get | StringOp::Sub)
+            | Primitive::Opaque(ArrayGet | ArraySub | BytesGet | BytesSub) => "may read out of bounds",
+            Primitive::Opaque(ArraySet | BytesSet) => "may write out of bounds",
+            Primitive::Iarray(_) | Primitive::String(_) | Primitive::Opaque(ArrayMake | ArrayAppend) => {
                 "may need a length outside 0 to 2^60 - 1"
             }
             _ => "may raise an exception",
@@ -83,6 +86,7 @@ impl Reporter<'_> {
                 ];
                 return not_total(program, reliance.demand, &links);
             }
+            Goal::Raises(goal) => self.unproved_claim(goal),
             Goal::Unreachable => {
                 Diagnostic::error(UNREACHABLE, site, format!("{subject} is not proved"))
                     .label(site, "this is not shown to be unreachable")
@@ -105,6 +109,9 @@ impl Reporter<'_> {
         for fact in facts.iter().take(MOST_FACTS).rev() {
             error = error.note(format!("  {}", clipped(fact.clone())));
         }
+        if let Some(escape) = failure.escape {
+            error = escape.explain(program, error);
+        }
         self.advise(error, failure)
     }
 
@@ -120,6 +127,12 @@ impl Reporter<'_> {
             _ if let Goal::Endless(endless) = &failure.obligation.goal => {
                 error.help(super::endless::advice(endless))
             }
+            _ if let Goal::Raises(goal) = &failure.obligation.goal
+                && let Some(advice) = self.claim_advice(goal)
+                && !(matches!(goal.origin.cause, crate::symbolic::Cause::Operation(_)) && failure.gap.is_some()) =>
+            {
+                error.help(advice)
+            }
             _ if failure.outcome == Outcome::Unknown => error.help(
                 "the solver ran out of its budget; bound the numbers, or lead up to the goal with `prove_` steps",
             ),
@@ -127,6 +140,11 @@ impl Reporter<'_> {
                 loop_advice.into_iter().fold(error, Diagnostic::help)
             }
             Some(Gap::Loop(span, var)) => self.weak_invariant(error, span, var),
+            Some(Gap::PartialCall(span, _) | Gap::Effect(span, _)) if failure.escape.is_some() => {
+                at(error, span, "this result is known only by its type").help(
+                    "to keep a variable tracked, only read and write it, with a loop in place of an inner function; pass on a copy",
+                )
+            }
             Some(Gap::Raised(span, var)) => {
                 let var = self.name(Some(var));
                 at(error, span, &format!("this assigns {var}, and may raise at any point"))
@@ -156,8 +174,12 @@ Some(Gap::OpaqueCall(span, callee)) => {
                 at(error, span, "this result is known only by its type")
                     .help(format!("{callee} is `[@opaque]`; say more in its result type, or call a lemma about it"))
             }
-            Some(Gap::MutableRead(span)) => at(error, span, "each read of this gives a new unknown value")
-                .help("read it once into a variable, or put the invariant in the type of the field"),
+            Some(Gap::MutableRead(span)) => at(error, span, "this is mutable and may be shared, so it is known by its type")
+                .help("test it before it is used, or put the invariant in the type of the field"),
+            Some(Gap::Forgotten(span, field, lapse)) => {
+                let (cause, help) = super::forgotten::explain(&program[field].name, lapse);
+                at(error, span, &cause).help(help)
+            }
             Some(Gap::Effect(span, what)) => at(error, span, &format!("this {what}, so it gives an unknown value"))
                 .help("bind the result to a variable and test that, or put the invariant in the type of the data"),
             Some(Gap::Comparison(span)) => at(error, span, "the result of this comparison is unknown")

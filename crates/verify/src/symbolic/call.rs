@@ -43,16 +43,26 @@ impl<'p> Executor<'p> {
             None => self.expr(callee, env, None),
         };
         let arguments = self.arguments(&value.ty, operands, args, env);
+        // Its result depends on contents, which no term of its arguments shows.
+        let is_on_container = self.modes.cells.operation(program, id).is_some();
+        if is_on_container {
+            let ty = arguments.iter().fold(value.ty.clone(), |ty, it| self.result_ty(&ty, it));
+            if let Some(term) = self.container_operation(id, &arguments, &ty, env) {
+                return self.assumed(Val { term, ty, source: site });
+            }
+        }
         if let Some((instance, types)) = &named {
             self.descend(callee, instance, types, &arguments, env, site);
             self.stay_in_domain(id, callee, instance, types, &arguments);
         }
+        self.raise_from_call(id, &arguments, env);
         self.call_helper(callee, &arguments, site);
 
-        let is_total = self.is_total_call(id);
+        let is_total = !is_on_container && self.is_total_call(id);
         for argument in &arguments {
             value = self.apply_once(&value, argument, is_total, reveal, site);
         }
+        self.return_from_call(id);
         self.return_from_helper(callee, &arguments, value.term);
         let name = named.map(|(instance, _)| instance.var);
         if !is_total {
@@ -63,7 +73,10 @@ impl<'p> Executor<'p> {
         if name.is_some_and(|var| program.never_returns(var, args.len())) {
             self.learn(Term::FALSE);
         }
-        self.assumed(value)
+        let value = self.assumed(value);
+        let Some(function) = name else { return value };
+        self.bound_count(function, &arguments, value.term);
+        self.with_guessed_rows(function, &arguments, value)
     }
 
     /// Checks each argument against its parameter's type, which may mention those before it.
@@ -140,9 +153,9 @@ impl<'p> Executor<'p> {
         args: &[Val<'p>],
     ) {
         let Some(binding) = self.program.guarded_callee(callee, args.len()) else { return };
-        if let (Some(goal), Some(raises)) = (self.safety_goal(call), binding.raises_when) {
+        if let Some(goal) = self.safety_goal(call) {
             let env = self.call_env(instance, binding, types, args, &Env::default());
-            let raises = self.trusting(|this| this.expr(raises, &env, None).term);
+            let raises = self.rejects(binding, &env);
             let returns = self.terms.not(raises);
             self.oblige(returns, goal, self.span(call));
         }

@@ -1,11 +1,12 @@
 //! Building data and taking it apart.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{Constant, ConstructorId, DeclKind, ExprId, Node, Scalar};
-use refrain_logic::Term;
+use refrain_ir::{Constant, ConstructorId, DeclId, ExprId, Node, Scalar};
+use refrain_logic::{Sort, Term};
 
+use super::memory::Slot;
 use super::sorts::{Meaning, SortKey};
-use super::{Env, Executor, Gap, Ty, TyKind, Val};
+use super::{Env, Executor, Ty, TyKind, Val};
 
 impl<'p> Executor<'p> {
     pub fn constant(&mut self, constant: &Constant) -> Term {
@@ -57,6 +58,17 @@ impl<'p> Executor<'p> {
         constructor: ConstructorId,
         index: usize,
     ) -> Val<'p> {
+        let ty = self.field_ty_in(whole, constructor, index);
+        self.read_field(whole, constructor, index, ty)
+    }
+
+    /// The type of a field in this very value, whose earlier fields it may mention.
+    pub(super) fn field_ty_in(
+        &mut self,
+        whole: &Val<'p>,
+        constructor: ConstructorId,
+        index: usize,
+    ) -> Ty<'p> {
         let ty = self.field_ty(&whole.ty, constructor, index);
         let (earlier, field) = self.program[constructor].fields.split_at(index);
         let is_dependent = || {
@@ -64,12 +76,19 @@ impl<'p> Executor<'p> {
             earlier.iter().filter_map(|field| field.binder).any(|var| mentioned.contains(&var))
         };
         if ty.plain || !is_dependent() {
-            return self.read_field(whole, constructor, index, ty);
+            return ty;
         }
-        self.fields(whole, constructor, index + 1).swap_remove(index)
+        let mut env = self.fields_env(constructor, &whole.ty);
+        for (position, earlier) in earlier.iter().enumerate() {
+            if let Some(binder) = earlier.binder.filter(|_| !earlier.mutable) {
+                let ty = self.written_ty(earlier.ty, &env);
+                env = env.with(binder, self.read_field(whole, constructor, position, ty));
+            }
+        }
+        self.written_ty(field[0].ty, &env)
     }
 
-    /// Of use only if it mentions no other field, which the type of a mutable one never does.
+    /// Only an outline, if it mentions another field.
     pub fn field_ty(&mut self, whole: &Ty<'p>, constructor: ConstructorId, index: usize) -> Ty<'p> {
         self.written_ty(
             self.program[constructor].fields[index].ty,
@@ -86,32 +105,39 @@ impl<'p> Executor<'p> {
     ) -> Val<'p> {
         let program = self.program;
         let field = &program[constructor].fields[index];
-        let term = self
-            .selector(whole.term, constructor, index, &ty)
-            .unwrap_or_else(|| self.fresh(ty.sort));
-        if field.mutable {
-            self.gaps.insert(term, Gap::MutableRead(whole.source));
-        }
+        let slot = Slot { record: whole.term, constructor, index, sort: ty.sort };
+        let term = match field.mutable {
+            true => self.load(slot, whole.source),
+            false => self.selector(slot).unwrap_or_else(|| self.fresh(ty.sort)),
+        };
         let source = field.binder.map_or(Span::default(), |binder| program[binder].span);
         self.assumed(Val { term, ty, source })
     }
 
-    /// The field as a function of the value, if the logic has it as one.
-    fn selector(
-        &mut self,
-        whole: Term,
-        id: ConstructorId,
-        index: usize,
-        ty: &Ty<'p>,
-    ) -> Option<Term> {
+    /// An immutable field as a function of the value, if the logic has it as one.
+    fn selector(&mut self, Slot { record, constructor: id, index, sort }: Slot) -> Option<Term> {
         let constructor = &self.program[id];
-        let owner = &self.program[constructor.owner];
-        if owner.logical {
-            return Some(self.terms.select(constructor.tag, index, whole));
+        if self.program[constructor.owner].logical {
+            return Some(self.terms.select(constructor.tag, index, record));
         }
-        let is_fixed =
-            matches!(owner.kind, DeclKind::Record(_)) && !constructor.fields[index].mutable;
-        is_fixed.then(|| self.uninterpreted(Meaning::Field(id, index), &[whole], ty.sort))
+        let is_named = constructor.fields[index].binder.is_some();
+        is_named.then(|| self.uninterpreted(Meaning::Field(id, index), &[record], sort))
+    }
+
+    /// A field of an input as it is before the run, for a model to give a value.
+    pub fn input_field(&mut self, record: Term, constructor: ConstructorId, index: usize, sort: Sort) -> Option<Term> {
+        let slot = Slot { record, constructor, index, sort };
+        match self.program[constructor].fields[index].mutable {
+            true => Some(self.first_value(slot)),
+            false => self.selector(slot),
+        }
+    }
+
+    /// The constructor of a term that shows one, unless something may yet write its fields.
+    pub(super) fn built_by(&self, decl: DeclId, term: Term) -> Option<ConstructorId> {
+        let (tag, _) = self.terms.as_construct(term)?;
+        let constructor = self.program[decl].constructors()[tag];
+        (!self.program[constructor].has_mutable_field()).then_some(constructor)
     }
 
     /// Whether a value has this constructor. Of a type that is not logical, that is unknown.
@@ -121,7 +147,7 @@ impl<'p> Executor<'p> {
         match owner.constructors() {
             _ if owner.logical => self.terms.is(constructor.tag, value),
             [_] => Term::TRUE,
-            _ => self.terms.fresh(refrain_logic::Sort::BOOL),
+            _ => self.terms.fresh(Sort::BOOL),
         }
     }
 
@@ -165,13 +191,22 @@ impl<'p> Executor<'p> {
                 this.operand(operands[index].take(), args[index], ty, env)
             }),
         };
-        if self.program[constructor.owner].logical {
-            let terms: Vec<_> = fields.iter().map(|field| field.term).collect();
-            return self.terms.construct(whole.sort, constructor.tag, &terms);
-        }
-        let term = self.fresh(whole.sort);
+        let term = if self.program[constructor.owner].logical {
+            let address = self.sort(SortKey::Address);
+            let part = |(field, value): (&refrain_ir::Field, &Val<'p>)| {
+                if field.mutable { self.terms.fresh(address) } else { value.term }
+            };
+            let parts: Vec<_> = constructor.fields.iter().zip(&fields).map(part).collect();
+            self.terms.construct(whole.sort, constructor.tag, &parts)
+        } else {
+            self.fresh(whole.sort)
+        };
+        self.note_exception(term, id, &fields, env);
         for (index, field) in fields.iter().enumerate() {
-            if let Some(selected) = self.selector(term, id, index, &field.ty) {
+            let slot = Slot { record: term, constructor: id, index, sort: field.ty.sort };
+            if constructor.fields[index].mutable {
+                self.initialise(slot, field.term, self.span(args[index]));
+            } else if let Some(selected) = self.selector(slot) {
                 let same = self.terms.eq(selected, field.term);
                 self.learn(same);
             }
@@ -179,13 +214,16 @@ impl<'p> Executor<'p> {
         term
     }
 
-    /// Makes facts of the refinements all through a value whose constructors are known.
+    /// Makes facts of the refinements all through an input whose constructors are known.
     pub fn assume_throughout(&mut self, value: Val<'p>) {
         let value = self.assumed(value);
         let parts = match (&value.ty.payload().kind, self.terms.as_construct(value.term)) {
             (TyKind::Tuple(_), Some(_)) => self.components(&value),
             (TyKind::Named(decl, _), Some((tag, _))) => {
-                self.fields(&value, self.program[*decl].constructors()[tag], usize::MAX)
+                let now = std::mem::take(&mut self.scope.moment);
+                let fields = self.fields(&value, self.program[*decl].constructors()[tag], usize::MAX);
+                self.scope.moment = now;
+                fields
             }
             _ => Vec::new(),
         };

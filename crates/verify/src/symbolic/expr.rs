@@ -32,7 +32,10 @@ impl<'p> Executor<'p> {
                 let before = self.scope.clone();
                 let env = self.binding(binding, env, Some(id));
                 self.pass_step(binding.value, *body, &before);
-                self.expr(*body, &env, expected)
+                match self.modes.cells.container_at(id) {
+                    Some(var) => self.with_container(var, *body, &env, expected),
+                    None => self.expr(*body, &env, expected),
+                }
             }
             ExprKind::LetRec { bindings, body } => {
                 self.guess_helpers(id, bindings, env);
@@ -42,7 +45,8 @@ impl<'p> Executor<'p> {
             ExprKind::LetException { constructor, body } => {
                 self.exception_scopes.insert(*constructor, env.clone());
                 self.declared_fields(*constructor, env);
-                self.expr(*body, env, expected)
+                let env = self.with_exception(*constructor, env);
+                self.expr(*body, &env, expected)
             }
             ExprKind::Sequence(steps) => {
                 let (last, before) = steps.split_last().expect("a sequence has a step");
@@ -83,8 +87,7 @@ impl<'p> Executor<'p> {
             }
             ExprKind::Match { scrutinee, cases, handlers, .. } => {
                 let ty = joined(self);
-                let term = self.catching(*scrutinee, handlers, env, &ty, |this| {
-                    let value = this.expr(*scrutinee, env, None);
+                let term = self.catching(*scrutinee, None, handlers, env, &ty, |this, value| {
                     let (arms, untaken) = this.cases(Some(id), cases, &value, env, &ty);
                     let taken = this.terms.not(untaken);
                     this.survive(id, taken);
@@ -94,13 +97,14 @@ impl<'p> Executor<'p> {
             }
             ExprKind::Try { body, handlers } => {
                 let ty = joined(self);
-                let run = |this: &mut Self| this.expr(*body, env, Some(&ty)).term;
-                let term = self.catching(*body, handlers, env, &ty, run);
+                let term = self.catching(*body, Some(&ty), handlers, env, &ty, |_, value| value.term);
                 Val { term, ty, source }
             }
             _ => {
                 let value =
                     self.cell_access(id, env).unwrap_or_else(|| self.leaf(id, env, expected));
+                self.note_escape(&value, source);
+                self.hold_list(refrain_modes::Holder::Expr(id), value.term);
                 match expected {
                     Some(ty) => self.check(value, ty, source),
                     None => value,
@@ -144,11 +148,14 @@ impl<'p> Executor<'p> {
             ExprKind::Iarray(elements) | ExprKind::Array(elements) => {
                 let ty = built(self);
                 let values = self.operands(elements, env, |_, _| Some(ty.parts()[0].clone()));
+                let values: Vec<_> = values.into_iter().flatten().collect();
                 let term = match program[id].kind {
-                    ExprKind::Iarray(_) => {
-                        self.iarray_literal(values.into_iter().flatten(), ty.sort)
+                    ExprKind::Iarray(_) => self.iarray_literal(values.into_iter(), ty.sort),
+                    _ if let Some(term) = self.container_operation(id, &values, &ty, env) => term,
+                    _ => {
+                        let length = self.terms.int(elements.len() as i64);
+                        self.new_array(length, ty.sort)
                     }
-                    _ => self.fresh(ty.sort),
                 };
                 return Val { term, ty, source };
             }
@@ -165,6 +172,7 @@ impl<'p> Executor<'p> {
                 let ty = self.annotation(*ty, env);
                 let tested = self.tested_part(&ty);
                 let value = self.expr(*value, env, Some(&tested));
+                self.raise_unless_typed(id, &value, &ty);
                 return self.assumed(Val { ty, ..value });
             }
             ExprKind::Assert(condition) => {
@@ -198,10 +206,7 @@ impl<'p> Executor<'p> {
                 self.terms.eq(left, right)
             }
             ExprKind::SetField { record, constructor, index, value } => {
-                let given = self.operands(&[*value], env, |_, _| None).remove(0);
-                let record = self.expr(*record, env, None);
-                let ty = self.field_ty(&record.ty, *constructor, *index);
-                self.operand(given, *value, &ty, env);
+                self.set_field(id, [*record, *value], (*constructor, *index), env);
                 self.unit()
             }
             ExprKind::While { condition, body, spec } => {
@@ -272,23 +277,30 @@ impl<'p> Executor<'p> {
         }
     }
 
-    /// What `body` learns holds only if it returns, so a handler knows none of it, nor which of
-    /// the writes of the `raising` code were made.
+    /// What the `raising` code learns holds only if it returns, so a handler knows none of it, nor
+    /// which of its writes were made. `then` goes on from its value, out of reach of the handlers.
     fn catching(
         &mut self,
         raising: ExprId,
+        expected: Option<&Ty<'p>>,
         handlers: &[Case],
         env: &Env<'p>,
         ty: &Ty<'p>,
-        body: impl FnOnce(&mut Self) -> Term,
+        then: impl FnOnce(&mut Self, Val<'p>) -> Term,
     ) -> Term {
-        let Some(first) = handlers.first() else { return body(self) };
-        let returned = self.terms.fresh(Sort::BOOL);
-        let result = self.under(returned, body);
+        let body = |this: &mut Self| {
+            let (value, env) = this.handled(handlers, env, |this| this.expr(raising, env, expected));
+            (then(this, value), env)
+        };
+        let Some(first) = handlers.first() else { return body(self).0 };
+        let (returned, start) = (self.terms.fresh(Sort::BOOL), self.memory.newest());
+        let (result, env) = self.under(returned, body);
+        let env = &env;
         let raised = self.terms.not(returned);
         let handled = self.under(raised, |this| {
             let site = this.span(raising);
             this.forget(&this.assigned_in(&[raising]), |var| Gap::Raised(site, var));
+            this.interrupt(start);
             let pattern = &this.program[first.pattern];
             let exn = this.shape_ty(pattern.shape, env);
             let exception = this.arbitrary(exn, pattern.span);

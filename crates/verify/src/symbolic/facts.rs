@@ -16,6 +16,8 @@ pub struct FactId(usize);
 #[derive(Clone, Copy, Debug)]
 pub enum Fact {
     Holds(Term),
+    /// It holds too, but speaks of the bound on lists in memory.
+    InMemory(Term),
     /// On this path the call is made and returns. If `open`, its unfolding is already in use.
     Reaches {
         call: CallId,
@@ -49,12 +51,14 @@ pub struct Scope<'p> {
     pub notes: List<Note<'p>>,
     pub inputs: Inputs<'p>,
     pub store: Store<'p>,
+    /// What has happened to the mutable fields.
+    pub moment: super::memory::Moment,
 }
 
 impl Default for Scope<'_> {
     fn default() -> Self {
-        let (notes, inputs, store) = Default::default();
-        Scope { known: None, path: Term::TRUE, notes, inputs, store }
+        let (notes, inputs, moment, store) = Default::default();
+        Scope { known: None, path: Term::TRUE, notes, inputs, moment, store }
     }
 }
 
@@ -95,6 +99,8 @@ pub enum Gap {
     /// This code assigns it, and has raised.
     Raised(Span, VarId),
     MutableRead(Span),
+    /// This code may have changed the mutable field.
+    Forgotten(Span, VarId, super::Lapse),
     Comparison(Span),
     /// The words complete "this …".
     Effect(Span, &'static str),
@@ -108,6 +114,7 @@ impl Gap {
         | Gap::Loop(span, _)
         | Gap::Raised(span, _)
         | Gap::MutableRead(span)
+        | Gap::Forgotten(span, ..)
         | Gap::Comparison(span)
         | Gap::Effect(span, _)) = self;
         span
@@ -128,6 +135,8 @@ pub enum Goal<'p> {
     Safe(ExprId),
     /// The operation does not raise, or else a local function is not total.
     SafeFor(ExprId, Reliance),
+    /// A claim allows an exception, or it is not raised.
+    Raises(std::rc::Rc<super::Allowed>),
     Unreachable,
     /// A recursive call makes the measure smaller.
     Decreases(Span),
@@ -211,7 +220,10 @@ impl<'p> Executor<'p> {
     pub(super) fn survive(&mut self, operation: ExprId, domain: Term) {
         match self.safety_goal(operation) {
             Some(goal) => self.oblige(domain, goal, self.span(operation)),
-            None => self.learn(domain),
+            None => {
+                self.raise_outside(operation, domain);
+                self.learn(domain)
+            }
         }
     }
 
@@ -219,11 +231,13 @@ impl<'p> Executor<'p> {
     pub(super) fn under<T>(&mut self, condition: Term, run: impl FnOnce(&mut Self) -> T) -> T {
         let (path, notes) = (self.scope.path, self.scope.notes.clone());
         self.scope.path = self.terms.and(path, condition);
-        let before = self.scope.store.clone();
+        let (before, moment) = (self.scope.store.clone(), self.scope.moment);
         let result = run(self);
         (self.scope.path, self.scope.notes) = (path, notes);
         let after = std::mem::replace(&mut self.scope.store, before);
         self.prefer(condition, &after);
+        let after = std::mem::replace(&mut self.scope.moment, moment);
+        self.prefer_moment(condition, after);
         result
     }
 

@@ -105,6 +105,7 @@ impl<'p> Executor<'p> {
         let program = self.program;
         let lambda = program.lambda(id).expect("it is a lambda");
         let (arrows, result) = program.signature(lambda);
+        self.enter_function(id);
         let mut env = env.clone();
         for (index, (&var, arrow)) in lambda.parameters.iter().zip(arrows).enumerate() {
             let (source, own) = (program[var].span, self.annotation(arrow.parameter, &env));
@@ -119,6 +120,7 @@ impl<'p> Executor<'p> {
                 }
             };
             self.record_input(var, &argument);
+            self.hold_list(refrain_modes::Holder::Var(var), argument.term);
             if let Some(function) = &mut itself {
                 let ty = self.result_ty(&function.ty, &argument);
                 *function = Val { term: self.fresh(ty.sort), ty, source };
@@ -130,18 +132,18 @@ impl<'p> Executor<'p> {
         }
         self.enter(lambda.body, &env);
         let wanted = itself.map(|result| result.ty);
-        match wanted {
-            Some(wanted) if !self.is_written(result) => {
-                _ = self.expr(lambda.body, &env, Some(&wanted))
+        self.watch_body(lambda.body, &env, |this, env| match wanted {
+            Some(wanted) if !this.is_written(result) => {
+                _ = this.expr(lambda.body, env, Some(&wanted))
             }
             _ => {
-                let own = self.annotation(result, &env);
-                let value = self.expr(lambda.body, &env, Some(&own));
+                let own = this.annotation(result, env);
+                let value = this.expr(lambda.body, env, Some(&own));
                 if let Some(wanted) = wanted {
-                    self.check(value, &wanted, self.span(lambda.body));
+                    this.check(value, &wanted, this.span(lambda.body));
                 }
             }
-        }
+        });
     }
 
     fn record_input(&mut self, parameter: VarId, argument: &Val<'p>) {
@@ -174,8 +176,8 @@ impl<'p> Executor<'p> {
         let own = self.measures.last_mut().expect("it was just seen");
         own.parameters = program.spine(binding.value).0.into_iter().map(value).collect();
         own.on_entry = on_entry;
-        if let Some(raises) = binding.raises_when.filter(|_| self.on_trial.is_some()) {
-            let raises = self.trusting(|this| this.expr(raises, env, None).term);
+        if program.is_guarded(binding) && self.on_trial.is_some() {
+            let raises = self.rejects(binding, env);
             let returns = self.terms.not(raises);
             self.learn(returns);
         }

@@ -30,6 +30,7 @@ mod primitive;
 mod progress;
 mod proposal;
 mod quantifier;
+mod raises;
 mod relation;
 mod rows;
 mod schema;
@@ -59,6 +60,7 @@ pub use memory::Lapse;
 pub use proposal::{Proposal, Trend};
 pub use quantifier::{QuantifierId, Template};
 pub use relation::{Relation, rebalanced};
+pub use raises::{Allowed, Cause};
 pub use schema::Schema;
 pub use sequence::{Read, Sequences};
 pub use ty::{Bound, Env, Ty, TyKind, Val};
@@ -127,6 +129,7 @@ pub struct Executor<'p> {
     exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
     helpers: bounds::Helpers,
     codes: code::Codes,
+    raising: raises::Raising<'p>,
     /// Kept only for advice.
     points: Option<Vec<Point<'p>>>,
     captured: FxHashMap<ExprId, std::rc::Rc<[VarId]>>,
@@ -145,6 +148,7 @@ impl<'p> Executor<'p> {
             modes,
             earlier,
             definition,
+            raising: raises::Raising::new(program, modes, definition, on_trial.is_some()),
             on_trial,
             terms: Terms::default(),
             sorts: sorts::Sorts::default(),

@@ -19,6 +19,7 @@ impl<'p> Executor<'p> {
         deep(|| match &program[id].kind {
             PatternKind::Any => Term::TRUE,
             PatternKind::Bind { var, inner } => {
+                self.hold_list(refrain_modes::Holder::Var(*var), value.term);
                 *env = env.with(*var, self.named(*var, value.clone()));
                 inner.map_or(Term::TRUE, |inner| self.pattern(inner, value, env))
             }
@@ -78,7 +79,7 @@ impl<'p> Executor<'p> {
     }
 
     /// Matches the parts of a value, which exist only if `test` holds.
-    fn inside(
+    pub(super) fn inside(
         &mut self,
         test: Term,
         patterns: &[PatternId],

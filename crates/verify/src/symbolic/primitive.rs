@@ -1,10 +1,11 @@
 //! The logical meaning of the primitives.
 
-use refrain_ir::{BasicOp, BigintOp, CompareOp, Effect, ExprId, Instance, IntOp, Primitive};
+use refrain_ir::{BasicOp, BigintOp, CompareOp, Effect, ExprId, Instance, IntOp, OpaqueOp, Primitive};
 use refrain_logic::{Arith, Sort, Term};
 use refrain_modes::has_logical_meaning;
 
 use super::arrays::counterpart;
+use super::sequence::SequenceOp;
 use super::sorts::Meaning;
 use super::{Env, Executor, Gap, Ty, Val};
 
@@ -18,6 +19,9 @@ impl<'p> Executor<'p> {
         env: &Env<'p>,
         expected: Option<&Ty<'p>>,
     ) -> Val<'p> {
+        if let Some(value) = self.cell_operation(id, op, args, env) {
+            return value;
+        }
         let program = self.program;
         let source = self.span(id);
         let operands = self.operands(args, env, |_, _| None);
@@ -31,6 +35,10 @@ impl<'p> Executor<'p> {
             .iter()
             .fold(function, |function, argument| self.result_ty(&function, argument));
 
+        if let Some(term) = self.container_operation(id, &arguments, &ty, env) {
+            return self.assumed(Val { term, ty, source });
+        }
+        self.raise_from_primitive(id, &arguments, env);
         let terms: Vec<_> = arguments.iter().map(|argument| argument.term).collect();
         let term = match op {
             Primitive::Compare(op) if !has_logical_meaning(program, op, args) => {
@@ -44,8 +52,9 @@ impl<'p> Executor<'p> {
                 self.meaning(op, &terms, ty.sort)
             }
         };
+        self.return_from_primitive(op, &terms, term, source);
         if let (Primitive::Opaque(_), Effect::Partial(what)) = (op, op.effect())
-            && !self.arrays.lengths.contains_key(&term)
+            && !matches!(op, Primitive::Opaque(op) if super::arrays::allocates(op))
         {
             self.gaps.insert(term, Gap::Effect(source, what));
         }
@@ -67,6 +76,10 @@ impl<'p> Executor<'p> {
             Primitive::Raise(_) => Term::FALSE,
             Primitive::Iarray(op) => self.sequence_domain(op.into(), args),
             Primitive::String(op) => self.sequence_domain(op.into(), args),
+            Primitive::Opaque(OpaqueOp::BytesSet) => {
+                let count = self.length(args[2]);
+                self.sequence_domain(SequenceOp::Sub, &[args[0], args[1], count])
+            }
             Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
                 self.sequence_domain(like, args)
             }
@@ -97,6 +110,10 @@ impl<'p> Executor<'p> {
             Primitive::Raise(_) => self.fresh(sort),
             Primitive::Iarray(op) => self.sequence_meaning(op.into(), args, sort),
             Primitive::String(op) => self.sequence_meaning(op.into(), args, sort),
+            Primitive::Opaque(OpaqueOp::BytesOfString | OpaqueOp::BytesToString) => {
+                let length = self.length(args[0]);
+                self.new_array(length, sort)
+            }
             Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
                 self.array_meaning(op, like, args, sort)
             }

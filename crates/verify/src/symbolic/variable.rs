@@ -39,7 +39,9 @@ impl<'p> Executor<'p> {
             Some(site) => self.survive(site, matches),
             None => self.learn(matches),
         }
-        if let Some(var) = program.bound_var(binding).filter(|&var| !program[var].name.is_empty()) {
+        // What a container is made with is not what it holds.
+        let is_shown = |&var: &VarId| !program[var].name.is_empty() && self.modes.cells.container(var).is_none();
+        if let Some(var) = program.bound_var(binding).filter(is_shown) {
             self.note(|| Note::Equation(var, program[binding.value].span));
         } else if matches!(
             program[binding.pattern].kind,

@@ -1,0 +1,67 @@
+//! `[@@raises]` without a solver: the modes of a claim, and a summary of what a function may raise.
+
+mod generic;
+mod operations;
+mod summary;
+
+use refrain_ir::{Binding, Program, VarId};
+
+pub(crate) use operations::is_plainly_safe;
+pub use operations::{exceptions_of, exceptions_of_printing};
+pub use summary::{Summaries, Summary};
+
+use crate::check::{Checker, Region, Value};
+use crate::totality::Totality;
+use crate::{Cause, Demand, Modes};
+
+impl Modes {
+    /// Whether it is a library function that is total on the arguments that its claim does not reject.
+    pub fn is_guarded(&self, program: &Program, function: VarId) -> bool {
+        program.top_level_binding(function).is_some_and(|binding| program.is_guarded(binding))
+            && !self.unguarded.contains(&function)
+    }
+
+    /// How many parameters a local function has, if it is total with no proof.
+    pub fn total_parameters(&self, program: &Program, function: VarId) -> Option<usize> {
+        let is_total = self.paused.vars.get(&function)?.totality == Totality::default();
+        let count = summary::parameters(program, program[function].shape).len();
+        (is_total && count > 0 && program[function].definition.is_none()).then_some(count)
+    }
+}
+
+impl Checker<'_> {
+    /// Notes which of these are not guarded after all, and tells whether there is one.
+    pub(crate) fn unguard(&mut self, bindings: &[Binding]) -> bool {
+        let program = self.program;
+        let guarded = bindings.iter().filter(|binding| program.is_guarded(binding));
+        let vars = guarded.filter_map(|binding| program.bound_var(binding));
+        let found: Vec<_> = vars.filter(|&var| self.has_effects(var)).collect();
+        self.modes.unguarded.extend(&found);
+        !found.is_empty()
+    }
+
+    /// The conditions of a claim are predicates.
+    pub(crate) fn raises(&mut self, binding: &Binding) {
+        let program = self.program;
+        let Some(raises) = &binding.raises else { return };
+        let outer = (self.region, self.effects);
+        if let Some(stand_in) = raises.stand_in {
+            // It repeats the value, whose errors are reported.
+            let reported = self.errors.len();
+            self.expr(stand_in, None);
+            self.errors.truncate(reported);
+        }
+        self.region = Region::Ghost;
+        for case in &raises.cases {
+            self.pattern(case.pattern, Value::default());
+            let Some(condition) = case.condition else { continue };
+            self.effects = Totality::default();
+            self.expr(condition, None);
+            // In the library, one that calls a parameter counts only where that is total.
+            let parameter = self.effects.parameter.filter(|_| !program.is_library(binding));
+            let demand = Demand { cause: Cause::Predicate, span: program[condition].span };
+            self.require(Totality { parameter, ..self.effects }, demand);
+        }
+        (self.region, self.effects) = outer;
+    }
+}
