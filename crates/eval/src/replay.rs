@@ -79,6 +79,8 @@ pub struct Replayer<'a> {
     lookup: Value,
     /// Tried by each quantifier that has no range.
     pub witnesses: Vec<refrain_ir::Constant>,
+    /// The function is given the value of the first of these arguments for the second too.
+    pub alias: Option<[usize; 2]>,
     /// Whether an `assume_` whose exception ends the run is a violation.
     pub tests_assumptions: bool,
     /// The steps that all calls so far have taken.
@@ -119,6 +121,7 @@ impl<'a> Replayer<'a> {
             type_checkers,
             lookup,
             witnesses: Vec::new(),
+            alias: None,
             tests_assumptions: false,
             steps_taken: 0,
             keeps_ending: false,
@@ -138,6 +141,7 @@ impl<'a> Replayer<'a> {
         let mut tracer = Replayer::new(self.program, self.sources, must_not_fail);
         tracer.lowering.lookouts = Some(Lookouts::of(self.program, call.definition));
         tracer.witnesses.clone_from(&self.witnesses);
+        tracer.alias = self.alias;
         tracer.tests_assumptions = self.tests_assumptions;
         match tracer.observed_call(call, steps) {
             (Outcome::Violated(_), observations) => observations,
@@ -311,7 +315,10 @@ impl Run<'_> {
 
     fn apply_to_inputs(&mut self, var: VarId, function: Value, samples: &[Sample]) -> Step {
         let probe = self.machine.runtime.monitor.probe.take();
-        let args = self.arguments(var, samples, None)?;
+        let mut args = self.arguments(var, samples, None)?;
+        if let Some([first, second]) = self.replayer.alias {
+            args[second] = args[first].clone();
+        }
         self.machine.runtime.monitor.probe = probe;
         let finished = self.apply(var, function, &args);
         self.given = args;

@@ -69,8 +69,9 @@ impl Program {
             found.function |= matches!(decl.kind, DeclKind::Exception | DeclKind::Abstract);
             for field in decl.constructors().iter().flat_map(|&id| &self[id].fields) {
                 found.mutable |= field.mutable;
+                found.opaque |= field.mutable;
                 found.ghost |= field.modes.ghost;
-                pending.push((field.shape, true, in_reach));
+                pending.push((field.shape, true, in_reach && !field.mutable));
             }
         }
         found
@@ -83,7 +84,7 @@ impl Program {
             DeclKind::Sealed(promise) => !promise.no_function,
             _ => {
                 self[decl].is_transparent()
-                    && fields.any(|field| self.contents(field.shape).callable)
+                    && fields.any(|field| !field.mutable && self.contents(field.shape).callable)
             }
         }
     }

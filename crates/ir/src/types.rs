@@ -105,7 +105,8 @@ pub struct Decl {
     pub parameters: Vec<(TypeVarId, Variance)>,
     pub kind: DeclKind,
     /// Whether it is a solver datatype, which total code may look inside: its values are finite
-    /// immutable trees, it has at least one, and it recurs only with its own parameters.
+    /// trees that end at their mutable fields, it has at least one, and it recurs only with its
+    /// own parameters.
     pub logical: bool,
     /// Absent for built-in types.
     pub definition: Option<DefId>,
@@ -190,6 +191,12 @@ pub struct Field {
     pub shape: ShapeId,
     pub mutable: bool,
     pub modes: Modes,
+}
+
+impl Constructor {
+    pub fn has_mutable_field(&self) -> bool {
+        self.fields.iter().any(|field| field.mutable)
+    }
 }
 
 impl Decl {

@@ -166,7 +166,7 @@ impl<'p> Interfaces<'p> {
                         if place.has_total() {
                             return true;
                         }
-                        pending.push(field);
+                        pending.push(field.shape);
                     }
                 }
             }
@@ -186,7 +186,8 @@ impl<'p> Interfaces<'p> {
                 Shape::Tuple(parts) => pending.extend(parts),
                 Shape::Named(decl, arguments) if program[*decl].logical => {
                     let fields = self.fields_at_functions(*decl, arguments);
-                    for (field, _) in fields.into_iter().filter(|(_, place)| !place.total) {
+                    let loose = fields.into_iter().filter(|(it, place)| !it.mutable && !place.total);
+                    for field in loose.map(|(field, _)| field.shape) {
                         let given = program[*decl].parameters.iter().zip(arguments);
                         let held =
                             given.filter(|((var, _), _)| program.has_type_variable(field, *var));
@@ -204,12 +205,12 @@ impl<'p> Interfaces<'p> {
         false
     }
 
-    /// The shape and the place of every field, where each type variable stands for a function.
+    /// Every field and its place, where each type variable stands for a function.
     fn fields_at_functions(
         &mut self,
         decl: DeclId,
         arguments: &[ShapeId],
-    ) -> Vec<(ShapeId, Place)> {
+    ) -> Vec<(&'p refrain_ir::Field, Place)> {
         let program = self.program;
         let argument = |(&(var, _), &shape): (&(TypeVarId, Variance), &ShapeId)| {
             let contents = program.contents(shape);
@@ -224,7 +225,7 @@ impl<'p> Interfaces<'p> {
         let arguments: Vec<_> =
             program[decl].parameters.iter().zip(arguments).map(argument).collect();
         let fields = |&id: &ConstructorId| {
-            program[id].fields.iter().map(|field| field.shape).zip(self.read_fields(id, &arguments))
+            program[id].fields.iter().zip(self.read_fields(id, &arguments))
         };
         program[decl].constructors().iter().flat_map(fields).collect()
     }
@@ -364,7 +365,7 @@ fn has_bare_field(program: &Program, decl: DeclId) -> bool {
 fn bare_fields(program: &Program, decl: DeclId) -> Option<impl Iterator<Item = ShapeId>> {
     let constructors = program[decl].constructors();
     let fields = constructors.iter().flat_map(|&id| &program[id].fields);
-    let bare = fields.filter(|field| !field.modes.total && !field.modes.ghost);
+    let bare = fields.filter(|field| !field.modes.total && !field.modes.ghost && !field.mutable);
     (program[decl].logical && !constructors.is_empty()).then(|| bare.map(|field| field.shape))
 }
 

@@ -25,6 +25,7 @@ impl Checker<'_> {
         deep(|| match &pattern.kind {
             PatternKind::Any | PatternKind::Constant(_) | PatternKind::CharRange(..) => {}
             PatternKind::Bind { var, inner } => {
+                self.note_list(crate::Holder::Var(*var), pattern.shape, &value);
                 let totality = self.if_callable(value.totality, pattern.shape);
                 self.vars.insert(*var, Value { totality, ..value.clone() });
                 inner.iter().for_each(|&inner| self.pattern(inner, value.clone()));
@@ -38,8 +39,9 @@ impl Checker<'_> {
                 }
             }
             PatternKind::Iarray(elements) | PatternKind::Array(elements) => {
+                let is_read = elements.iter().any(|&element| !self.is_wildcard(element));
                 let holder = match pattern.kind {
-                    PatternKind::Array(_) => self.effect(pattern.span, "reads an array"),
+                    PatternKind::Array(_) if is_read => self.effect(pattern.span, "reads an array"),
                     _ => value.totality,
                 };
                 for &element in elements {
@@ -50,7 +52,10 @@ impl Checker<'_> {
                 }
             }
             PatternKind::Construct { constructor, fields } => {
-                let holder = self.look_inside(*constructor, value.totality, pattern.span);
+                let declared = program[*constructor].fields.iter();
+                let is_mutable =
+                    declared.zip(fields).any(|(it, &field)| it.mutable && !self.is_wildcard(field));
+                let holder = self.look_inside(*constructor, is_mutable, value.totality, pattern.span);
                 let places = self.interfaces.fields(*constructor, pattern.shape, &value.inside);
                 for (&field, place) in fields.iter().zip(places) {
                     self.pattern(field, taken(holder, place, program[field].span));
@@ -75,22 +80,26 @@ impl Checker<'_> {
         })
     }
 
+    fn is_wildcard(&self, pattern: PatternId) -> bool {
+        matches!(self.program[pattern].kind, PatternKind::Any)
+    }
+
     /// Gives the totality of the functions that are found inside.
     pub fn look_inside(
         &mut self,
         constructor: ConstructorId,
+        reads_mutable: bool,
         holder: Totality,
         span: Span,
     ) -> Totality {
         let program = self.program;
         let owner = program[constructor].owner;
-        let mut fields = program[owner].constructors().iter().flat_map(|&id| &program[id].fields);
-        if program[owner].logical {
+        if reads_mutable {
+            self.effect(span, "reads mutable data")
+        } else if program[owner].logical {
             holder
         } else if owner == program.builtins.exn {
             self.effect(span, "looks inside an exception")
-        } else if fields.any(|field| field.mutable) {
-            self.effect(span, "reads mutable data")
         } else {
             self.effect(span, "looks inside a type that is not inductive")
         }

@@ -44,6 +44,8 @@ pub(crate) enum Risk {
     Local(Span, VarId, Idx<Risk>),
     /// A use of a function in its own body, or a read of a tracked variable, before its totality is known.
     Recursive(Span, VarId),
+    /// A lambda whose proof may use the bound on lists in memory, unless it is asked to be total.
+    ListBound(ExprId),
     Both(Idx<Risk>, Idx<Risk>),
 }
 
@@ -102,6 +104,7 @@ impl Ledger {
                     possible(whole).then_some(())?;
                     pending.extend(whole.risk);
                 }
+                Risk::ListBound(_) => {}
                 Risk::Both(a, b) => pending.extend([b, a]),
             }
         }

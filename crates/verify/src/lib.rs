@@ -7,6 +7,7 @@
 mod advise;
 mod applied;
 mod cache;
+mod demands;
 mod prove;
 mod refute;
 mod report;
@@ -60,11 +61,14 @@ pub struct Verdict {
     pub found_lemmas: Vec<String>,
     /// The automatic lemmas of the proof that pass their status on.
     pub lemmas_used: Vec<refrain_ir::DefId>,
+    /// Where its proof needs lists to fit in memory, which makes it partial.
+    needs_list_bound: Option<refrain_diagnostics::Span>,
 }
 
 impl Verdict {
     fn new(status: Status, diagnostics: Vec<Diagnostic>) -> Verdict {
-        Verdict { status, diagnostics, found_lemmas: Vec::new(), lemmas_used: Vec::new() }
+        let (found_lemmas, lemmas_used, needs_list_bound) = Default::default();
+        Verdict { status, diagnostics, found_lemmas, lemmas_used, needs_list_bound }
     }
 }
 

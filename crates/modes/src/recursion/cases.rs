@@ -30,7 +30,8 @@ pub(super) fn eliminate(
         }
         positions.opened.push(at);
         let (&[only], 1..) = (&others[..], depth) else { continue };
-        for index in 0..program[only].fields.len() {
+        let fields = &program[only].fields;
+        for index in (0..fields.len()).filter(|&index| !fields[index].mutable) {
             let decides = |fields: &[PatternId]| {
                 let is_free = |&field: &PatternId| {
                     matches!(

@@ -93,7 +93,6 @@ pub fn barred(bar: Bar, name: &Name, declared: Span) -> Diagnostic {
         )
         .label(declared, "it is declared here")
         .help("declare the plain type first, and then refine it in a second declaration"),
-        Bar::FromMutableField => not_yet(span, "mutable fields whose type mentions another field"),
         Bar::CyclicValue => refused(span, "cyclic values")
             .label(span, format!("`{text}` is used while it is being defined"))
             .help("only a function can use the names of its own `let rec`"),

@@ -88,8 +88,6 @@ pub enum Bar {
     NotPlainParameter,
     LaterField,
     MutableField,
-    /// Any field, in the type of a mutable one.
-    FromMutableField,
     /// A constructor or field, in a predicate of its own declaration.
     OwnDeclaration,
     /// A name of a `let rec`, in a value of the group that is not a function.

@@ -145,11 +145,9 @@ impl Typer<'_> {
                 self.scope.bind(Namespace::Value, text, Entry::Barred(Bar::LaterField, *span));
             }
         }
-        let seal = self.new_seal(Bar::FromMutableField);
         let mut fields = Vec::new();
         for FieldDeclaration { name, mutable, annotation, modalities, span } in declarations {
-            let seals = if *mutable { &[seal][..] } else { &[] };
-            let written = self.sealing(seals, |typer| typer.written_field(annotation))?;
+            let written = self.written_field(annotation)?;
             let modes = self.modes(modalities, written.shape)?;
             if modes.ghost && *mutable {
                 return Err(errors::misplaced_ghost(*span, "a mutable field").into());
@@ -157,7 +155,7 @@ impl Typer<'_> {
             let binder = self.var(name.text.clone(), written.shape, name.span);
             let entry = match mutable {
                 true => Entry::Barred(Bar::MutableField, name.span),
-                false => Entry::Sealed(binder, seal),
+                false => Entry::Var(binder),
             };
             self.scope.bind(Namespace::Value, &name.text, entry);
             let (binder, mutable) = (Some(binder), *mutable);

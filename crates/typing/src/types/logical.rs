@@ -1,4 +1,4 @@
-//! Which declared types are logical: their values are finite immutable trees.
+//! Which declared types are logical: their values are finite trees, as far as any mutable field.
 //!
 //! An occurrence is *guarded* if the way to it passes only through constructors, tuples, immutable
 //! fields, `iarray`, and parameters that are themselves used so. Types that reach one another are
@@ -64,8 +64,8 @@ impl Typer<'_> {
             || (decl.logical && !self.unguarded.contains(&parameter))
     }
 
-    /// The positions of the parameters that are not guarded. There is no answer if a field is
-    /// mutable, or if the cycle recurs unguarded or with other arguments than its parameters.
+    /// The positions of the parameters that are not guarded. There is no answer if the cycle
+    /// recurs unguarded or with other arguments than its parameters.
     fn unguarded_parameters(
         &self,
         cycle: &[DeclId],
@@ -73,12 +73,9 @@ impl Typer<'_> {
     ) -> Option<FxHashSet<usize>> {
         let mut unguarded = FxHashSet::default();
         for &decl in cycle {
-            if self.all_fields(decl).any(|field| field.mutable) {
-                return None;
-            }
             let parameters = self.parameter_shapes(decl);
             let mut pending: Vec<_> =
-                self.all_fields(decl).map(|field| (field.shape, true)).collect();
+                self.all_fields(decl).map(|field| (field.shape, !field.mutable)).collect();
             let mut seen = FxHashSet::default();
             while let Some((shape, guarded)) = pending.pop() {
                 match self.head(shape).filter(|_| seen.insert((shape, guarded))) {

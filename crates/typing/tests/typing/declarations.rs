@@ -34,6 +34,7 @@ fn logical_types() {
     for text in [
         "type t = Rose of int * t list",
         "type t = Wide of t iarray",
+        "type t = {mutable n : int; next : t option}",
         "type t = {next : t option}",
         "type 'a t = A of 'a u | Stop and 'b u = B of 'b t",
         "type t = Call of (int -> int)",
@@ -47,7 +48,7 @@ fn logical_types() {
         "type t = Stop | Give of (unit -> t)",
         "type t = Stop | Cell of t ref",
         "type t = Stop | Cells of t array",
-        "type t = {mutable n : int}",
+        "type t = {n : int; mutable next : t option}",
         "type t = Stop | A of u and u = {mutable back : t}",
         "type t = Stop | A of u and u = B of f and f = t -> int",
         "type 'a hidden type t = Stop | A of t hidden",

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::deep;
 use refrain_eval::Sample;
-use refrain_ir::{Constant, DeclKind, Scalar};
+use refrain_ir::{Constant, ConstructorId, DeclKind, Scalar};
 use refrain_logic::{Sort, Term};
 use refrain_solver::Value;
 
@@ -56,7 +56,7 @@ impl<'a, 'p> Reader<'a, 'p> {
     fn read_known(&mut self, term: Term, ty: &Ty<'p>, default: Option<&Sample>) -> Option<Sample> {
         let program = self.prover.executor.program;
         let default_part = |index: usize| match default {
-            Some(Sample::Tuple(parts) | Sample::Construct(_, parts)) => parts.get(index),
+            Some(Sample::Tuple(parts)) => parts.get(index),
             _ => None,
         };
         Some(match (&ty.kind, self.value(term)?) {
@@ -73,19 +73,14 @@ impl<'a, 'p> Reader<'a, 'p> {
                 };
                 Sample::Tuple(parts.iter().enumerate().map(part).collect::<Option<_>>()?)
             }
-            (TyKind::Named(decl, _), Value::Construct(tag, fields)) => {
-                let constructor = program[*decl].constructors()[tag];
-                let is_alike =
-                    matches!(default, Some(Sample::Construct(other, _)) if *other == constructor);
-                let field = |index| {
-                    let executor = &mut self.prover.executor;
-                    let (term, ty) = (
-                        executor.terms.select(tag, index, term),
-                        executor.field_ty(ty, constructor, index),
-                    );
-                    self.read(term, &ty, default_part(index).filter(|_| is_alike))
-                };
-                Sample::Construct(constructor, (0..fields.len()).map(field).collect::<Option<_>>()?)
+            (TyKind::Named(decl, _), Value::Construct(tag, _)) => {
+                self.data(term, ty, program[*decl].constructors()[tag], default)?
+            }
+            (TyKind::Named(decl, _), _) if let DeclKind::Record(id) = program[*decl].kind => {
+                self.data(term, ty, id, default)?
+            }
+            (TyKind::Named(decl, parts), _) if matches!(program[*decl].kind, DeclKind::Array) => {
+                self.array(term, &parts[0])?
             }
             (TyKind::Named(decl, parts), _) if matches!(program[*decl].kind, DeclKind::Iarray) => {
                 let elements = self.elements(term, parts[0].sort)?.into_iter();
@@ -100,6 +95,47 @@ impl<'a, 'p> Reader<'a, 'p> {
             }
             _ => return None,
         })
+    }
+
+    fn data(
+        &mut self,
+        term: Term,
+        ty: &Ty<'p>,
+        constructor: ConstructorId,
+        default: Option<&Sample>,
+    ) -> Option<Sample> {
+        let defaults = match default {
+            Some(Sample::Construct(other, parts)) if *other == constructor => &parts[..],
+            _ => &[],
+        };
+        let count = self.prover.executor.program[constructor].fields.len();
+        let field = |index| {
+            let executor = &mut self.prover.executor;
+            let ty = executor.field_ty(ty, constructor, index);
+            let term = executor.input_field(term, constructor, index, ty.sort)?;
+            self.read(term, &ty, defaults.get(index))
+        };
+        Some(Sample::Construct(constructor, (0..count).map(field).collect::<Option<_>>()?))
+    }
+
+    /// Each element is what the model first reads there. The others copy one of those, since that
+    /// has the type of the elements.
+    fn array(&mut self, term: Term, ty: &Ty<'p>) -> Option<Sample> {
+        let (length, identity) = (self.length(term)?, self.value(term));
+        let mut found = IndexMap::new();
+        for read in self.prover.executor.arrays.reads.clone() {
+            let terms = &self.prover.executor.terms;
+            if terms.sort(read.array) == terms.sort(term)
+                && self.value(read.path) == Some(Value::Bool(true))
+                && self.value(read.array) == identity
+            {
+                found.entry(self.int(read.index)?).or_insert(read.element);
+            }
+        }
+        let other = found.first().map(|(_, &element)| element);
+        let other = other.unwrap_or_else(|| self.prover.executor.fresh(ty.sort));
+        let element = |index| self.read(*found.get(&index).unwrap_or(&other), ty, None);
+        Some(Sample::Array((0..length as i64).map(element).collect::<Option<_>>()?))
     }
 
     fn constant(&mut self, term: Term, scalar: Scalar, value: Value) -> Option<Constant> {

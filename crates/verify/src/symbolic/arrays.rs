@@ -4,7 +4,7 @@
 use refrain_diagnostics::Span;
 use refrain_ir::OpaqueOp;
 use refrain_logic::{Sort, Term};
-use rustc_hash::FxHashMap;
+
 
 use super::sequence::SequenceOp;
 use super::{Executor, Val};
@@ -21,20 +21,22 @@ pub struct ArrayRead {
 #[derive(Default)]
 pub struct Arrays {
     pub reads: Vec<ArrayRead>,
-    /// The length that each array was made with.
-    pub(super) lengths: FxHashMap<Term, Term>,
 }
 
 /// The operation on sequences that has the same domain, and gives the same length.
 pub(super) fn counterpart(op: OpaqueOp) -> Option<SequenceOp> {
     Some(match op {
-        OpaqueOp::ArrayLength => SequenceOp::Length,
-        OpaqueOp::ArrayGet | OpaqueOp::ArraySet => SequenceOp::Get,
+        OpaqueOp::ArrayLength | OpaqueOp::BytesLength => SequenceOp::Length,
+        OpaqueOp::ArrayGet | OpaqueOp::ArraySet | OpaqueOp::BytesGet => SequenceOp::Get,
         OpaqueOp::ArrayAppend => SequenceOp::Append,
-        OpaqueOp::ArraySub => SequenceOp::Sub,
+        OpaqueOp::ArraySub | OpaqueOp::BytesSub => SequenceOp::Sub,
         OpaqueOp::ArrayMake => SequenceOp::Make,
         _ => return None,
     })
+}
+
+pub(super) fn allocates(op: OpaqueOp) -> bool {
+    matches!(op, OpaqueOp::ArrayMake | OpaqueOp::ArraySub | OpaqueOp::ArrayAppend)
 }
 
 impl<'p> Executor<'p> {
@@ -61,7 +63,6 @@ impl<'p> Executor<'p> {
     pub(super) fn new_array(&mut self, length: Term, sort: Sort) -> Term {
         let array = self.fresh(sort);
         self.learn_length(array, length);
-        self.arrays.lengths.insert(array, length);
         array
     }
 

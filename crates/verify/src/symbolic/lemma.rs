@@ -171,7 +171,11 @@ impl<'p> Executor<'p> {
         let own = match ty.kind {
             TyKind::Var(var) => self.modes.is_ranged_over(var),
             TyKind::Scalar(scalar) => scalar != Scalar::Char,
-            TyKind::Named(decl, _) => self.program[decl].is_transparent(),
+            TyKind::Named(decl, _) => {
+                let mut constructors = self.program[decl].constructors().iter();
+                self.program[decl].is_transparent()
+                    && !constructors.any(|&id| self.program[id].has_mutable_field())
+            }
             _ => true,
         };
         own && !ty.callable && ty.parts().into_iter().all(|it| deep(|| self.may_be_ranged_over(it)))

@@ -61,20 +61,21 @@ impl<'p> Executor<'p> {
         if self.is_full(ty) {
             return;
         }
-        let built = self.terms.as_construct(term).map(|(tag, fields)| (tag, fields.to_vec()));
-        match (&ty.kind, built) {
-            (TyKind::Scalar(Scalar::Char), _) => {
+        match &ty.kind {
+            TyKind::Scalar(Scalar::Char) => {
                 let is_byte = self.between(0, term, 255);
                 self.restrict(is_byte);
             }
-            (TyKind::Tuple(parts), _) if !ty.callable => {
+            TyKind::Tuple(parts) if !ty.callable => {
                 for (index, part) in parts.iter().enumerate() {
                     let component = self.terms.select(0, index, term);
                     self.narrow(component, part, in_hand);
                 }
             }
-            (TyKind::Named(decl, _), Some((tag, fields))) if !ty.callable => {
-                let constructor = self.program[*decl].constructors()[tag];
+            TyKind::Named(decl, _)
+                if !ty.callable && let Some(constructor) = self.built_by(*decl, term) =>
+            {
+                let fields = self.terms.args(term).to_vec();
                 self.each_field(constructor, ty, fields.len(), |this, index, ty| {
                     this.narrow(fields[index], ty, in_hand)
                 });

@@ -125,7 +125,7 @@ impl<'p> Executor<'p> {
             let takes = |&index: &usize| {
                 matches!(parameters[index].ty.payload().kind, TyKind::Named(own, _) if own == *decl)
                     && definition != self.definition
-                    && program.top_level_binding(function).is_some_and(|b| b.raises_when.is_none())
+                    && program.top_level_binding(function).is_some_and(|b| !program.is_guarded(b))
                     && self.earlier.holds(definition)
                     && self.earlier.is_total(function)
             };
@@ -145,8 +145,7 @@ impl<'p> Executor<'p> {
             };
             let inside = self.terms.subterms(&[test]);
             let varies = |&term: &Term| {
-                let is_unknown = matches!(self.terms.op(term), Op::Apply(s) if !self.sorts.meanings.contains_key(s));
-                is_unknown && term > born && !parameters.contains(&term)
+                self.is_state(term) && term > born && !parameters.contains(&term)
             };
             if !self.terms.sort(a).is_number()
                 || !inside.iter().any(|term| parameters.contains(term))

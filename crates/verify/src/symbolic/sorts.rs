@@ -20,6 +20,8 @@ pub enum SortKey {
     Named(DeclId, Vec<Sort>),
     Tuple(Vec<Sort>),
     Function(Sort, Sort),
+    /// What a datatype has in place of a mutable field, which tells two records apart.
+    Address,
 }
 
 /// What an uninterpreted symbol stands for.
@@ -42,6 +44,11 @@ pub enum Meaning {
     Domain(Primitive),
     /// An immutable field of a record that is no datatype.
     Field(ConstructorId, usize),
+    /// A mutable field, at a moment when nothing is known of it.
+    Stored(super::memory::Moment, ConstructorId, usize),
+    /// Whether a list has fewer than 2^60 elements, and if so how many.
+    FitsInMemory,
+    Count,
     Float(u64),
     FloatEquals,
     String(Arc<[u8]>),
@@ -49,6 +56,11 @@ pub enum Meaning {
     StringNumber,
     Elements,
     Sequence(SequenceOp),
+    Overwrite,
+    FirstDifference,
+    /// The place of a string among all strings, and the string at a place.
+    Rank,
+    Ranked,
 }
 
 #[derive(Default)]
@@ -60,6 +72,10 @@ pub struct Sorts {
 }
 
 impl Sorts {
+    pub fn key(&self, sort: Sort) -> Option<&SortKey> {
+        self.sorts.iter().find_map(|(key, &it)| (it == sort).then_some(key))
+    }
+
     fn get(&mut self, program: &Program, terms: &mut Terms, key: SortKey) -> Sort {
         let key = match key {
             SortKey::Scalar(Scalar::Bool) => return Sort::BOOL,
@@ -74,7 +90,7 @@ impl Sorts {
         let is_data = match &key {
             SortKey::Tuple(_) => true,
             SortKey::Named(decl, _) => program[*decl].logical,
-            SortKey::Scalar(_) | SortKey::Var(_) | SortKey::Function(..) => false,
+            SortKey::Scalar(_) | SortKey::Var(_) | SortKey::Function(..) | SortKey::Address => false,
         };
         let sort = if is_data { terms.data_sort() } else { terms.opaque_sort() };
         self.sorts.insert(key.clone(), sort);
@@ -84,10 +100,11 @@ impl Sorts {
                 let parameters = program[decl].parameters.iter().map(|&(var, _)| var);
                 let arguments: Vec<_> = parameters.zip(arguments).collect();
                 let mut fields = |&constructor: &ConstructorId| {
-                    let fields = program[constructor].fields.iter();
-                    fields
-                        .map(|field| self.of_shape(program, terms, field.shape, &arguments))
-                        .collect()
+                    let sort = |field: &refrain_ir::Field| match field.mutable {
+                        true => self.get(program, terms, SortKey::Address),
+                        false => self.of_shape(program, terms, field.shape, &arguments),
+                    };
+                    program[constructor].fields.iter().map(sort).collect()
                 };
                 let constructors = program[decl].constructors().iter().map(&mut fields).collect();
                 terms.define(sort, constructors);

@@ -85,9 +85,7 @@ impl<'p> Executor<'p> {
                     self.check(component, part, site);
                 }
             }
-            TyKind::Named(decl, _) if self.terms.as_construct(value.term).is_some() => {
-                let (tag, _) = self.terms.as_construct(value.term).expect("it was just seen");
-                let constructor = self.program[*decl].constructors()[tag];
+            TyKind::Named(decl, _) if let Some(constructor) = self.built_by(*decl, value.term) => {
                 let fields = self.fields(value, constructor, usize::MAX);
                 self.each_field(constructor, target, fields.len(), |this, index, ty| {
                     this.check(fields[index].clone(), ty, site)
