@@ -231,3 +231,61 @@ module A = Array
 let renamed () : {r : int | r = 0} =
   let a = A.init 1 (fun k -> k) in
   A.get a 0
+
+(* Loops with quantified invariants. *)
+
+let rec fib (n : int) : int = if n < 2 then n else fib (n - 1) + fib (n - 2) [@@decreases n]
+
+let by_table (n : {n : int | 1 <= n && n < 80}) : {r : int | r = fib n} =
+  let t = Array.make (n + 1) 0 in
+  t.(1) <- 1;
+  for[@invariant forall_ (k : int) -> 0 <= k && k < i ==> t.(k) = fib k] i = 2 to n do
+    t.(i) <- t.(i - 1) + t.(i - 2)
+  done;
+  t.(n)
+[@@raises nothing]
+
+let (insertion_sort @ total) (xs : int iarray) :
+    {r : int iarray | forall_ (p : int) (q : int) -> 0 <= p && p < q && q < Iarray.length r ==> r.:(p) <= r.:(q)} =
+  let a = Iarray.to_array xs in
+  let n = Array.length a in
+  for[@invariant forall_ (p : int) (q : int) -> 0 <= p && p < q && q < i && q < n ==> a.(p) <= a.(q)] i = 1 to n - 1 do
+    let j = ref i in
+    while[@invariant 0 <= !j && !j <= i]
+        [@invariant forall_ (p : int) (q : int) -> 0 <= p && p < q && q <= i && q <> !j ==> a.(p) <= a.(q)]
+        !j > 0 && a.(!j - 1) > a.(!j) do
+      let kept = a.(!j) in
+      a.(!j) <- a.(!j - 1);
+      a.(!j - 1) <- kept;
+      decr j
+    done
+  done;
+  Iarray.of_array a
+
+(* The functions that are given to an operation. *)
+
+let (codes @ total) (s : string) : {r : int iarray | Iarray.length r = String.length s} =
+  let a = Array.init (String.length s) (fun i -> Char.code s.[i]) in
+  Iarray.of_array a
+
+(* expect: refuted with n = -1 *)
+let (negative_count @ total) (n : {n : int | n < 5}) : int =
+  let a = Array.init n (fun _ -> 'a') in
+  Array.length a
+
+(* expect: refuted *)
+let initialiser_raises (n : {n : int | 0 <= n && n < 5}) : int =
+  let a = Array.init n (fun i -> 1 / i) in
+  Array.length a
+[@@raises nothing]
+
+(* expect: refuted *)
+let walker_raises () : unit =
+  let a = Array.make 2 0 in
+  Array.iter (fun x -> ignore (1 / x)) a;
+  a.(0) <- 1
+[@@raises nothing]
+
+(* expect: refuted with n = -1 *)
+let never_made (n : {n : int | n < 5}) : {r : int | r >= 0} =
+  try let a = Array.make n 0 in Array.length a with Invalid_argument _ -> n

@@ -34,6 +34,24 @@ let (reversed @ total) (s : string) :
   done;
   Bytes.to_string b
 
+let (spelled_out @ total) (s : string) : {r : string | r = s} =
+  let b = Buffer.create 16 in
+  for[@invariant Buffer.contents b = String.sub s 0 i] i = 0 to String.length s - 1 do
+    Buffer.add_char b s.[i]
+  done;
+  Buffer.contents b
+
+let (tabulated @ total) (s : string) : {r : string | r = s} =
+  let b = Bytes.init (String.length s) (fun i -> s.[i]) in
+  Bytes.to_string b
+
+(* expect: refuted with i = 2 *)
+let any_index (i : {i : int | i >= 0}) : string =
+  let b = Bytes.make 2 'a' in
+  Bytes.set b i 'c';
+  Bytes.to_string b
+[@@raises nothing]
+
 let zeros () : {r : string | r = "\000\000"} =
   let b = Bytes.create 2 in
   Bytes.to_string b
@@ -125,6 +143,21 @@ let two_names (a : {a : bytes | Bytes.length a = 1}) : {r : char | r = 'a'} =
 
 (* expect: rejected *)
 let resized (Bytes text : bytes) = text := ""
+
+(* Only the library's functions count, whatever another is called. *)
+
+module Sealed = struct
+  module Buffer : module type of Buffer = struct
+    include Buffer
+
+    let create n = let b = create n in add_char b 'a'; b
+  end
+
+(* expect: refuted *)
+  let starts_empty () : {r : int | r = 0} =
+    let b = Buffer.create 0 in
+    Buffer.length b
+end
 
 module Buffer = Hashtbl.Make (Int)
 

@@ -65,7 +65,9 @@ impl Operation {
         match self {
             Literal | Make | Zeros | Init | Empty | Copy | Sub | Append | OfList | Map(_) => None,
             Length | Get | Walk(_) => None,
-            Set | SetLowByte | Fill | Push | PushLowByte | Add | AddSub | Clear | Truncate => Some(0),
+            Set | SetLowByte | Fill | Push | PushLowByte | Add | AddSub | Clear | Truncate => {
+                Some(0)
+            }
             Rearrange => Some(1),
             Blit => Some(2),
         }
@@ -207,7 +209,9 @@ pub(crate) fn last_uses(program: &Program, var: VarId, scope: ExprId) -> Vec<Exp
                 tails.extend(cases.iter().chain(handlers).map(|case| case.body))
             }
             ExprKind::Try { handlers, .. } => tails.extend(handlers.iter().map(|case| case.body)),
-            ExprKind::Apply { args, .. } | ExprKind::Primitive { args, .. } => operands.extend(args),
+            ExprKind::Apply { args, .. } | ExprKind::Primitive { args, .. } => {
+                operands.extend(args)
+            }
             ExprKind::SetField { value, .. } => operands.push(*value),
             _ => operands.push(tail),
         }

@@ -4,8 +4,8 @@ use refrain_ir::{ExprId, ExprKind, Shape};
 
 use crate::Cause;
 use crate::cells::{Access, Cell, container};
-use crate::containers::{Container, Operation};
 use crate::check::{Checker, Region, Value};
+use crate::containers::{Container, Operation};
 use crate::errors::GhostUse;
 use crate::interface::{Interface, Place};
 use crate::pattern::taken;
@@ -24,7 +24,9 @@ impl Checker<'_> {
         let program = self.program;
         let ExprKind::Let { binding, body } = &program[id].kind else { return None };
         let (shape, reference) = (program[binding.value].shape, program.builtins.reference);
-        if matches!(program[shape], Shape::Named(decl, _) if decl == reference) || container(program, binding).is_some() {
+        if matches!(program[shape], Shape::Named(decl, _) if decl == reference)
+            || container(program, binding).is_some()
+        {
             self.find_cells();
         }
         let Cell { var, initial, annotation, is_ghost } = self.modes.cells.declared_by(id)?;

@@ -60,7 +60,9 @@ impl Lowering<'_> {
             let violation = self.fail(Fault::Raised, program[id].span, exception.into());
             if !args.iter().any(|&arg| program.contents(program[arg].shape).callable) {
                 call = call.or_catch(exception, violation);
-            } else if let Some(is_rejected) = var.and_then(|var| self.rejects(var, &names, exception)) {
+            } else if let Some(is_rejected) =
+                var.and_then(|var| self.rejects(var, &names, exception))
+            {
                 // An exception on an argument that the function accepts is its callback's.
                 call = call.or_catch(exception, is_rejected.choose(violation, pass_on(exception)));
             }

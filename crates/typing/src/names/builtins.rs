@@ -20,7 +20,8 @@ impl Typer<'_> {
         for (id, decl) in arenas.decls.iter() {
             self.scope.bind(Namespace::Type, &decl.name, Entry::Decl(id));
         }
-        let named = arenas.constructors.iter().filter(|(_, it)| it.owner != self.program.builtins.bytes);
+        let named =
+            arenas.constructors.iter().filter(|(_, it)| it.owner != self.program.builtins.bytes);
         for constructor in named.map(|(id, _)| id).collect::<Vec<_>>() {
             let name = self.program[constructor].name.clone();
             self.bind_members(constructor, &name);

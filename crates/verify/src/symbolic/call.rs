@@ -3,6 +3,7 @@
 use refrain_diagnostics::Span;
 use refrain_ir::{ExprId, ExprKind, Instance, VarId};
 use refrain_logic::Term;
+use refrain_modes::Operation;
 
 use super::sorts::Meaning;
 use super::{Env, Executor, Gap, Ty, Val};
@@ -43,8 +44,8 @@ impl<'p> Executor<'p> {
             None => self.expr(callee, env, None),
         };
         let arguments = self.arguments(&value.ty, operands, args, env);
-        // Its result depends on contents, which no term of its arguments shows.
-        let is_on_container = self.modes.cells.operation(program, id).is_some();
+        // Tracked or not, its result depends on contents that no term of its arguments shows.
+        let is_on_container = Operation::of(program, id).is_some();
         if is_on_container {
             let ty = arguments.iter().fold(value.ty.clone(), |ty, it| self.result_ty(&ty, it));
             if let Some(term) = self.container_operation(id, &arguments, &ty, env) {
@@ -55,18 +56,26 @@ impl<'p> Executor<'p> {
             self.descend(callee, instance, types, &arguments, env, site);
             self.stay_in_domain(id, callee, instance, types, &arguments);
         }
-        self.raise_from_call(id, &arguments, env);
+        let result = self.raise_from_call(id, &arguments, env);
         self.call_helper(callee, &arguments, site);
 
         let is_total = !is_on_container && self.is_total_call(id);
         for argument in &arguments {
             value = self.apply_once(&value, argument, is_total, reveal, site);
         }
-        self.return_from_call(id);
+        match result {
+            Some(result) => {
+                let same = self.terms.eq(value.term, result);
+                self.learn(same);
+            }
+            None => self.return_from_call(id),
+        }
         self.return_from_helper(callee, &arguments, value.term);
         let name = named.map(|(instance, _)| instance.var);
         if !is_total {
-            self.gaps.insert(value.term, Gap::PartialCall(site, name));
+            let inside = result.and_then(|term| self.gaps.get(&term).copied());
+            let gap = inside.or(result.is_none().then_some(Gap::PartialCall(site, name)));
+            self.gaps.extend(gap.map(|gap| (value.term, gap)));
         } else if let Some(var) = name.filter(|&var| program.is_hidden(var)) {
             self.gaps.insert(value.term, Gap::OpaqueCall(site, var));
         }

@@ -78,7 +78,9 @@ impl<'p> Executor<'p> {
         for (&var, value) in &self.scope.store {
             match self.modes.cells.container(var) {
                 None if !env.vars.contains_key(&var) => env = env.with(var, value.clone()),
-                Some(_) if !env.contents.contains_key(&var) => env.contents.insert_mut(var, value.term),
+                Some(_) if !env.contents.contains_key(&var) => {
+                    env.contents.insert_mut(var, value.term)
+                }
                 _ => {}
             }
         }
@@ -130,7 +132,9 @@ impl<'p> Executor<'p> {
             return Vec::new();
         }
         let written = |node| match node {
-            Node::Expr(id) => self.modes.cells.written_by(program, id).filter(|var| store.contains_key(var)),
+            Node::Expr(id) => {
+                self.modes.cells.written_by(program, id).filter(|var| store.contains_key(var))
+            }
             _ => None,
         };
         let nodes = code.iter().flat_map(|&id| program.descendants(Node::Expr(id)));
