@@ -25,22 +25,21 @@ open struct
   [@@decreases past - first]
 end
 
-(** The results of [f] on the [n] indices, in order. *)
+(** The results of [f] on the [n] indices, in order. Proofs know each of them if [f] is total. *)
 let init (n : int) (f : {i : int | 0 <= i && i < n} -> 'a) : {a : 'a iarray | length a = n} =
   if n < 0 || n > 1152921504606846975 then invalid_arg "Iarray.init" else init_between n f 0 n
 [@@raises Invalid_argument _ -> n < 0 || n > 1152921504606846975]
 
 let (mapi @ total) (f : int -> 'a -> 'b) (a : 'a iarray) : {b : 'b iarray | length b = length a} =
-  let n = length a in
-  init_between n (fun i -> f i (get a i)) 0 n
+  init (length a) (fun i -> f i (get a i))
 
 let (map @ total) (f : 'a -> 'b) (a : 'a iarray) : {b : 'b iarray | length b = length a} =
-  mapi (fun _ x -> f x) a
+  init (length a) (fun i -> f (get a i))
 
 let map2 (f : 'a -> 'b -> 'c) (a : 'a iarray) (b : 'b iarray) : {c : 'c iarray | length c = length a} =
   let n = length a in
   if n <> length b then invalid_arg "Iarray.map2: arrays must have the same length"
-  else init_between n (fun i -> f (get a i) (get b i)) 0 n
+  else init n (fun i -> f (get a i) (get b i))
 [@@raises Invalid_argument _ -> length a <> length b]
 
 (** {1 Walks} *)

@@ -69,6 +69,21 @@ let (to_list_read @ total) (a : 'a t) (i : int)
     : {u : unit | Vox_sequence.at (to_list a) (Bigint.of_int i) === at a i} =
   Vox_sequence.of_iarray_at a i
 
+open struct
+  let rec (same_start @ total) (a : 'a t) (b : 'a t)
+      (same : (i : {i : int | i >= 0}) -> {u : unit | at a i === at b i})
+      (n : {n : int | 0 <= n && n <= length a && n <= length b}) : {u : unit | part a 0 n === part b 0 n} =
+    if n > 0 then (same (n - 1); same_start a b same (n - 1))
+  [@@decreases n]
+end
+
+(** Takes a proof that the arrays agree at every index from [0] up. *)
+let (extensional @ total) (a : 'a t) (b : 'a t)
+    (same : (i : {i : int | i >= 0}) -> {u : unit | at a i === at b i}) : {u : unit | a === b} =
+  same (length a);
+  same (length b);
+  same_start a b same (length a)
+
 (** Arrays of integers. *)
 module Int = struct
   let[@def] sorted (a : int t) : bool = Vox_int_sequence.sorted (to_list a)

@@ -55,6 +55,16 @@ impl Polynomial {
         self.0.values().filter_map(BigInt::trailing_zeros).min().unwrap_or(u64::MAX)
     }
 
+    /// The quotient of the summands that `divisor` divides, and the other summands.
+    pub fn divided_by(&self, divisor: &BigInt) -> (Polynomial, Polynomial) {
+        let quotient = self.map_coefficients(|it| match it % divisor == BigInt::ZERO {
+            true => it / divisor,
+            false => BigInt::ZERO,
+        });
+        let rest = self - &(&quotient * &Polynomial::constant(divisor.clone()));
+        (quotient, rest)
+    }
+
     /// The summands, other than the constant, that both have.
     pub fn common(&self, other: &Polynomial) -> Polynomial {
         let shared = self.summands().filter(|&(monomial, coefficient)| {

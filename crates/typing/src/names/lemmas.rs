@@ -10,9 +10,22 @@ use super::{Entry, Table};
 use crate::modules::Renaming;
 use crate::typer::Typer;
 
-/// The library's module of laws, and the functions that it is about.
-const LIST_LAWS: &str = "List_spec";
-const LIST_FUNCTIONS: [&str; 2] = ["List.", "@"];
+/// The library's modules of laws, each with how the names of the functions that it is about begin.
+const LAWS: [(&str, &[&str]); 2] = [
+    ("List_spec", &["List.", "@"]),
+    (
+        "String_spec",
+        &[
+            "String.index",
+            "String.rindex",
+            "String.contains",
+            "String.rcontains",
+            "String.exists",
+            "String.for_all",
+            "String.trim",
+        ],
+    ),
+];
 
 /// The lemmas of one file's scope. Rows are read when a definition needs them, and only once.
 #[derive(Default)]
@@ -42,13 +55,13 @@ impl InScope {
 #[derive(Clone, Copy, Default)]
 pub struct LibraryNeeds {
     pub has_predicate: bool,
-    uses_lists: bool,
+    uses_subject: [bool; LAWS.len()],
 }
 
 impl LibraryNeeds {
     pub fn add(&mut self, other: LibraryNeeds) {
         self.has_predicate |= other.has_predicate;
-        self.uses_lists |= other.uses_lists;
+        self.uses_subject.iter_mut().zip(other.uses_subject).for_each(|(own, other)| *own |= other);
     }
 }
 
@@ -103,18 +116,22 @@ impl Typer<'_> {
         let roots = definition.bindings().iter().flat_map(|binding| {
             binding.annotation.map(Node::Type).into_iter().chain([Node::Expr(binding.value)])
         });
-        let is_list_function = |var: VarId| {
-            program[var].definition.is_some_and(|id| program[id].library)
-                && LIST_FUNCTIONS.iter().any(|start| program[var].name.starts_with(start))
-        };
-        let needs = &mut self.library_needs;
-        needs.uses_lists = needs.uses_lists
-            || roots.flat_map(|root| program.mentions(root).vars).any(is_list_function);
-        if needs.uses_lists
-            && needs.has_predicate
-            && let Some(laws) = self.library_module(&LIST_LAWS.into())
+        let mentioned = roots.flat_map(|root| program.mentions(root).vars);
+        for var in
+            mentioned.filter(|&it| program[it].definition.is_some_and(|id| program[id].library))
         {
-            self.scope.lemmas.name_file(&laws);
+            for (is_used, (_, starts)) in self.library_needs.uses_subject.iter_mut().zip(LAWS) {
+                *is_used |= starts.iter().any(|start| program[var].name.starts_with(start));
+            }
+        }
+        let LibraryNeeds { has_predicate, uses_subject } = self.library_needs;
+        for (is_used, (module, _)) in uses_subject.into_iter().zip(LAWS) {
+            if is_used
+                && has_predicate
+                && let Some(laws) = self.library_module(&module.into())
+            {
+                self.scope.lemmas.name_file(&laws);
+            }
         }
     }
 

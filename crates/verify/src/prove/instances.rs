@@ -167,6 +167,7 @@ impl Prover<'_> {
     ) -> Vec<Proposal> {
         let patterns: Vec<_> = statements.iter().map(|&(it, _)| self.pattern(it)).collect();
         let mut matcher = Matcher::new(&mut self.executor.terms, &mut self.solver, present);
+        matcher.is_stuck = is_stuck;
         let (mut proposals, none) = (Vec::new(), IndexSet::new());
         for (&(statement, earliest), pattern) in statements.iter().zip(patterns) {
             let made = state.made.get(&statement).unwrap_or(&none);

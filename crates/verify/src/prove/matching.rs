@@ -24,6 +24,8 @@ pub struct Pattern {
     open: FxHashMap<Term, Vec<usize>>,
     /// Alternatives. All the terms of one must match together.
     pub triggers: Vec<Vec<Term>>,
+    /// More of them, for when nothing else is left to try.
+    vague: Vec<Vec<Term>>,
     /// The comparisons of an open term with a closed one.
     pub comparisons: Vec<(Term, Term)>,
 }
@@ -52,13 +54,24 @@ impl Pattern {
             }
             open.insert(term, Vec::from_iter(held));
         }
-        (Pattern { variables, arity, open, triggers: Vec::new(), comparisons }, calls)
+        let (triggers, vague) = Default::default();
+        (Pattern { variables, arity, open, triggers, vague, comparisons }, calls)
     }
 
-    /// Each of its calls is a trigger, since it is in the query to be used.
+    /// Each of its calls is a trigger, since it is in the query to be used. But `4 * k`, or the
+    /// length of a variable, matches too much to be tried while there is anything better.
     pub fn of_quantifier(executor: &Executor, template: Template) -> Pattern {
         let (pattern, calls) = Pattern::new(executor, template);
-        Pattern { triggers: calls.into_iter().map(|call| vec![call]).collect(), ..pattern }
+        let terms = &executor.terms;
+        let is_whole = |it: &Term| pattern.variables.contains(it) && !terms.sort(*it).is_number();
+        let is_vague = |&call: &Term| match (terms.op(call), terms.args(call)) {
+            (Op::Arith(Arith::Mul), &[_, factor]) => terms.is_value(factor),
+            (_, args) => executor.is_sequence_operation(call) && args.iter().any(is_whole),
+        };
+        let has_better = !calls.iter().all(is_vague);
+        let alone = calls.into_iter().map(|call| vec![call]);
+        let (vague, triggers) = alone.partition(|call| has_better && is_vague(&call[0]));
+        Pattern { triggers, vague, ..pattern }
     }
 
     /// Its triggers are its outermost calls, less those that would match a larger call of its own.
@@ -142,13 +155,16 @@ pub struct Matcher<'a> {
     members: FxHashMap<Term, Vec<Term>>,
     values: FxHashMap<Term, Option<Value>>,
     steps: usize,
+    /// Vague triggers count, and `4 * k` matches any multiple of 4, whose quotient is costly to reason about.
+    pub is_stuck: bool,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(terms: &'a mut Terms, solver: &'a mut Solver, present: &'a [Term]) -> Self {
         let (by_head, class_of, members, values) = Default::default();
+        let (steps, is_stuck) = (0, false);
         let mut this =
-            Matcher { terms, solver, present, by_head, class_of, members, values, steps: 0 };
+            Matcher { terms, solver, present, by_head, class_of, members, values, steps, is_stuck };
         for &term in present {
             this.by_head.entry(this.terms.op(term).clone()).or_default().push(term);
             match (this.terms.op(term), this.terms.args(term)) {
@@ -210,7 +226,8 @@ impl<'a> Matcher<'a> {
     pub fn find(&mut self, pattern: &Pattern) -> Vec<Match> {
         self.steps = 0;
         let mut found = Vec::new();
-        for trigger in &pattern.triggers {
+        let vague = if self.is_stuck { &pattern.vague[..] } else { &[] };
+        for trigger in pattern.triggers.iter().chain(vague) {
             let mut partial = vec![pattern.blank(self.terms)];
             for &part in trigger {
                 let occurrences =
@@ -272,13 +289,22 @@ impl<'a> Matcher<'a> {
             let known = variable.and_then(|position| given[position]).unwrap_or(part);
             return Vec::from_iter(self.same(known, term).then(|| given.clone()));
         }
+        // Many numbers are equal by chance, as the lengths of unrelated strings are.
+        let is_plain =
+            self.terms.sort(term).is_number() && self.terms.op(term) == self.terms.op(part);
         let mut found = Vec::new();
-        for member in self.members(term) {
+        for member in if is_plain && !self.is_stuck { vec![term] } else { self.members(term) } {
             if self.terms.op(member) == self.terms.op(part) {
                 found.extend(self.inside(pattern, part, member, given));
             }
         }
         if found.is_empty() { self.solve(pattern, part, term, given) } else { found }
+    }
+
+    /// If so, `4 * k` is not `term` for any `k`. Another model may yet make it so.
+    fn leaves_remainder(&mut self, term: Term, divisor: Term) -> bool {
+        let remainder = self.terms.arith(Arith::Rem, term, divisor);
+        matches!(self.solver.value(self.terms, remainder), Some(Value::Int(left)) if left != 0)
     }
 
     /// Undoes the head of `part`, for a `term` that does not show it.
@@ -302,6 +328,9 @@ impl<'a> Matcher<'a> {
                     if is_closed(&a) || is_closed(&b) =>
                 {
                     let (inner, known) = if is_closed(&a) { (b, a) } else { (a, b) };
+                    if op == Arith::Mul && (!self.is_stuck || self.leaves_remainder(term, known)) {
+                        return Vec::new();
+                    }
                     let inverse = if op == Arith::Add { Arith::Sub } else { Arith::Div };
                     (inner, self.terms.arith(inverse, term, known))
                 }

@@ -102,7 +102,7 @@ impl<'p> Prover<'p> {
         {
             let before = self.solver.work();
             if let Some(failure) = self.prove(obligation, is_broken)
-                && !self.holds_in_memory(&failure.obligation)
+                && !self.holds_in_memory(&failure.obligation, Budget::PROOF.times(self.scale))
             {
                 failures.push(failure);
                 wasted += self.solver.work() - before;

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::deep;
 use refrain_logic::{Reach, Term};
 use refrain_solver::{Answer, Effort, Value};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::Prover;
 use crate::symbolic::{CallId, Fact, FactId, InHand, Obligation, Unfolding};
@@ -84,8 +84,7 @@ pub struct Query {
     /// Each call in it, and whether its unfolding is among the facts.
     calls: IndexMap<CallId, bool, FxBuildHasher>,
     unfolded: usize,
-    /// The built sequences and indices whose elements are among the facts.
-    elements: FxHashSet<(Term, Term)>,
+    pub(super) sequences: super::sequences::Stated,
     pub(super) instances: super::instances::Instances,
     /// It could know more if the guesses were settled.
     pub awaits_guesses: bool,
@@ -112,7 +111,7 @@ impl Query {
             is_slice,
             calls: IndexMap::default(),
             unfolded: 0,
-            elements: FxHashSet::default(),
+            sequences: Default::default(),
             instances: Default::default(),
             awaits_guesses: false,
         }
@@ -173,7 +172,7 @@ impl<'p> Prover<'p> {
         query
     }
 
-    fn include(&mut self, query: &mut Query, last: Option<FactId>) {
+    pub(super) fn include(&mut self, query: &mut Query, last: Option<FactId>) {
         for (id, fact) in self.executor.facts_until(last) {
             self.include_one(query, id, fact);
         }
@@ -182,6 +181,7 @@ impl<'p> Prover<'p> {
     fn include_one(&mut self, query: &mut Query, id: FactId, fact: Fact) {
         match fact {
             Fact::Holds(term) => _ = query.facts.insert(term),
+            Fact::InMemory(term) => query.facts.extend(self.bounds_lists.then_some(term)),
             Fact::Reaches { call, path, open } => {
                 let reached = self.executor.calls.all[call].reached;
                 query.facts.insert(self.executor.terms.implies(path, reached));
@@ -270,10 +270,14 @@ impl<'p> Prover<'p> {
         });
         calls.sort_by_key(|&id| all.all[id].depth);
         calls.truncate(budget.calls.saturating_sub(query.unfolded));
-        let elements =
-            if has_model { self.unstated_elements(query, assertions) } else { Vec::new() };
-        let is_stuck = calls.is_empty() && elements.is_empty();
+        let survey = self.survey(if has_model { assertions } else { &[] });
+        let mut laws = self.missing_laws(&query.sequences, &survey);
+        let is_stuck = calls.is_empty() && laws.is_empty();
         let instances = self.instantiate(query, assertions, is_stuck, budget);
+        if is_stuck && instances.is_empty() {
+            laws = self.further_laws(&mut query.sequences, &survey);
+        }
+        let has_grown = !(calls.is_empty() && laws.is_empty() && instances.is_empty());
 
         let known = query.facts.len();
         query.unfolded += calls.len();
@@ -282,11 +286,7 @@ impl<'p> Prover<'p> {
             self.executor.unfold(call, deeper);
             self.open(query, call);
         }
-        for &(built, index, read) in &elements {
-            let sort = self.executor.terms.sort(read);
-            let facts = self.executor.element_facts(built, index, sort);
-            self.include(query, facts);
-        }
+        self.state(query, laws);
         let unfolded = Vec::from_iter(query.facts.iter().skip(known).copied());
         if !instances.is_empty() {
             self.date(&mut query.instances, &unfolded, 0);
@@ -297,7 +297,7 @@ impl<'p> Prover<'p> {
             let new = Vec::from_iter(query.facts.iter().skip(known).copied());
             self.date(&mut query.instances, &new, generation);
         }
-        !is_stuck || !instances.is_empty()
+        has_grown
     }
 
     /// The calls that are not unfolded in the query; with a model, only those that it reaches.
@@ -309,34 +309,5 @@ impl<'p> Prover<'p> {
                 == Some(Value::Bool(true))
         };
         folded.filter(|&call| !has_model || is_reached(call)).collect()
-    }
-
-    /// Each built sequence that the model reads at an index where nothing is said of it yet.
-    fn unstated_elements(
-        &mut self,
-        query: &mut Query,
-        assertions: &[Term],
-    ) -> Vec<(Term, Term, Term)> {
-        let Prover { executor, solver, .. } = self;
-        let (terms, sequences) = (&executor.terms, &executor.sequences);
-        if sequences.is_empty() {
-            return Vec::new();
-        }
-        let present = terms.subterms(assertions);
-        let built: Vec<_> = present.iter().filter(|&&term| sequences.is_built(term)).collect();
-        let mut found = Vec::new();
-        for (&read, (sequence, index)) in
-            present.iter().filter_map(|read| Some((read, sequences.read(*read)?)))
-        {
-            for &&built in built.iter().filter(|&&&built| terms.sort(built) == terms.sort(sequence))
-            {
-                if solver.value(terms, built) == solver.value(terms, sequence)
-                    && query.elements.insert((built, index))
-                {
-                    found.push((built, index, read));
-                }
-            }
-        }
-        found
     }
 }

@@ -118,7 +118,7 @@ impl<'p> Executor<'p> {
     pub(super) fn is_known_total(&self, function: Term) -> bool {
         let named = self.calls.closures.get(&function).and_then(|closure| closure.named);
         named.is_some_and(|(var, binding)| {
-            binding.raises_when.is_none()
+            !self.program.is_guarded(binding)
                 && self.program[var].definition.is_some_and(|id| id != self.definition)
                 && self.earlier.is_total(var)
         })
@@ -287,6 +287,13 @@ impl<'p> Executor<'p> {
                     if closure.given.iter().any(|arg| is_heavy(this, arg.term)) =>
                 {
                     term
+                }
+                Body::Function(closure)
+                    if closure.named.is_some_and(|(var, _)| this.is_tabulator(var)) =>
+                {
+                    let (given, sort) = (closure.given.clone(), this.terms.sort(term));
+                    let table = |this: &mut Self| this.tabulated(given[0].term, &given[1], sort);
+                    this.with_stance(Stance::Unfolding, true, table)
                 }
                 Body::Function(closure) => {
                     let closure = closure.clone();
