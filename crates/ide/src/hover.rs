@@ -9,6 +9,7 @@ use refrain_typing::{Meaning, Namespace, Occurrence, show_shape};
 
 use crate::Place;
 use crate::declaration::Declaration;
+use crate::raises::Inference;
 use crate::reader::Reader;
 use crate::tree::Node;
 use crate::value_type::Binders;
@@ -62,6 +63,8 @@ impl Reader<'_> {
                     let is_unsaid = !ty.parameters.is_empty() && ty.modes.is_empty();
                     ty.modes.extend((is_unsaid && self.is_total(var)).then(|| "total".into()));
                     notes.extend(self.instance(var, self.shape(name)));
+                    let inferred = Inference::new(self.analysis).may_raise(var);
+                    notes.extend(inferred.map(|it| format!("May raise: {it}.")));
                 }
                 ty.to_val(text)
             }

@@ -73,6 +73,9 @@ pub struct Item {
     pub status: Option<Status>,
     /// Only an exported function has one.
     pub specification: Option<Specification>,
+    /// What is inferred of an exported function that is not total, and has no `[@@raises]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub may_raise: Option<String>,
     #[serde(flatten)]
     pub support: Support,
     /// The entries of [`Map::trust`] that it depends on.

@@ -57,6 +57,7 @@ impl Text {
         if let Some(caveat) = item.specification.and_then(|it| it.caveat()) {
             self.line(indent + 2, &format!("! {caveat}"));
         }
+        self.list(indent + 2, "- may raise", item.may_raise.as_deref().into_iter());
         self.support(indent + 2, &item.support, module);
         self.list(indent + 2, "! given", names(&item.trusts));
     }

@@ -37,6 +37,8 @@ fn the_nearest_names_come_first() {
             ("let x = matc$0", "match"),
             ("let (f @ tot$0) x = x", "total"),
             ("let rec f x = f x [@@decr$0", "decreases"),
+            ("let f x = x [@@raises $0", "nothing"),
+            ("let f x = x [@@raises Not_f$0]", "Not_found"),
             ("let x = 1 (* pri$0 *)", ""),
             ("let x = \"pri$0\"", ""),
         ],

@@ -124,3 +124,17 @@ fn half_written_code_has_types() {
         ],
     );
 }
+
+#[test]
+fn a_function_with_no_claim_shows_what_it_may_raise() {
+    check(
+        doc,
+        &[
+            ("let $0f xs n = List.hd xs / n", "May raise: `Division_by_zero`, `Failure`."),
+            ("let $0f xs = try List.hd xs with Failure _ -> 0", "May raise: nothing."),
+            ("let $0f (hook : (unit -> unit) ref) = !hook ()", "May raise: any exception."),
+            ("let $0f n = 1 / n [@@raises Division_by_zero]", ""),
+            ("let $0f n = n + 1", ""),
+        ],
+    );
+}

@@ -2,6 +2,7 @@
 
 mod contracts;
 mod modules;
+mod raises;
 mod repositories;
 
 use std::fs;

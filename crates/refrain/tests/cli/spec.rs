@@ -273,3 +273,17 @@ fn the_page_is_written_where_it_is_asked_for_but_never_over_a_source() {
     }
     assert_eq!(read("a.ml"), PROVED);
 }
+
+#[test]
+fn what_a_function_raises_is_claimed_or_inferred() {
+    let code = "let is_small (n : int) = n < 2
+        let claimed n = if n < 0 then raise Exit else n [@@raises Exit -> is_small n]
+        let inferred n = 1 / claimed n\n";
+    let map = map(&[("a.ml", code)], "");
+    let (claimed, inferred) = (item(&map, "A.claimed"), item(&map, "A.inferred"));
+    assert_eq!(claimed["specification"], "raises");
+    assert_eq!(claimed["text"], "val claimed : (n : int) -> int\n[@@raises Exit -> is_small n]");
+    assert_eq!(column(&claimed["rests_on"], "name"), ["A.is_small"]);
+    assert_eq!(inferred["specification"], "none");
+    assert_eq!(inferred["may_raise"], "Division_by_zero, Exit");
+}

@@ -166,6 +166,7 @@ impl<'a> Mapper<'a> {
             text,
             status: None,
             specification: None,
+            may_raise: None,
             support: Support::default(),
             trusts: Vec::new(),
         };

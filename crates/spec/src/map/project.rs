@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use refrain_diagnostics::{FileId, Span};
 use refrain_driver::{Analysis, MANIFEST, Report, Status, module_name, to_lines};
-use refrain_ide::Reader;
+use refrain_ide::{Inference, Reader};
 use refrain_ir::DefId;
 use refrain_typing::{Meaning, Namespace};
 use rustc_hash::FxHashMap;
@@ -74,8 +74,14 @@ pub fn add(analysis: &Analysis, report: &Report, first_id: Id, map: &mut Map) ->
     let trust = mapper.trust(sources, first_trust_id);
     mapper.measure(&units, report);
 
+    let mut inference = Inference::new(analysis);
     for at in 0..mapper.rows.len() {
-        mapper.rows[at].item.specification = mapper.specification(at);
+        let specification = mapper.specification(at);
+        let Row { item, meaning, .. } = &mut mapper.rows[at];
+        item.specification = specification;
+        if let (Some(_), Meaning::Value(var)) = (specification, *meaning) {
+            item.may_raise = inference.may_raise(var).map(|words| words.replace('`', ""));
+        }
     }
     let Mapper { mut modules, rows, .. } = mapper;
     for Row { item, module, is_helper, .. } in rows {

@@ -35,7 +35,11 @@ fn item(item: &Item, module: &str, is_helper: bool) -> Markup {
                 @if let Some(caveat) = item.specification.and_then(|it| it.caveat()) {
                     p.caveat { (caveat) }
                 }
-                dl.facts { (support(&item.support, module)) (links("Given", &item.trusts)) }
+                dl.facts {
+                    @if let Some(raised) = &item.may_raise { dt { "May raise" } dd { (raised) } }
+                    (support(&item.support, module))
+                    (links("Given", &item.trusts))
+                }
             }
         }
     }

@@ -1,5 +1,7 @@
 //! `[@@raises]`: reading a claim, and handing it from a `val` to what implements it.
 
+use std::iter::successors;
+
 use refrain_diagnostics::Span;
 use refrain_ir::{
     Binding, Connective, ConstructorId, ExprId, ExprKind, Hidden, Node, PatternId, PatternKind,
@@ -51,7 +53,53 @@ impl Typer<'_> {
             self.add_case(&mut raises.cases, case);
         }
         binding.raises = Some(Box::new(raises));
+        self.demand_total_subjects(binding);
         Ok(())
+    }
+
+    /// A parameter that a condition mentions is total, as is one that a refinement mentions. The
+    /// library's conditions instead count only where it happens to be.
+    fn demand_total_subjects(&mut self, binding: &Binding) {
+        let Some(raises) = binding.raises.as_deref().filter(|_| !self.scope.in_library) else {
+            return;
+        };
+        let (program, mentioned) = (&self.program, self.mentioned_by(raises));
+        let lambdas =
+            successors(program.lambda(program.claimed(binding)), |it| program.lambda(it.body));
+        let own =
+            lambdas.flat_map(|it| self.written_arrows(it.signature).take(it.parameters.len()));
+        let declared: Vec<_> =
+            binding.annotation.into_iter().flat_map(|ty| self.written_arrows(ty)).collect();
+        let mut declared = declared.into_iter();
+        let mut marked = Vec::new();
+        for (parameter, own) in program.claim_parameters(binding).into_iter().zip(own) {
+            let (declared, shape) = (declared.next(), program[parameter].shape);
+            let is_callable = self.head_arrow(shape).is_some()
+                || self.decls_in(shape).into_iter().any(|decl| program.has_callable_field(decl));
+            // Callers do not see a stand-in, so it may assume only what they are asked for.
+            let is_seen = declared.is_some() || raises.stand_in.is_none();
+            if mentioned.contains(&parameter) && is_callable && is_seen {
+                marked.extend(declared.into_iter().chain([own]));
+            }
+        }
+        for ty in marked {
+            if let Type::Arrow(arrow) = &mut self.program[ty] {
+                arrow.parameter_modes.total = true;
+            }
+        }
+    }
+
+    /// The arrows that a type starts with, short of any abbreviation.
+    fn written_arrows(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
+        let result = |&ty: &TypeId| match &self.program[ty] {
+            Type::Arrow(arrow) => Some(arrow.result),
+            _ => None,
+        };
+        successors(Some(ty), result).take_while(move |ty| result(ty).is_some())
+    }
+
+    fn mentioned_by(&self, raises: &Raises) -> Vec<VarId> {
+        raises.conditions().flat_map(|it| self.program.mentions(Node::Expr(it)).vars).collect()
     }
 
     fn raises_case(
@@ -182,9 +230,7 @@ impl Typer<'_> {
             return;
         }
         let shapes = self.unknowns(claim.generics.len());
-        let conditions = claim.raises.conditions();
-        let mentioned: Vec<VarId> =
-            conditions.flat_map(|it| self.program.mentions(Node::Expr(it)).vars).collect();
+        let mentioned = self.mentioned_by(&claim.raises);
         // The function stays more general than its `val` in the parameters that no condition uses.
         for (&declared, &own) in claim.parameters.iter().zip(&own) {
             let wanted = self.substituted(&claim.generics, &shapes, self.program[declared].shape);
@@ -195,5 +241,6 @@ impl Typer<'_> {
         }
         let types: Vec<_> = shapes.into_iter().map(|shape| self.plain(shape)).collect();
         self.put_claim(claim, Some(&types), binding);
+        self.demand_total_subjects(binding);
     }
 }

@@ -23,7 +23,8 @@ impl<'a> Adviser<'a, '_> {
         let (promises, needs): (Vec<_>, Vec<_>) = open.iter().partition(|it| self.is_promise(it));
         let is_sequence = |it: &&Val| match it.ty.payload().kind {
             TyKind::Named(decl, _) => {
-                matches!(self.program[decl].kind, refrain_ir::DeclKind::Iarray)
+                let builtins = &self.program.builtins;
+                [builtins.iarray, builtins.array, builtins.bytes].contains(&decl)
             }
             TyKind::Scalar(scalar) => scalar == Scalar::String,
             _ => false,

@@ -150,8 +150,13 @@ impl Printer<'_, '_> {
         }
         let operands = executor.terms.args(term);
         let of_sequence = |name: &str| {
-            let is_iarray = executor.declaration(executor.terms.sort(operands[0])).is_some();
-            let module = if is_iarray { "Iarray" } else { "String" };
+            let builtins = &executor.program.builtins;
+            let module = match executor.declaration(executor.terms.sort(operands[0])) {
+                Some(decl) if decl == builtins.array => "Array",
+                Some(decl) if decl == builtins.bytes => "Bytes",
+                Some(_) => "Iarray",
+                None => "String",
+            };
             Some((Level::Application, self.call(&format!("{module}.{name}"), operands)?))
         };
         match executor.head(term)? {
