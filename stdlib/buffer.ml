@@ -9,6 +9,7 @@ include (struct
 
   let create (_ : int) = ref ""
   let contents b = !b
+  let clear b = b := ""
 
   let sub b position count =
     if position < 0 || count < 0 || position > length b - count then invalid_arg "Buffer.sub";
@@ -23,14 +24,15 @@ end : sig
 
   val length : t -> int
   val contents : t -> string
+  val clear : t -> unit [@@raises nothing]
 
   (** [sub b position count]. *)
-  val sub : t -> int -> int -> string
+  val sub : t -> int -> int -> string [@@raises Invalid_argument _]
 
-  val add_string : t -> string -> unit
+  val add_string : t -> string -> unit [@@raises nothing]
 
   (** Keeps this many bytes. *)
-  val truncate : t -> int -> unit
+  val truncate : t -> int -> unit [@@raises Invalid_argument _]
 end)
 
 (* [Printf] loads this module, so it does without [String] and [Bytes]. *)
@@ -45,18 +47,20 @@ open struct
   external bytes_set : bytes -> int -> string -> unit = "%bytes_set_string"
 end
 
-let clear b = truncate b 0
-let reset b = truncate b 0
+let reset b = clear b
 let to_bytes b = bytes_of_string (contents b)
+
 let nth b i = if i < 0 || i >= length b then invalid_arg "Buffer.nth" else string_get (sub b i 1) 0
+[@@raises Invalid_argument _]
 
 let blit b from target onto count =
   if count < 0 || from < 0 || from > length b - count || onto < 0 || onto > bytes_length target - count
   then invalid_arg "Buffer.blit";
   bytes_set target onto (sub b from count)
+[@@raises Invalid_argument _]
 
-let add_char b c = add_string b (string_make 1 c)
-let add_uint8 b n = add_char b (char_of_int (n land 255))
+let add_char b c = add_string b (string_make 1 c) [@@raises nothing]
+let add_uint8 b n = add_char b (char_of_int (n land 255)) [@@raises nothing]
 let add_int8 b n = add_uint8 b n
 let add_uint16_le b n = add_uint8 b n; add_uint8 b (n lsr 8)
 let add_uint16_be b n = add_uint8 b (n lsr 8); add_uint8 b n
@@ -69,6 +73,7 @@ let add_substring b s position count =
   if position < 0 || count < 0 || position > string_length s - count then
     invalid_arg "Buffer.add_substring";
   add_string b (string_sub s position count)
+[@@raises Invalid_argument _ -> position < 0 || count < 0 || position > string_length s - count]
 
 let add_subbytes b text position count = add_substring b (bytes_to_string text) position count
 let output_buffer channel b = output_string channel (contents b)

@@ -4,8 +4,6 @@ type t = bytes
 
 open struct
   external set_string : bytes -> int -> string -> unit = "%bytes_set_string"
-
-  let is_range length position count = position >= 0 && count >= 0 && position <= length - count
 end
 
 external of_string : string -> bytes = "%bytes_of_string"
@@ -13,7 +11,7 @@ external to_string : bytes -> string = "%bytes_to_string"
 external length : bytes -> int = "%bytes_length"
 external get : bytes -> int -> char = "%bytes_safe_get"
 
-let set b i c = set_string b i (String.make 1 c)
+let set b i c = set_string b i (String.make 1 c) [@@raises Invalid_argument _ -> i < 0 || i >= length b]
 
 (** [sub_string b position count]. *)
 external sub_string : bytes -> int -> int -> string = "%bytes_sub_string"
@@ -21,30 +19,44 @@ external sub_string : bytes -> int -> int -> string = "%bytes_sub_string"
 (** {1 Building} *)
 
 let empty = of_string ""
-let make n c = of_string (String.make n c)
+
+let make (n : int) c : {b : bytes | length b = n} = of_string (String.make n c)
+[@@raises Invalid_argument _ -> n < 0 || n > 1152921504606846975]
 
 (** Filled with zeros. *)
-let create n = make n '\000'
+let create (n : int) : {b : bytes | length b = n} = make n '\000'
+[@@raises Invalid_argument _ -> n < 0 || n > 1152921504606846975]
 
-let init n f = of_string (String.init n f)
-let copy b = of_string (to_string b)
-let sub b position count = of_string (sub_string b position count)
-let cat a b = of_string (to_string a ^ to_string b)
+let init (n : int) (f : {i : int | 0 <= i && i < n} -> char) : {b : bytes | length b = n} =
+  of_string (String.init n f)
+[@@raises Invalid_argument _ -> n < 0 || n > 1152921504606846975]
+
+let copy b : {r : bytes | length r = length b} = of_string (to_string b) [@@raises nothing]
+
+let sub b position (count : int) : {r : bytes | length r = count} = of_string (sub_string b position count)
+[@@raises Invalid_argument _ -> position < 0 || count < 0 || position > length b - count]
+
+let cat a b : {r : bytes | length r = length a + length b} = of_string (to_string a ^ to_string b)
+[@@raises nothing]
+
 let concat separator parts = of_string (String.concat (to_string separator) (List.map to_string parts))
 
 (** {1 Writing} *)
 
 let fill b position count c =
-  if not (is_range (length b) position count) then invalid_arg "String.fill / Bytes.fill";
+  if position < 0 || count < 0 || position > length b - count then invalid_arg "String.fill / Bytes.fill";
   set_string b position (String.make count c)
+[@@raises Invalid_argument _ -> position < 0 || count < 0 || position > length b - count]
 
 let blit_string source from target onto count = String.blit source from target onto count
 
 (** Copies [count] bytes. The two ranges may overlap. *)
 let blit source from target onto count =
-  if not (is_range (length source) from count && is_range (length target) onto count) then
-    invalid_arg "Bytes.blit";
+  if count < 0 || from < 0 || from > length source - count || onto < 0 || onto > length target - count
+  then invalid_arg "Bytes.blit";
   blit_string (sub_string source from count) 0 target onto count
+[@@raises Invalid_argument _ ->
+  count < 0 || from < 0 || from > length source - count || onto < 0 || onto > length target - count]
 
 (** Adds zeros at each end, or cuts there if the number is negative. *)
 let extend b left right =
@@ -57,22 +69,38 @@ let extend b left right =
 
 (** {1 Walks, which see what is written meanwhile} *)
 
-let iteri f b = for i = 0 to length b - 1 do let () = f i (get b i) in () done
-let iter f b = iteri (fun _ c -> f c) b
-let mapi f b = init (length b) (fun i -> f i (get b i))
-let map f b = mapi (fun _ c -> f c) b
+open struct
+  (* With the bytes first, the type of [f] can bound the index. *)
+  let iteri_over b (f : {i : int | 0 <= i && i < length b} -> char -> unit) =
+    for i = 0 to length b - 1 do f i (get b i) done
+  [@@raises nothing]
+
+  let mapi_over b (f : {i : int | 0 <= i && i < length b} -> char -> char) : {r : bytes | length r = length b} =
+    init (length b) (fun i -> f i (get b i))
+  [@@raises nothing]
+end
+
+let iteri f b = iteri_over b f
+let iter f b = iteri (fun _ c -> f c) b [@@raises nothing]
+
+let mapi f b : {r : bytes | length r = length b} = mapi_over b f
+
+let map f b : {r : bytes | length r = length b} = mapi (fun _ c -> f c) b [@@raises nothing]
 
 let fold_left f acc b =
-  let rec from i acc = if i = length b then acc else from (i + 1) (f acc (get b i)) in
+  let rec from i acc = if i >= length b then acc else from (i + 1) (f acc (get b i)) in
   from 0 acc
+[@@raises nothing]
 
 let fold_right f b acc =
   let rec from i acc = if i < 0 then acc else from (i - 1) (f (get b i) acc) in
   from (length b - 1) acc
+[@@raises nothing]
 
 let exists p b =
   let rec from i = i < length b && (p (get b i) || from (i + 1)) in
   from 0
+[@@raises nothing]
 
 let for_all p b = not (exists (fun c -> not (p c)) b)
 let to_seq b = Seq_node.indexed (get b) (fun () -> length b) 0
@@ -80,6 +108,10 @@ let to_seqi b = Seq_node.indexed (fun i -> i, get b i) (fun () -> length b) 0
 let of_seq chars = of_string (String.of_seq chars)
 
 (** {1 As in [String]} *)
+
+open struct
+  let is_index b found = match found with Some i -> 0 <= i && i < length b | None -> true
+end
 
 let equal a b = String.equal (to_string a) (to_string b)
 let compare a b = String.compare (to_string a) (to_string b)
@@ -89,10 +121,10 @@ let lowercase_ascii b = of_string (String.lowercase_ascii (to_string b))
 let uppercase_ascii b = of_string (String.uppercase_ascii (to_string b))
 let capitalize_ascii b = of_string (String.capitalize_ascii (to_string b))
 let uncapitalize_ascii b = of_string (String.uncapitalize_ascii (to_string b))
-let index b c = String.index (to_string b) c
-let index_opt b c = String.index_opt (to_string b) c
-let rindex b c = String.rindex (to_string b) c
-let rindex_opt b c = String.rindex_opt (to_string b) c
+let index b c : {i : int | 0 <= i && i < length b} = String.index (to_string b) c [@@raises Not_found]
+let index_opt b c : {r : int option | is_index b r} = String.index_opt (to_string b) c
+let rindex b c : {i : int | 0 <= i && i < length b} = String.rindex (to_string b) c [@@raises Not_found]
+let rindex_opt b c : {r : int option | is_index b r} = String.rindex_opt (to_string b) c
 let contains b c = String.contains (to_string b) c
 let index_from b i c = String.index_from (to_string b) i c
 let index_from_opt b i c = String.index_from_opt (to_string b) i c
@@ -112,15 +144,31 @@ open struct
   let swapped n = ((n land 255) lsl 8) lor ((n lsr 8) land 255)
 end
 
-let get_uint8 b i = Char.code (get b i)
-let get_int8 b i = signed 8 (get_uint8 b i)
-let get_uint16_le b i = get_uint8 b i lor (get_uint8 b (i + 1) lsl 8)
-let get_uint16_be b i = swapped (get_uint16_le b i)
+let get_uint8 b i : {n : int | 0 <= n && n < 256} = Char.code (get b i)
+[@@raises Invalid_argument _ -> i < 0 || i >= length b]
+
+let get_int8 b i = signed 8 (get_uint8 b i) [@@raises Invalid_argument _ -> i < 0 || i >= length b]
+
+let get_uint16_le b i : {n : int | 0 <= n && n < 65536} = get_uint8 b i lor (get_uint8 b (i + 1) lsl 8)
+[@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+
+let get_uint16_be b i : {n : int | 0 <= n && n < 65536} = swapped (get_uint16_le b i)
+[@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+
 let get_int16_le b i = signed 16 (get_uint16_le b i)
+[@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+
 let get_int16_be b i = signed 16 (get_uint16_be b i)
-let set_uint8 b i n = set b i (low_byte n)
-let set_int8 b i n = set_uint8 b i n
+[@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+
+let set_uint8 b i n = set b i (low_byte n) [@@raises Invalid_argument _ -> i < 0 || i >= length b]
+let set_int8 b i n = set_uint8 b i n [@@raises Invalid_argument _ -> i < 0 || i >= length b]
+
 let set_uint16_le b i n = set_string b i (String.init 2 (fun k -> low_byte (n lsr (8 * k))))
+[@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+
 let set_uint16_be b i n = set_uint16_le b i (swapped n)
-let set_int16_le b i n = set_uint16_le b i n
-let set_int16_be b i n = set_uint16_be b i n
+[@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+
+let set_int16_le b i n = set_uint16_le b i n [@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]
+let set_int16_be b i n = set_uint16_be b i n [@@raises Invalid_argument _ -> i < 0 || i >= length b - 1]

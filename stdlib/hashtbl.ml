@@ -19,30 +19,44 @@ open (struct
   external array_set : 'a array -> int -> 'a -> unit = "%array_safe_set"
   external array_sub : 'a array -> int -> int -> 'a array = "%array_sub"
 
+  type 'a slots = {a : 'a array | array_length a > 0}
+  type size = {n : int | 0 < n && n <= 1152921504606846975}
+
   (* The number of buckets is a power of two, and each has its newest binding first. *)
-  type ('k, 'v) t = { mutable buckets : ('k * 'v) list array; mutable count : int; first_size : int }
+  type ('k, 'v) t = { mutable buckets : ('k * 'v) list slots; mutable count : int; first_size : size }
+
+  let largest_size = 9007199254740992
 
   let create expected =
-    let rec enough size = if size >= expected || size >= 1 lsl 53 then size else enough (2 * size) in
+    let rec enough (size : size) : size =
+      if size >= expected || size >= largest_size then size else enough (2 * size)
+    in
     let first_size = enough 16 in
     { buckets = array_make first_size []; count = 0; first_size }
 
-  let place hash table key = hash key land (array_length table.buckets - 1)
-  let bucket hash table key = array_get table.buckets (place hash table key)
-  let push table i binding = array_set table.buckets i (binding :: array_get table.buckets i)
+  let place buckets code = code land (array_length buckets - 1)
 
-  let add_at hash table i binding =
-    push table i binding;
-    table.count <- table.count + 1;
+  let bucket hash table key =
+    let code = hash key in
+    array_get table.buckets (place table.buckets code)
+
+  let push buckets code binding =
+    let i = place buckets code in
+    array_set buckets i (binding :: array_get buckets i)
+
+  let add_at hash table code binding =
     let old = table.buckets in
-    if table.count > 2 * array_length old then begin
-      table.buckets <- array_make (2 * array_length old) [];
+    push old code binding;
+    table.count <- table.count + 1;
+    if table.count > 2 * array_length old && array_length old < largest_size then begin
+      let grown = array_make (2 * array_length old) [] in
+      table.buckets <- grown;
       for i = 0 to array_length old - 1 do
-        List.iter (fun it -> push table (place hash table (fst it)) it) (List.rev (array_get old i))
+        List.iter (fun it -> push grown (hash (fst it)) it) (List.rev (array_get old i))
       done
     end
 
-  let add_with hash table key value = add_at hash table (place hash table key) (key, value)
+  let add_with hash table key value = add_at hash table (hash key) (key, value)
 
   let rec search same key bindings =
     match bindings with
@@ -53,22 +67,24 @@ open (struct
     List.filter_map (fun (k, value) -> if same k key then Some value else None) (bucket hash table key)
 
   (* Puts [others] in the place of the newest binding of [key], and tells whether there was one. *)
-  let exchange same table i key others =
+  let exchange same table code key others =
+    let buckets = table.buckets in
+    let i = place buckets code in
     let rec from before bindings =
       match bindings with
       | [] -> false
       | ((k, _) as binding) :: rest ->
-        if same k key then (array_set table.buckets i (List.rev_append before (others @ rest)); true)
+        if same k key then (array_set buckets i (List.rev_append before (others @ rest)); true)
         else from (binding :: before) rest
     in
-    from [] (array_get table.buckets i)
+    from [] (array_get buckets i)
 
   let remove_with hash same table key =
-    if exchange same table (place hash table key) key [] then table.count <- table.count - 1
+    if exchange same table (hash key) key [] then table.count <- table.count - 1
 
   let replace_with hash same table key value =
-    let i = place hash table key in
-    if not (exchange same table i key [key, value]) then add_at hash table i (key, value)
+    let code = hash key in
+    if not (exchange same table code key [key, value]) then add_at hash table code (key, value)
 
   let walk choose table =
     let buckets = table.buckets in
@@ -101,24 +117,25 @@ open (struct
   let find_with hash same table key = search same key (bucket hash table key)
   let length table = table.count
   let copy table = { table with buckets = array_sub table.buckets 0 (array_length table.buckets) }
-  let empty_to table size = table.buckets <- array_make size []; table.count <- 0
+  let empty_to table (size : size) = table.buckets <- array_make size []; table.count <- 0
   let clear table = empty_to table (array_length table.buckets)
   let reset table = empty_to table table.first_size
 end : sig
   type ('k, 'v) t : mutable_data with 'k with 'v
 
-  val create : int -> ('k, 'v) t
+  val create : int -> ('k, 'v) t [@@raises nothing]
   val length : ('k, 'v) t -> int
-  val copy : ('k, 'v) t -> ('k, 'v) t
-  val clear : ('k, 'v) t -> unit
-  val reset : ('k, 'v) t -> unit
-  val add_with : ('k -> int) -> ('k, 'v) t -> 'k -> 'v -> unit
+  val copy : ('k, 'v) t -> ('k, 'v) t [@@raises nothing]
+  val clear : ('k, 'v) t -> unit [@@raises nothing]
+  val reset : ('k, 'v) t -> unit [@@raises nothing]
+  val add_with : ('k -> int) -> ('k, 'v) t -> 'k -> 'v -> unit [@@raises nothing]
   val replace_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v -> unit
-  val remove_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> unit
-  val find_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v option
-  val find_all_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v list
-  val fold : ('k -> 'v -> 'acc -> 'acc) -> ('k, 'v) t -> 'acc -> 'acc
-  val filter_map_inplace : ('k -> 'v -> 'v option) -> ('k, 'v) t -> unit
+  [@@raises nothing]
+  val remove_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> unit [@@raises nothing]
+  val find_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v option [@@raises nothing]
+  val find_all_with : ('k -> int) -> ('k -> 'k -> bool) -> ('k, 'v) t -> 'k -> 'v list [@@raises nothing]
+  val fold : ('k -> 'v -> 'acc -> 'acc) -> ('k, 'v) t -> 'acc -> 'acc [@@raises nothing]
+  val filter_map_inplace : ('k -> 'v -> 'v option) -> ('k, 'v) t -> unit [@@raises nothing]
   val walk : ('k * 'v -> 'a) -> ('k, 'v) t -> unit -> 'a Seq_node.t
 end)
 

@@ -37,7 +37,7 @@ let tl xs = match xs with [] -> failwith "tl" | _ :: rest -> rest
 let rec nth xs n =
   if n < 0 then invalid_arg "List.nth"
   else match xs with [] -> failwith "nth" | x :: rest -> if n = 0 then x else nth rest (n - 1)
-[@@raises _ -> n < 0 || (n >= length xs && Bigint.of_int n >= size xs)]
+[@@raises Invalid_argument _ -> n < 0 | Failure _ -> n >= length xs && Bigint.of_int n >= size xs]
 
 let rec nth_opt xs n =
   if n < 0 then invalid_arg "List.nth"
@@ -64,13 +64,15 @@ let rec concat lists = match lists with [] -> [] | xs :: rest -> xs @ concat res
 let flatten lists = concat lists
 
 open struct
-  (* The results of [f] on [count] numbers, from [first] up. *)
-  let rec (init_from @ total) first count f =
-    if count <= 0 then [] else let x = f first in x :: init_from (first + 1) (count - 1) f
-  [@@decreases count]
+  let rec (init_from @ total) (n : int) (f : {i : int | 0 <= i && i < n} -> 'a)
+      (first : {i : int | 0 <= i && i <= n}) : {xs : 'a list | length xs = n - first} =
+    if first = n then [] else let x = f first in x :: init_from n f (first + 1)
+  [@@decreases n - first]
 end
 
-let init n f = if n < 0 then invalid_arg "List.init" else init_from 0 n f
+(** The results of [f] on the [n] indices, in order. *)
+let init (n : int) (f : {i : int | 0 <= i && i < n} -> 'a) : {xs : 'a list | length xs = n} =
+  if n < 0 then invalid_arg "List.init" else init_from n f 0
 [@@raises Invalid_argument _ -> n < 0]
 
 (** {1 Walks, which go from left to right unless their name says otherwise} *)
@@ -82,14 +84,15 @@ let rec fold_right f xs acc = match xs with [] -> acc | x :: rest -> f x (fold_r
 let rev_map f xs = rev (map f xs)
 
 open struct
-  let rec iteri_from i f xs =
-    match xs with [] -> () | x :: rest -> let () = f i x in iteri_from (i + 1) f rest
+  (* Stopping at [n], the length, shows a proof that each index is in range. *)
+  let rec iteri_from i (n : int) (f : {k : int | 0 <= k && k < n} -> 'a -> unit) xs =
+    match xs with x :: rest when 0 <= i && i < n -> f i x; iteri_from (i + 1) n f rest | _ -> ()
 
   let rec mapi_from i f xs =
     match xs with [] -> [] | x :: rest -> let y = f i x in y :: mapi_from (i + 1) f rest
 end
 
-let iteri f xs = iteri_from 0 f xs
+let iteri f xs = iteri_from 0 (length xs) f xs
 let mapi f xs = mapi_from 0 f xs
 
 let rec concat_map f xs =

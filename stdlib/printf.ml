@@ -1,4 +1,6 @@
-(** Formatted output. Nothing is printed until a format has all its arguments. *)
+(** Formatted output. Nothing is printed until a format has all its arguments. Given a literal format with
+    no [%a], [%t] or [*], [sprintf] and [bprintf] raise nothing, and [printf], [eprintf] and [fprintf]
+    only [Sys_error]. *)
 
 open struct
   external join : string -> string list -> string = "%string_concat"

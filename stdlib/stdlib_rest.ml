@@ -98,7 +98,7 @@ let set_binary_mode_in (_ : in_channel) (_ : bool) = ()
 
 (** {1 Output and input of bytes} *)
 
-let output_byte channel n = output_char channel (char_of_int (n land 255))
+let output_byte channel n = output_char channel (char_of_int (n land 255)) [@@raises Sys_error _]
 let output_bytes channel b = output_string channel (bytes_to_string b)
 let print_bytes b = output_bytes stdout b
 let prerr_bytes b = output_bytes stderr b
@@ -112,16 +112,20 @@ let output channel b position count =
   output_substring channel (bytes_to_string b) position count
 
 let input_char (In_channel descriptor) =
-  match read descriptor 1 with "" -> raise End_of_file | s -> string_get s 0
+  let s = read descriptor 1 in
+  if string_length s = 0 then raise End_of_file else string_get s 0
+[@@raises End_of_file | Sys_error _]
 
 let input_byte channel = int_of_char (input_char channel)
 
 (** Reads up to [count] bytes, and tells how many. Only the end of the input gives none. *)
-let input (In_channel descriptor) b position count =
+let input (In_channel descriptor) b position (count : int) : {n : int | 0 <= n && n <= count} =
   check_range "input" (bytes_length b) position count;
   let part = read descriptor count in
-  bytes_set b position part;
-  string_length part
+  let n = min count (string_length part) in
+  bytes_set b position (string_sub part 0 n);
+  n
+[@@raises Sys_error _ | Invalid_argument _ -> position < 0 || count < 0 || position > bytes_length b - count]
 
 let rec really_input channel b position count : unit =
   check_range "really_input" (bytes_length b) position count;
@@ -129,6 +133,7 @@ let rec really_input channel b position count : unit =
     match input channel b position count with
     | 0 -> raise End_of_file
     | n -> really_input channel b (position + n) (count - n)
+[@@raises Sys_error _ | End_of_file | Invalid_argument _ -> position < 0 || count < 0 || position > bytes_length b - count]
 
 let really_input_string (In_channel descriptor) count =
   if count < 0 then invalid_arg "Bytes.create";

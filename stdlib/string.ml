@@ -35,7 +35,15 @@ end
 let fold_left f acc s = fold_left_from 0 (fun acc _ c -> f acc c) acc s
 let fold_right f s acc = fold_right_from (length s - 1) f s acc
 let iter f s = fold_left_from 0 (fun () _ c -> f c) () s
-let iteri f s = fold_left_from 0 (fun () i c -> f i c) () s
+
+open struct
+  (* With the string first, the type of [f] can bound the index. *)
+  let rec (iteri_from @ total) i s (f : {k : int | 0 <= k && k < length s} -> char -> unit) : unit =
+    if 0 <= i && i < length s then (f i (get s i); iteri_from (i + 1) s f)
+  [@@decreases length s - i]
+end
+
+let iteri f s = iteri_from 0 s f
 
 (** {1 Building} *)
 

@@ -100,6 +100,8 @@ fn each_primitive_means_what_it_computes() {
 
         for (args, result) in calls(op) {
             // A call in a predicate must be in its domain, and one outside it must not return.
+            let raises =
+                if result.is_some() { "nothing" } else { "Invalid_argument _ | Division_by_zero" };
             let claim = match result {
                 Some(Constant::String(bytes)) => {
                     format!("prove_ (String.length (op {args}) = {})", bytes.len())
@@ -110,7 +112,7 @@ fn each_primitive_means_what_it_computes() {
                 Some(result) => format!("prove_ (op {args} = {})", source(&result)),
                 None => format!("ignore (op {args}); prove_ (false)"),
             };
-            text += &format!("let claim () = {claim}\n");
+            text += &format!("let claim () = {claim} [@@raises {raises}]\n");
             claims += 1;
         }
     }
@@ -118,5 +120,25 @@ fn each_primitive_means_what_it_computes() {
         let errors = report.diagnostics.iter().map(|error| render(error, &report.sources, false));
         assert_eq!(errors.take(3).collect::<String>(), "");
         assert!(claims > 2000 && report.definitions.len() == claims);
+    });
+}
+
+/// The outcomes are the machine's, and OCaml's too: see `tests/run/edge_arguments.ml`.
+#[test]
+fn each_call_raises_just_what_the_library_says() {
+    let (mut text, mut expected) = (String::new(), Vec::new());
+    for line in include_str!("../../../tests/run/edge_arguments.out").lines() {
+        let (call, outcome) = line.split_once(" raises ").expect("a call and its outcome");
+        let wrong = (outcome != "nothing").then_some(("nothing", Status::Refuted));
+        for (raises, status) in [(outcome, Status::Proved)].into_iter().chain(wrong) {
+            text += &format!("let claim () = ignore ({call}) [@@raises {raises}]\n");
+            expected.push(status);
+        }
+    }
+    checked(&text, |Checked { report, .. }| {
+        assert_eq!(report.definitions.len(), expected.len());
+        let found = text.lines().zip(&report.definitions).zip(expected);
+        let wrong = found.filter(|((_, definition), status)| definition.status != *status);
+        assert_eq!(wrong.map(|((line, _), _)| line).collect::<Vec<_>>(), [""; 0]);
     });
 }

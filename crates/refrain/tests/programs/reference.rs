@@ -6,6 +6,8 @@ use std::{env, fs};
 use libtest_mimic::Failed;
 use refrain_diagnostics::{FileId, Span};
 use refrain_driver::{Checked, Options, Project, library_modules, with_workers};
+use refrain_ir::{ConstructorId, Primitive, Program, Shape};
+use refrain_modes::{Summaries, exceptions_of_primitive};
 use refrain_syntax::ast::{
     AttributeKind, Binding, Item, ItemKind, ModuleExpr, ModuleExprKind, ModuleType, ModuleTypeKind,
     PatternKind,
@@ -24,13 +26,18 @@ The library is Refrain source, in [`stdlib/`](../stdlib), and the tests verify i
 |---|---|
 | `val f : t` | A value with no contract but its type. Proofs unfold it if it is total, as pure functions are unless they use polymorphic comparison or look inside a `Seq.t` |
 | `let f (x : t) : u` | A function with a contract, or a lemma |
-| `[@@raises E -> p]` | Raises only `E`, and only if `p`. In total code, the caller proves that `p` is false |
+| `[@@raises E -> p]` | Raises only `E`, and only if `p`. The tests prove it. In total code, the caller proves that `p` is false |
+| `(* may raise E *)` | Has no claim, and this is read off its code or its primitive. A caller's proof looks at the arguments too, so an index in range raises nothing |
+| `[@@auto]` | A law that proofs use with no call |
+
+A function with neither remark raises nothing. Any call also raises what its function arguments do, and `Invalid_argument` if
+it compares values that hold a function ([more](exceptions.md)).
 
 A module is loaded only if a program names it.
 ";
 
 pub fn is_current() -> Result<(), Failed> {
-    let shapes = shapes()?;
+    let inferred = infer()?;
     let mut modules: Vec<_> = library_modules().collect();
     modules.sort_by_key(|&name| (!name.starts_with("Stdlib"), name));
     let (mut index, mut chapters) = (String::new(), String::new());
@@ -40,7 +47,8 @@ pub fn is_current() -> Result<(), Failed> {
         let (items, _) = refrain_syntax::parse_implementation(FileId(0), &source);
         let summary = doc_comments(&source).next().filter(|_| source.starts_with("(**"));
         let summary = summary.ok_or(format!("{path} does not start with a doc comment"))?;
-        let mut chapter = Chapter { path: &path, source: &source, shapes: &shapes, lines: vec![] };
+        let mut chapter =
+            Chapter { path: &path, source: &source, inferred: &inferred, lines: vec![] };
         chapter.items(&items, summary.len() + "(***)".len(), "");
 
         let summary = prose(summary);
@@ -57,23 +65,48 @@ pub fn is_current() -> Result<(), Failed> {
     Ok(())
 }
 
-/// The inferred type of each value of the library, by its file and the offset of its name.
-type Shapes = HashMap<(String, u32), String>;
+/// Each value of the library, by its file and the offset of its name.
+type Inferred = HashMap<(String, u32), Value>;
 
-fn shapes() -> Result<Shapes, Failed> {
+struct Value {
+    shape: String,
+    may_raise: Option<String>,
+}
+
+fn infer() -> Result<Inferred, Failed> {
     let client: String = library_modules().map(|name| format!("open {name}\n")).collect();
     let projects = [Project::in_memory(&[("client.ml", &client)])];
     let check = || Checked::new(&projects[0], Options::default());
     let Checked { program, report } = with_workers(None, &projects, check)?;
     let originals = program.definitions().filter(|(_, it)| it.original.is_none());
     let bindings = originals.flat_map(|(_, definition)| definition.bindings());
-    let mut shapes = Shapes::new();
+    let modes = refrain_modes::check(&program);
+    let mut summaries = Summaries::new(&program, &modes);
+    let mut inferred = Inferred::new();
     for var in bindings.flat_map(|binding| program.bound_vars(binding.pattern)) {
         let span = program[var].span;
         let place = (report.sources[span.file].name.clone(), span.start);
-        shapes.entry(place).or_insert_with(|| show_shape(&program, program[var].shape));
+        inferred.entry(place).or_insert_with(|| {
+            let summary = summaries.of(var);
+            let is_total = program.top_level_binding(var).is_some_and(|it| it.modes.total);
+            let may_raise = match summary.anything {
+                _ if is_total || !matches!(program[program[var].shape], Shape::Arrow(..)) => None,
+                true => Some("(* may raise anything *)".to_owned()),
+                false => may_raise(&program, summary.exceptions),
+            };
+            Value { shape: show_shape(&program, program[var].shape), may_raise }
+        });
     }
-    Ok(shapes)
+    Ok(inferred)
+}
+
+fn may_raise(
+    program: &Program,
+    exceptions: impl IntoIterator<Item = ConstructorId>,
+) -> Option<String> {
+    let mut names: Vec<_> = exceptions.into_iter().map(|id| program[id].name.as_str()).collect();
+    names.sort_unstable();
+    (!names.is_empty()).then(|| format!("(* may raise {} *)", names.join(", ")))
 }
 
 /// The text inside each `(** … *)`.
@@ -83,7 +116,11 @@ fn doc_comments(text: &str) -> impl Iterator<Item = &str> {
 
 /// A doc comment as one line of Markdown.
 fn prose(comment: &str) -> String {
-    comment.split_whitespace().collect::<Vec<_>>().join(" ").replace(['[', ']'], "`")
+    one_line(comment).replace(['[', ']'], "`")
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Shapes have no abbreviations, so this turns each `unit -> t Seq_node.t` back into `t Seq.t`.
@@ -114,7 +151,7 @@ fn abbreviate_sequences(text: &str) -> String {
 struct Chapter<'a> {
     path: &'a str,
     source: &'a str,
-    shapes: &'a Shapes,
+    inferred: &'a Inferred,
     lines: Vec<String>,
 }
 
@@ -134,6 +171,13 @@ impl<'a> Chapter<'a> {
 
     fn write(&mut self, indent: &str, text: &str) {
         self.lines.push(format!("{indent}{text}"));
+    }
+
+    /// Adds to the last line.
+    fn remark(&mut self, text: Option<&str>) {
+        if let (Some(line), Some(text)) = (self.lines.last_mut(), text) {
+            *line += &format!("  {text}");
+        }
     }
 
     fn blank(&mut self) {
@@ -174,6 +218,10 @@ impl<'a> Chapter<'a> {
                 let rest = self.quote(item.span.start, symbol.span.start);
                 let rest = rest.trim_start_matches("external").trim_end_matches([' ', '=', '"']);
                 self.write(indent, &format!("val{rest}"));
+                let (program, op) = (Program::default(), Primitive::named(&symbol.text));
+                let exceptions =
+                    op.into_iter().flat_map(|op| exceptions_of_primitive(&program, op));
+                self.remark(may_raise(&program, exceptions).as_deref());
             }
             ItemKind::Include(ModuleExpr {
                 kind: ModuleExprKind::Ascribe(_, signature), ..
@@ -223,21 +271,33 @@ impl<'a> Chapter<'a> {
         let head = self.quote(binding.span.start, binding.function.body.span.start);
         let head = head.trim_end_matches([' ', '\n', '(']).trim_end_matches('=').trim_end();
         let head = head.replacen(" rec ", " ", 1);
+        let value = &self.inferred[&(self.path.into(), name.span.start)];
         // What names the parameters for `[@@raises]`.
         let mut call = String::new();
         if (head.contains('{') && head.contains(" | ")) || head.contains("@ ghost") {
             self.write(indent, &head);
         } else {
-            let shape = &self.shapes[&(self.path.into(), name.span.start)];
+            let shape = &value.shape;
             let is_word = name.text.starts_with(|c: char| c.is_alphabetic() || c == '_');
             let name = if is_word { name.text.to_string() } else { format!("( {} )", name.text) };
             self.write(indent, &format!("val {name} : {shape}"));
             call = format!("(* {} *) ", head.trim_start_matches("let "));
         }
+        let mut may_raise = value.may_raise.as_deref();
         for attribute in &binding.attributes {
-            if let AttributeKind::Raises(_) = attribute.kind {
-                self.write(indent, &format!("  {call}{}", self.spanned(attribute.span)));
+            let text = self.spanned(attribute.span);
+            match &attribute.kind {
+                AttributeKind::Auto => self.remark(Some(text)),
+                AttributeKind::Raises(cases) => {
+                    may_raise = None;
+                    match cases.iter().any(|case| case.condition.is_some()) {
+                        true => self.write(indent, &format!("  {call}{}", one_line(text))),
+                        false => self.remark(Some(text)),
+                    }
+                }
+                _ => {}
             }
         }
+        self.remark(may_raise);
     }
 }
