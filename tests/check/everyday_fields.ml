@@ -46,6 +46,8 @@ type cells = Last | Cell of { mutable seen : bool; rest : cells }
 
 let rec (count @ total) (c : cells) : Bigint.t = match c with Last -> 0Z | Cell { rest; _ } -> Bigint.succ (count rest)
 
+let (count_is_natural @ total) (c : cells) : {u : unit | count c >= 0Z} = ()
+
 (* Every way to give a field a value proves its type. *)
 
 (* expect: refuted *)
@@ -209,8 +211,8 @@ let behind_a_signature (c : counter) : {r : int | r = 0} =
 
 module type Ticking = sig type t = { mutable ticks : int } end
 
+(* expect: rejected *)
 module Both (A : Ticking) (B : Ticking) = struct
-  (* expect: rejected *)
   let race (a : A.t) (b : B.t) : {r : int | r = 0} = a.A.ticks <- 0; b.B.ticks <- 1; a.A.ticks
 end
 

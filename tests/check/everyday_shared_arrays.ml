@@ -66,3 +66,17 @@ let read_clipped () : int = let grid = Array.make_matrix 2 2 0 in clip grid; gri
 
 (* expect: refuted *)
 let oblong (n : int) : {row : int array | size row = n} array = Array.make_matrix n (n + 1) 0
+
+let diagonal (n : {n : int | 0 <= n && n < 1000}) : int array array =
+  let grid = Array.make_matrix n n 0 in
+  for i = 0 to n - 1 do grid.(i).(i) <- 1 done;
+  grid
+[@@raises nothing]
+
+let later : (unit -> int) ref = ref (fun () -> 0)
+
+(* expect: rejected *)
+let still_watched () : int array array =
+  let grid = Array.make_matrix 1 1 0 in
+  later := (fun () -> let row = grid.(0) in prove_ (Array.length row = 1); 0);
+  grid

@@ -45,7 +45,8 @@ fn may_use_bound(program: &Program, definition: DefId) -> bool {
 
 impl Lists {
     pub fn is_in_memory(&self, holder: Holder) -> bool {
-        let is_free = |lambda: &Option<ExprId>| lambda.is_none_or(|it| !self.demanded.contains(&it));
+        let is_free =
+            |lambda: &Option<ExprId>| lambda.is_none_or(|it| !self.demanded.contains(&it));
         self.real.get(&holder).is_some_and(is_free)
     }
 

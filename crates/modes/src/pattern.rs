@@ -55,7 +55,8 @@ impl Checker<'_> {
                 let declared = program[*constructor].fields.iter();
                 let is_mutable =
                     declared.zip(fields).any(|(it, &field)| it.mutable && !self.is_wildcard(field));
-                let holder = self.look_inside(*constructor, is_mutable, value.totality, pattern.span);
+                let holder =
+                    self.look_inside(*constructor, is_mutable, value.totality, pattern.span);
                 let places = self.interfaces.fields(*constructor, pattern.shape, &value.inside);
                 for (&field, place) in fields.iter().zip(places) {
                     self.pattern(field, taken(holder, place, program[field].span));

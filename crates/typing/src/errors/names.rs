@@ -3,7 +3,7 @@
 use refrain_diagnostics::{Diagnostic, Span};
 use refrain_syntax::ast::{Name, Path};
 
-use super::{not_yet, refused, suggest, type_error};
+use super::{refused, suggest, type_error};
 use crate::names::{Bar, Namespace};
 
 pub(super) fn noun(namespace: Namespace) -> &'static str {

@@ -3,9 +3,10 @@
 use crate::symbolic::Lapse;
 
 /// The label for the code that is the cause, and the help.
-pub(super) fn explain(field: &str, lapse: Lapse) -> (String, String) {
-    let field = if field == "contents" { "a shared `ref`".to_owned() } else { format!("`{field}`") };
-    let (cause, remedy) = match lapse {
+pub(super) fn explain(field: &str, lapse: Lapse) -> (String, &'static str) {
+    let field =
+        if field == "contents" { "a shared `ref`".to_owned() } else { format!("`{field}`") };
+    match lapse {
         Lapse::Call => (
             format!("this call has effects, so it may write {field}"),
             "after it, only the type of a mutable field is known; test the field again, or move the call",
@@ -26,6 +27,5 @@ pub(super) fn explain(field: &str, lapse: Lapse) -> (String, String) {
             format!("this may or may not have written {field} when the handler runs"),
             "the handler knows only the type of that field; test it again there",
         ),
-    };
-    (cause, format!("{remedy}, or say more in its type"))
+    }
 }

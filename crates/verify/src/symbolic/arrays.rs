@@ -5,7 +5,6 @@ use refrain_diagnostics::Span;
 use refrain_ir::OpaqueOp;
 use refrain_logic::{Sort, Term};
 
-
 use super::sequence::SequenceOp;
 use super::{Executor, Val};
 
@@ -21,6 +20,8 @@ pub struct ArrayRead {
 #[derive(Default)]
 pub struct Arrays {
     pub reads: Vec<ArrayRead>,
+    /// Where a new array leaves the only code that has held it.
+    pub(super) released: rustc_hash::FxHashSet<refrain_ir::ExprId>,
 }
 
 /// The operation on sequences that has the same domain, and gives the same length.
@@ -73,7 +74,12 @@ impl<'p> Executor<'p> {
     }
 
     /// What a pattern finds in an array that has `count` elements.
-    pub(super) fn array_elements(&mut self, array: &Val<'p>, count: usize, source: Span) -> Vec<Val<'p>> {
+    pub(super) fn array_elements(
+        &mut self,
+        array: &Val<'p>,
+        count: usize,
+        source: Span,
+    ) -> Vec<Val<'p>> {
         let ty = array.ty.parts()[0];
         let element = |index| {
             let index = self.terms.int(index as i64);

@@ -48,7 +48,7 @@ impl<'p> Executor<'p> {
         count: usize,
     ) -> Vec<Val<'p>> {
         self.each_field(constructor, &whole.ty, count, |this, index, ty| {
-            this.read_field(whole, constructor, index, ty.clone())
+            this.read_field(whole, constructor, index, ty.clone(), None)
         })
     }
 
@@ -59,7 +59,8 @@ impl<'p> Executor<'p> {
         index: usize,
     ) -> Val<'p> {
         let ty = self.field_ty_in(whole, constructor, index);
-        self.read_field(whole, constructor, index, ty)
+        let is_mutable = self.program[constructor].fields[index].mutable;
+        self.read_field(whole, constructor, index, ty, is_mutable.then_some(whole.source))
     }
 
     /// The type of a field in this very value, whose earlier fields it may mention.
@@ -82,7 +83,7 @@ impl<'p> Executor<'p> {
         for (position, earlier) in earlier.iter().enumerate() {
             if let Some(binder) = earlier.binder.filter(|_| !earlier.mutable) {
                 let ty = self.written_ty(earlier.ty, &env);
-                env = env.with(binder, self.read_field(whole, constructor, position, ty));
+                env = env.with(binder, self.read_field(whole, constructor, position, ty, None));
             }
         }
         self.written_ty(field[0].ty, &env)
@@ -96,12 +97,14 @@ impl<'p> Executor<'p> {
         )
     }
 
+    /// Reports call the value by the field's name, unless it has a `source`.
     fn read_field(
         &mut self,
         whole: &Val<'p>,
         constructor: ConstructorId,
         index: usize,
         ty: Ty<'p>,
+        source: Option<Span>,
     ) -> Val<'p> {
         let program = self.program;
         let field = &program[constructor].fields[index];
@@ -110,7 +113,7 @@ impl<'p> Executor<'p> {
             true => self.load(slot, whole.source),
             false => self.selector(slot).unwrap_or_else(|| self.fresh(ty.sort)),
         };
-        let source = field.binder.map_or(Span::default(), |binder| program[binder].span);
+        let source = source.or(field.binder.map(|it| program[it].span)).unwrap_or_default();
         self.assumed(Val { term, ty, source })
     }
 
@@ -125,7 +128,13 @@ impl<'p> Executor<'p> {
     }
 
     /// A field of an input as it is before the run, for a model to give a value.
-    pub fn input_field(&mut self, record: Term, constructor: ConstructorId, index: usize, sort: Sort) -> Option<Term> {
+    pub fn input_field(
+        &mut self,
+        record: Term,
+        constructor: ConstructorId,
+        index: usize,
+        sort: Sort,
+    ) -> Option<Term> {
         let slot = Slot { record, constructor, index, sort };
         match self.program[constructor].fields[index].mutable {
             true => Some(self.first_value(slot)),
@@ -221,7 +230,8 @@ impl<'p> Executor<'p> {
             (TyKind::Tuple(_), Some(_)) => self.components(&value),
             (TyKind::Named(decl, _), Some((tag, _))) => {
                 let now = std::mem::take(&mut self.scope.moment);
-                let fields = self.fields(&value, self.program[*decl].constructors()[tag], usize::MAX);
+                let fields =
+                    self.fields(&value, self.program[*decl].constructors()[tag], usize::MAX);
                 self.scope.moment = now;
                 fields
             }

@@ -32,6 +32,7 @@ impl<'p> Executor<'p> {
                 let before = self.scope.clone();
                 let env = self.binding(binding, env, Some(id));
                 self.pass_step(binding.value, *body, &before);
+                self.note_release(binding, *body);
                 match self.modes.cells.container_at(id) {
                     Some(var) => self.with_container(var, *body, &env, expected),
                     None => self.expr(*body, &env, expected),
@@ -106,7 +107,10 @@ impl<'p> Executor<'p> {
                 self.note_escape(&value, source);
                 self.hold_list(refrain_modes::Holder::Expr(id), value.term);
                 match expected {
-                    Some(ty) => self.check(value, ty, source),
+                    Some(ty) => {
+                        let value = self.handed_over(id, value, ty);
+                        self.check(value, ty, source)
+                    }
                     None => value,
                 }
             }

@@ -35,11 +35,13 @@ impl<'p> Executor<'p> {
         let (list, builtins) = (arguments[0].term, &self.program.builtins);
         let [nil, cons] = [builtins.nil, builtins.cons].map(|id| self.program[id].tag);
         let count = self.uninterpreted(Meaning::Count, &[list], Sort::INT);
-        let exact = if self.terms.sort(result) == Sort::INT { count } else { self.terms.widen(count) };
+        let exact =
+            if self.terms.sort(result) == Sort::INT { count } else { self.terms.widen(count) };
         let is_exact = self.terms.eq(result, exact);
 
         let (is_empty, tail) = (self.terms.is(nil, list), self.terms.select(cons, 1, list));
-        let (is_zero, is_positive) = (self.between(0, count, 0), self.between(1, count, MAX_LENGTH));
+        let (is_zero, is_positive) =
+            (self.between(0, count, 0), self.between(1, count, MAX_LENGTH));
         let tail_fits = self.fits_in_memory(tail);
         let if_longer = self.terms.and(is_positive, tail_fits);
         let is_bounded = self.terms.ite(is_empty, is_zero, if_longer);

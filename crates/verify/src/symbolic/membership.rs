@@ -73,7 +73,8 @@ impl<'p> Executor<'p> {
                 }
             }
             TyKind::Named(decl, _)
-                if !ty.callable && let Some(constructor) = self.built_by(*decl, term) =>
+                if !ty.callable
+                    && let Some(constructor) = self.built_by(*decl, term) =>
             {
                 let fields = self.terms.args(term).to_vec();
                 self.each_field(constructor, ty, fields.len(), |this, index, ty| {

@@ -269,14 +269,18 @@ impl<'p> Executor<'p> {
     }
 
     /// What any other primitive that has returned does to the cells.
-    pub(super) fn return_from_primitive(&mut self, op: Primitive, args: &[Term], result: Term, site: Span) {
+    pub(super) fn return_from_primitive(
+        &mut self,
+        op: Primitive,
+        args: &[Term],
+        result: Term,
+        site: Span,
+    ) {
         match op {
             Primitive::Opaque(OpaqueOp::Ref) => {
                 self.initialise(self.contents(result, self.terms.sort(args[0])), args[0], site)
             }
-            Primitive::Opaque(OpaqueOp::TextAdd) => {
-                self.forget_fields(Lapse::Call, site)
-            }
+            Primitive::Opaque(OpaqueOp::TextAdd) => self.forget_fields(Lapse::Call, site),
             _ => {}
         }
     }
