@@ -63,7 +63,11 @@ impl<'p> Prover<'p> {
         let Prover { executor, solver, .. } = self;
         let broken = bounds.iter().filter(|bound| !kept.contains(bound)).filter_map(|bound| {
             let &Relation::Balance(weights) = bound else { return None };
-            let sum = executor.guesses.all[flow.guess].bounds.weighed(&mut executor.terms, &numbers, weights);
+            let sum = executor.guesses.all[flow.guess].bounds.weighed(
+                &mut executor.terms,
+                &numbers,
+                weights,
+            );
             let Value::Big(excess) = solver.value(&executor.terms, sum)? else { return None };
             Some((weights, excess.to_i64()?))
         });
@@ -86,8 +90,7 @@ impl<'p> Prover<'p> {
         bounds: &[Relation],
         mut passes: impl FnMut(&mut Self, Relation) -> bool,
     ) -> Vec<Relation> {
-        let forms =
-            |&bound| std::iter::successors(Some(bound), |last: &Relation| last.weakened());
+        let forms = |&bound| std::iter::successors(Some(bound), |last: &Relation| last.weakened());
         bounds.iter().filter_map(|bound| forms(bound).find(|&form| passes(self, form))).collect()
     }
 }

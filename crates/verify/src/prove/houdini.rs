@@ -24,7 +24,7 @@ pub struct Solution<'p> {
     kept: FxHashMap<GuessId, Vec<usize>>,
     /// Until `settle_guesses` starts, no candidate is a fact.
     is_in_use: bool,
-        pub flows: Rc<[Flow<'p>]>,
+    pub flows: Rc<[Flow<'p>]>,
     /// The guesses that start with bounds.
     bounded: FxHashSet<GuessId>,
     facts: FxHashMap<(FactId, usize), Option<FactId>>,
@@ -55,7 +55,8 @@ impl<'p> Solution<'p> {
                 kept.insert(guess, in_scope.copied().take(MOST_CANDIDATES).collect());
             }
         }
-        let bounded = executor.guesses.all.iter().filter(|(_, guess)| !guess.bounds.open.is_empty());
+        let bounded =
+            executor.guesses.all.iter().filter(|(_, guess)| !guess.bounds.open.is_empty());
         let bounded = bounded.map(|(id, _)| id).collect();
         Solution {
             flows: std::mem::take(&mut executor.guesses.flows).into(),
@@ -72,7 +73,7 @@ impl<'p> Solution<'p> {
         !self.is_in_use && (!self.kept(guess).is_empty() || self.bounded.contains(&guess))
     }
 
-        pub fn is_settled(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         self.is_in_use
     }
 
@@ -153,7 +154,7 @@ impl<'p> Prover<'p> {
                     let needed = obligations
                         .entry((number, index))
                         .or_insert_with(|| self.executor.candidate_obligations(&candidate, flow));
-                    if !needed.iter().all(|obligation| self.holds(obligation)) {
+                    if !needed.iter().all(|it| self.holds(it) || self.holds_in_memory(it, BUDGET)) {
                         self.guesses
                             .kept
                             .entry(flow.guess)

@@ -31,11 +31,17 @@ type Suspects = IndexMap<GuessId, Vec<Term>>;
 impl<'p> Prover<'p> {
     pub(super) fn may_guess_again(&self, obligation: &Obligation<'p>) -> bool {
         let Rounds { all, fruitless } = self.second_guesses;
-        matches!(obligation.goal, Goal::Safe(_)) && all < MOST_ROUNDS && fruitless < MOST_FRUITLESS
+        matches!(obligation.goal, Goal::Safe(_) | Goal::Raises(_))
+            && all < MOST_ROUNDS
+            && fruitless < MOST_FRUITLESS
     }
 
     /// Tries a round, unless there is nothing to guess or a run shows that none can help.
-    pub(super) fn follows_from_second_guess(&mut self, obligation: &Obligation<'p>, is_broken: Trial<'_, 'p>) -> bool {
+    pub(super) fn follows_from_second_guess(
+        &mut self,
+        obligation: &Obligation<'p>,
+        is_broken: Trial<'_, 'p>,
+    ) -> bool {
         let suspects = self.suspects(obligation);
         if suspects.is_empty() || is_broken(obligation) {
             return false;
@@ -53,10 +59,12 @@ impl<'p> Prover<'p> {
     }
 
     fn reopen(&mut self, suspects: &Suspects, obligation: &Obligation<'p>) {
-        let demanded = self.demanded(obligation);
+        let compared = compared_in(&self.executor.terms, obligation.claim);
+        let demanded = self.with_equals(&obligation.scope, &compared);
         for (&guess, context) in suspects {
+            let mut found = IndexSet::<_>::from_iter(self.first_length(guess));
+            found.extend(&demanded);
             let terms = &mut self.executor.terms;
-            let mut found: IndexSet<_> = demanded.iter().copied().collect();
             context.iter().for_each(|&root| found.extend(compared_in(terms, root)));
             let mut landmarks = vec![terms.int(0)];
             if context.iter().any(|&root| has_square(terms, root)) {
@@ -66,7 +74,6 @@ impl<'p> Prover<'p> {
             landmarks.extend(found.into_iter().take(MOST_LANDMARKS));
             self.executor.reopen_bounds(guess, &landmarks);
         }
-        
     }
 
     /// Follows the claim back through the guessed values in it, to what flows into their guesses.
@@ -120,11 +127,23 @@ impl<'p> Prover<'p> {
         found
     }
 
-    /// What the claim compares, and what those terms are known to equal.
-    fn demanded(&self, obligation: &Obligation<'p>) -> Vec<Term> {
+    /// What is known of the length of the first sequence that flows into a guess.
+    fn first_length(&mut self, guess: GuessId) -> Vec<Term> {
+        let Some(flow) = self.guesses.flows.iter().find(|flow| flow.guess == guess) else {
+            return Vec::new();
+        };
         let terms = &self.executor.terms;
-        let compared = compared_in(terms, obligation.claim);
-        let facts = self.latest_facts(&obligation.scope).filter_map(|fact| match fact {
+        if terms.sort(flow.value).is_number() || terms.as_construct(flow.value).is_some() {
+            return Vec::new();
+        }
+        let length = self.executor.length(flow.value);
+        self.with_equals(&flow.scope, &[length])
+    }
+
+    /// These terms, and those that the facts at a point equate with them.
+    fn with_equals(&self, scope: &Scope<'p>, compared: &[Term]) -> Vec<Term> {
+        let terms = &self.executor.terms;
+        let facts = self.latest_facts(scope).filter_map(|fact| match fact {
             Fact::Holds(term) => Some(term),
             _ => None,
         });
@@ -138,7 +157,8 @@ impl<'p> Prover<'p> {
 
     fn latest_facts(&self, scope: &Scope<'p>) -> impl Iterator<Item = Fact> {
         let step = |id| self.executor.fact(id);
-        let facts = std::iter::successors(scope.known.map(step), move |(_, before)| before.map(step));
+        let facts =
+            std::iter::successors(scope.known.map(step), move |(_, before)| before.map(step));
         facts.map(|(fact, _)| fact).take(MOST_FACTS)
     }
 }

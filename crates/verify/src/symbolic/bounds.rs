@@ -4,10 +4,11 @@
 use indexmap::IndexSet;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Binding, Constant, DeclId, Effect, ExprId, ExprKind, IntOp, Node, Primitive, Scalar, Shape, Type, VarId,
+    Binding, Constant, DeclId, Effect, ExprId, ExprKind, IntOp, Node, Primitive, Scalar, Shape,
+    Type, VarId,
 };
 use refrain_logic::{Sort, Term};
-use refrain_modes::Access;
+use refrain_modes::{Access, Operation};
 use rustc_hash::FxHashMap;
 
 use super::relation::{Bounds, MOST_NUMBERS, Number, Relation};
@@ -28,7 +29,7 @@ struct Helper {
     result: Option<GuessId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Helpers {
     by_name: FxHashMap<VarId, Helper>,
     by_body: FxHashMap<ExprId, Helper>,
@@ -47,8 +48,14 @@ impl<'p> Executor<'p> {
         self.guess_numbers(state.iter().map(number).collect(), own, landmarks)
     }
 
-    fn guess_numbers(&mut self, numbers: Vec<Number>, own: usize, landmarks: &[Term]) -> Option<GuessId> {
-        let mut bounds = Bounds { numbers, own, landmarks: landmarks.to_vec(), ..Bounds::default() };
+    fn guess_numbers(
+        &mut self,
+        numbers: Vec<Number>,
+        own: usize,
+        landmarks: &[Term],
+    ) -> Option<GuessId> {
+        let mut bounds =
+            Bounds { numbers, own, landmarks: landmarks.to_vec(), ..Bounds::default() };
         bounds.open = bounds.orders(&self.terms, false);
         (!bounds.open.is_empty()).then(|| self.new_guess(bounds))
     }
@@ -69,7 +76,12 @@ impl<'p> Executor<'p> {
         let bounds = &mut self.guesses.all[guess].bounds;
         let all = bounds.landmarks.iter().chain(landmarks).copied().collect::<IndexSet<_>>();
         bounds.landmarks = all.into_iter().collect();
-        bounds.open = [bounds.orders(&self.terms, true), bounds.movements()].concat();
+        bounds.open = [
+            bounds.orders(&self.terms, true),
+            bounds.flagged_orders(&self.terms),
+            bounds.movements(),
+        ]
+        .concat();
         bounds.open.retain(|relation| !bounds.proved.contains(relation));
     }
 
@@ -194,9 +206,11 @@ impl<'p> Executor<'p> {
                 && self.scope.store.contains_key(&var)
                 && !changing.contains(&var);
         }
-        if let Some((refrain_modes::Operation::Length, &[buffer])) = self.modes.cells.operation(program, expr) {
+        if let Some((Operation::Length, &[buffer])) = self.modes.cells.operation(program, expr) {
             let var = self.modes.cells.container_at(buffer);
-            return var.is_some_and(|var| self.scope.store.contains_key(&var) && !changing.contains(&var));
+            return var.is_some_and(|var| {
+                self.scope.store.contains_key(&var) && !changing.contains(&var)
+            });
         }
         let is_simple = |&part: &ExprId| deep(|| self.is_simple(part, changing, env));
         match &program[expr].kind {
@@ -207,7 +221,10 @@ impl<'p> Executor<'p> {
             },
             ExprKind::Field { record, constructor, index } => {
                 let owner = &program[program[*constructor].owner];
-                owner.logical && owner.constructors().len() == 1 && !program[*constructor].fields[*index].mutable && is_simple(record)
+                owner.logical
+                    && owner.constructors().len() == 1
+                    && !program[*constructor].fields[*index].mutable
+                    && is_simple(record)
             }
             ExprKind::Primitive { op: Primitive::Int(IntOp::Div), args, .. } => {
                 matches!(program[args[1]].kind, ExprKind::Constant(Constant::Int(1..)))
@@ -250,7 +267,8 @@ impl<'p> Executor<'p> {
             let landmarks = self.landmarks(id, &[], &[], env);
             let first_call = self.first_call(name, id);
             let number = |&at: &usize| {
-                let given = first_call.map(|args| args[at]).filter(|&it| self.is_simple(it, &[], env));
+                let given =
+                    first_call.map(|args| args[at]).filter(|&it| self.is_simple(it, &[], env));
                 Number { sort: sorts[at], start: given.map(|it| self.simple_value(it, env)) }
             };
             let mut state: Vec<_> = numbers.iter().map(number).collect();
@@ -264,7 +282,7 @@ impl<'p> Executor<'p> {
         }
     }
 
-        /// The arguments with which the code after a `let rec` first calls one of its functions.
+    /// The arguments with which the code after a `let rec` first calls one of its functions.
     fn first_call(&self, function: VarId, group: ExprId) -> Option<&'p [ExprId]> {
         let program = self.program;
         let ExprKind::LetRec { body, .. } = program[group].kind else { return None };

@@ -278,7 +278,7 @@ impl<'p> Executor<'p> {
             .all(|&term| term <= self.guesses.all[guess].born || self.terms.is_value(term))
     }
 
-        /// Whether a term is built from unknowns that were there when a guess was made.
+    /// Whether a term is built from unknowns that were there when a guess was made.
     pub fn predates(&self, term: Term, guess: GuessId) -> bool {
         self.terms.subterms(&[term]).into_iter().all(|part| {
             part <= self.guesses.all[guess].born

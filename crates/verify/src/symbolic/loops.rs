@@ -3,7 +3,7 @@
 
 use refrain_diagnostics::Span;
 use refrain_ir::{ExprId, LoopSpec, Scalar, VarId};
-use refrain_logic::{Arith, Term};
+use refrain_logic::{Arith, Sort, Term};
 use refrain_modes::Container;
 
 use super::{Env, Executor, Gap, Goal, GuessId, Note, Place, Val};
@@ -177,7 +177,8 @@ impl<'p> Executor<'p> {
         vars.iter().filter_map(number).collect()
     }
 
-    /// The numbers that change: the variables, the index, and how many iterations are done.
+    /// The numbers that change: the variables, the index, and how many iterations are done. Then
+    /// the flags that do.
     fn loop_state(&mut self, head: &Head<'p>, index: Option<Term>) -> Vec<Term> {
         let mut state = self.numbers(&head.assigned);
         if let Some((Counter { first, upward, .. }, index)) = head.counter.zip(index) {
@@ -187,6 +188,8 @@ impl<'p> Executor<'p> {
                 state.push(self.terms.arith(Arith::Sub, to, from));
             }
         }
+        let values = head.assigned.iter().map(|var| self.scope.store[var].term);
+        state.extend(values.filter(|&term| self.terms.sort(term) == Sort::BOOL));
         state
     }
 }

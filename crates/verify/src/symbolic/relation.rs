@@ -6,6 +6,7 @@ use refrain_logic::{Arith, Sort, Term, Terms};
 /// The most numbers of one state that are compared, and that are related by how far they move.
 pub const MOST_NUMBERS: usize = 8;
 const MOST_MOVERS: usize = 6;
+const MOST_FLAGS: usize = 2;
 /// With more numbers than this, no inequality relates three.
 const MOST_FOR_TRIPLES: usize = 4;
 const FASTEST_PACE: i64 = 8;
@@ -33,12 +34,14 @@ pub enum Side {
     Fixed(Term),
 }
 
-/// A bound that is false at the start may still hold once a number has moved.
+/// When a bound need not hold. One that is false at the start may hold once its number has moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Excuse {
     None,
     InReserve(usize),
     Unmoved(usize),
+    /// The flag at this position has this value.
+    Flag(usize, bool),
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +54,7 @@ pub struct Number {
 #[derive(Clone, Default)]
 pub struct Bounds {
     pub numbers: Vec<Number>,
-    /// How many of them are to be bounded. The others only serve as bounds.
+    /// How many of them are to be bounded. The others only serve as bounds, or are flags.
     pub own: usize,
     pub landmarks: Vec<Term>,
     /// These are still on trial.
@@ -77,16 +80,37 @@ impl Bounds {
                     _ => Excuse::None,
                 };
                 let both = [(Side::Changing(at), other), (other, Side::Changing(at))];
-                orders.extend(both.map(|(low, high)| Relation::Order { low, high, slack: -1, excuse }));
+                orders.extend(both.map(|(low, high)| Relation::Order {
+                    low,
+                    high,
+                    slack: -1,
+                    excuse,
+                }));
             }
         }
         orders
     }
 
+    /// Each order again, for each value of each flag, as in `found ==> i < n`.
+    pub fn flagged_orders(&self, terms: &Terms) -> Vec<Relation> {
+        let flags = self.numbers.iter().positions(|number| number.sort == Sort::BOOL);
+        let excuses = flags.take(MOST_FLAGS).cartesian_product([true, false]);
+        let excused = |((at, value), mut order)| {
+            if let Relation::Order { excuse, .. } = &mut order {
+                *excuse = Excuse::Flag(at, value);
+            }
+            order
+        };
+        let mut orders = self.orders(terms, false);
+        orders.retain(|order| !self.proved.contains(order));
+        excuses.cartesian_product(orders).map(excused).collect()
+    }
+
     /// Relations between how far the numbers move. They begin by saying that none does.
     pub fn movements(&self) -> Vec<Relation> {
         let numbers = self.numbers.iter().take(MOST_MOVERS);
-        let movers: Vec<_> = numbers.positions(|number| number.start.is_some()).collect();
+        let movers: Vec<_> =
+            numbers.positions(|number| number.sort.is_number() && number.start.is_some()).collect();
         let weigh = |parts: &[(usize, i64)]| {
             let mut weights = Weights::default();
             parts.iter().for_each(|&(at, weight)| weights[at] = weight);
@@ -104,9 +128,16 @@ impl Bounds {
                 let weights = weigh(&[(x, direction), (y, -1)]);
                 found.push(Relation::Pace { weights, leader: Some(y) });
             }
-            for [y, z] in others().array_combinations().filter(|_| movers.len() <= MOST_FOR_TRIPLES) {
-                let sums = [[(x, 1), (y, -1), (z, -1)], [(x, 1), (y, 1), (z, -1)], [(x, 1), (y, -1), (z, 1)]];
-                found.extend(sums.map(|parts| Relation::Pace { weights: weigh(&parts), leader: None }));
+            for [y, z] in others().array_combinations().filter(|_| movers.len() <= MOST_FOR_TRIPLES)
+            {
+                let sums = [
+                    [(x, 1), (y, -1), (z, -1)],
+                    [(x, 1), (y, 1), (z, -1)],
+                    [(x, 1), (y, -1), (z, 1)],
+                ];
+                found.extend(
+                    sums.map(|parts| Relation::Pace { weights: weigh(&parts), leader: None }),
+                );
             }
         }
         found
@@ -122,9 +153,13 @@ impl Bounds {
                     Side::Fixed(term) => term,
                 });
                 let ordered = at_most(terms, low, high, slack);
-                let Excuse::Unmoved(at) = excuse else { return ordered };
-                let is_unmoved = terms.eq(values[at], start(at));
-                terms.or(is_unmoved, ordered)
+                let is_excused = match excuse {
+                    Excuse::None | Excuse::InReserve(_) => Term::FALSE,
+                    Excuse::Unmoved(at) => terms.eq(values[at], start(at)),
+                    Excuse::Flag(at, true) => values[at],
+                    Excuse::Flag(at, false) => terms.not(values[at]),
+                };
+                terms.or(is_excused, ordered)
             }
             Relation::Balance(weights) | Relation::Pace { weights, .. } => {
                 let (sum, zero) = (self.weighed(terms, values, weights), terms.big(0.into()));
@@ -182,7 +217,8 @@ pub fn rebalanced(mut broken: Vec<(Weights, i64)>) -> Vec<Relation> {
     let Some((&(pivot, pivot_excess), others)) = broken.split_first() else { return Vec::new() };
     let combine = |&(weights, excess): &(Weights, i64)| {
         let exact: [i128; MOST_MOVERS] = std::array::from_fn(|at| {
-            i128::from(weights[at]) * i128::from(pivot_excess) - i128::from(pivot[at]) * i128::from(excess)
+            i128::from(weights[at]) * i128::from(pivot_excess)
+                - i128::from(pivot[at]) * i128::from(excess)
         });
         let divisor = exact.into_iter().fold(0, num_integer::gcd).max(1);
         let reduced = exact.map(|weight| weight / divisor);
@@ -197,7 +233,8 @@ fn at_most(terms: &mut Terms, low: Term, high: Term, slack: i8) -> Term {
         ..0 => terms.lt(low, high),
         0 => terms.le(low, high),
         1.. => {
-            let one = if terms.sort(high) == Sort::INT { terms.int(1) } else { terms.big(1.into()) };
+            let one =
+                if terms.sort(high) == Sort::INT { terms.int(1) } else { terms.big(1.into()) };
             let above = terms.arith(Arith::Add, high, one);
             let (within, just_above) = (terms.le(low, high), terms.eq(low, above));
             terms.or(within, just_above)
@@ -206,6 +243,7 @@ fn at_most(terms: &mut Terms, low: Term, high: Term, slack: i8) -> Term {
 }
 
 fn distance(terms: &mut Terms, from: Term, to: Term) -> Term {
-    let [from, to] = [from, to].map(|it| if terms.sort(it) == Sort::INT { terms.widen(it) } else { it });
+    let [from, to] =
+        [from, to].map(|it| if terms.sort(it) == Sort::INT { terms.widen(it) } else { it });
     terms.arith(Arith::Sub, to, from)
 }
