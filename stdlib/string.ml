@@ -80,10 +80,10 @@ open struct
   [@@raises Not_found -> place = None]
 end
 
-let exists p s = String_search.up p s 0 <> None
-let for_all p s = not (exists (fun c -> not (p c)) s)
-let index_opt s (c : char) : int option = String_search.up (fun d -> d = c) s 0
-let rindex_opt s (c : char) : int option = String_search.down (fun d -> d = c) s (length s - 1)
+let exists p s = String_search.up p true s 0 <> None
+let for_all p s = String_search.up p false s 0 = None
+let index_opt s (c : char) : int option = String_search.up (fun d -> d = c) true s 0
+let rindex_opt s (c : char) : int option = String_search.down (fun d -> d = c) true s (length s - 1)
 let contains s c = index_opt s c <> None
 
 let index s c = place_or_not_found (index_opt s c)
@@ -94,12 +94,12 @@ let rindex s c = place_or_not_found (rindex_opt s c)
 
 let index_from_opt s i (c : char) : int option =
   if i < 0 || i > length s then invalid_arg "String.index_from_opt / Bytes.index_from_opt"
-  else String_search.up (fun d -> d = c) s i
+  else String_search.up (fun d -> d = c) true s i
 [@@raises Invalid_argument _ -> i < 0 || i > length s]
 
 let rindex_from_opt s i (c : char) : int option =
   if i < -1 || i >= length s then invalid_arg "String.rindex_from_opt / Bytes.rindex_from_opt"
-  else String_search.down (fun d -> d = c) s i
+  else String_search.down (fun d -> d = c) true s i
 [@@raises Invalid_argument _ -> i < -1 || i >= length s]
 
 let index_from s i c =
@@ -136,7 +136,7 @@ let (ends_with @ total) ~suffix s =
 (** Drops spaces, tabs, line ends and form feeds from both ends. *)
 let (trim @ total) s =
   let visible c = not (c = ' ' || c = '\t' || c = '\n' || c = '\r' || c = '\012') in
-  match String_search.up visible s 0, String_search.down visible s (length s - 1) with
+  match String_search.up visible true s 0, String_search.down visible true s (length s - 1) with
   | Some first, Some last when first <= last -> sub s first (last - first + 1)
   | _ -> ""
 

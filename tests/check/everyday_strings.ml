@@ -133,6 +133,13 @@ let is_digit c = '0' <= c && c <= '9'
 let first_digit (s : {s : string | s <> "" && String.for_all is_digit s}) : {n : int | 0 <= n && n <= 9} =
   Char.code s.[0] - 48
 
+let any_digit (s : {s : string | String.for_all is_digit s}) (i : int) : {c : char | c <= '9'} = s.[i]
+
+(* expect: refuted *)
+let some_digit (s : {s : string | String.exists is_digit s}) (i : int) : {c : char | c <= '9'} = s.[i]
+
+let no_sign (s : {s : string | String.for_all is_digit s}) : {b : bool | not b} = String.contains s '-'
+
 let verb (s : string) : {n : int | n = 0 || n = String.length s} = match s with "get" | "put" -> 3 | "post" -> 4 | _ -> 0
 
 (* expect: refuted with s = "a\"\n\255" *)
