@@ -2,6 +2,8 @@
 
 type 'a t = 'a array
 
+open struct module List = List_base end
+
 external length : 'a array -> int = "%array_length"
 external get : 'a array -> int -> 'a = "%array_safe_get"
 external set : 'a array -> int -> 'a -> unit = "%array_safe_set"
@@ -135,10 +137,13 @@ let of_list (xs : 'a list) : {a : 'a array | length a = List.length xs} =
   | first :: _ -> let a = make (List.length xs) first in store a 0 xs; a
 [@@raises nothing]
 
-let concat arrays : 'a array = of_list (List.concat_map to_list arrays)
+let concat arrays : 'a array =
+  let rec elements arrays = match arrays with [] -> [] | a :: rest -> to_list a @ elements rest in
+  of_list (elements arrays)
+
 let to_seq a = Seq_node.indexed (get a) (fun () -> length a) 0
 let to_seqi a = Seq_node.indexed (fun i -> i, get a i) (fun () -> length a) 0
-let of_seq xs : 'a array = of_list (List.of_seq xs)
+let of_seq xs : 'a array = of_list (Seq_node.to_list xs)
 
 (** {1 Tests and searches} *)
 
@@ -235,4 +240,8 @@ let shuffle ~rand a =
 (** The shorter array comes first. *)
 let compare order a b =
   if length a <> length b then compare (length a) (length b)
-  else List.compare order (to_list a) (to_list b)
+  else
+    match find_mapi_over a (fun i x -> match order x (get b i) with 0 -> None | sign -> Some sign) with
+    | Some sign -> sign
+    | None -> 0
+[@@raises nothing]

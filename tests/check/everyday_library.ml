@@ -18,6 +18,18 @@ let sums a = let b = Array.map succ a in Array.mapi (fun i x -> x + b.(i)) a [@@
 (* expect: refuted *)
 let into (a : int array) b = Array.iteri (fun i x -> b.(i) <- x) a [@@raises nothing]
 
+let last_seen (a : {a : int array | Array.length a > 0}) =
+  let last = ref 0 in
+  Array.iteri (fun i _ -> last := i) a;
+  a.(!last)
+[@@raises nothing]
+
+let natural (n : {n : int | n >= 0}) = print_int n
+let indices a = Array.iteri (fun i _ -> natural i) a
+
+(* expect: refuted *)
+let before_indices (a : int array) = Array.iteri (fun i _ -> natural (i - 1)) a
+
 let first_of x xs = (Array.of_list (x :: xs)).(0) [@@raises nothing]
 let sorted (a : int array) = Array.sort compare a; Array.to_list a [@@raises nothing]
 let tail a = if Array.length a = 0 then a else Array.sub a 1 (Array.length a - 1) [@@raises nothing]

@@ -151,7 +151,8 @@ impl Typer<'_> {
         }
         scope.unit = name.clone();
         scope.prefix = if in_library && !name.starts_with("Stdlib") {
-            format_smolstr!("{name}.")
+            // `List` includes `List_base`, whose values go by the names that they have there.
+            format_smolstr!("{}.", name.trim_end_matches("_base"))
         } else {
             SmolStr::default()
         };

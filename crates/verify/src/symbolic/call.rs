@@ -43,7 +43,12 @@ impl<'p> Executor<'p> {
             }
             None => self.expr(callee, env, None),
         };
-        let arguments = self.arguments(&value.ty, operands, args, env);
+        let arguments = match &named {
+            Some((used, types)) if let Some(to) = self.forwarding(id, used.var, args.len()) => {
+                self.forwarded_arguments(to, (used.var, types), operands, args, env)
+            }
+            _ => self.arguments(&value.ty, operands, args, env),
+        };
         // Tracked or not, its result depends on contents that no term of its arguments shows.
         let is_on_container = Operation::of(program, id).is_some();
         if is_on_container {

@@ -16,6 +16,7 @@ mod definition;
 mod elements;
 mod expr;
 mod facts;
+mod forward;
 mod function;
 mod guess;
 mod inspect;
