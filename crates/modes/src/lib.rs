@@ -32,7 +32,7 @@ pub use containers::{Container, Operation};
 pub use comparison::{compared, has_logical_meaning};
 pub use errors::{Link, not_total};
 pub use lists::{Holder, Lists, counts_elements};
-pub use raises::{Summaries, Summary, exceptions_of, exceptions_of_printing};
+pub use raises::{Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing};
 pub use recursion::RecursiveCall;
 pub use totality::Conditions;
 use totality::{Ledger, Totality};

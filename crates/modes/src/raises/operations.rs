@@ -15,7 +15,7 @@ pub fn exceptions_of(program: &Program, modes: &Modes, operation: ExprId) -> Vec
         // It is proved not to fail.
         _ if modes.safety(operation).is_some() => Vec::new(),
         ExprKind::Primitive { op, args, .. } if !is_plainly_safe(program, *op, args) => {
-            of_primitive(program, *op)
+            exceptions_of_primitive(program, *op)
         }
         ExprKind::Let { binding, .. } if !binding.exhaustive => vec![builtins.match_failure],
         ExprKind::Match { scrutinee, cases, exhaustive, .. }
@@ -28,7 +28,8 @@ pub fn exceptions_of(program: &Program, modes: &Modes, operation: ExprId) -> Vec
     }
 }
 
-fn of_primitive(program: &Program, op: Primitive) -> Vec<ConstructorId> {
+/// What a primitive raises outside its domain, or when the system fails it.
+pub fn exceptions_of_primitive(program: &Program, op: Primitive) -> Vec<ConstructorId> {
     use OpaqueOp::*;
     let builtins = &program.builtins;
     match op {
@@ -55,9 +56,13 @@ fn of_primitive(program: &Program, op: Primitive) -> Vec<ConstructorId> {
     }
 }
 
-/// Dividing or shifting by a literal is common enough to settle without the solver.
+/// Dividing or shifting by a literal, or making a string of one character, is common enough
+/// to settle without the solver.
 pub(crate) fn is_plainly_safe(program: &Program, op: Primitive, args: &[ExprId]) -> bool {
     match (op, args.last().map(|&arg| &program[arg].kind)) {
+        (Primitive::String(StringOp::Make), _) => {
+            matches!(program[args[0]].kind, ExprKind::Constant(Constant::Int(1)))
+        }
         (Primitive::Int(IntOp::Div | IntOp::Rem), Some(ExprKind::Constant(Constant::Int(n)))) => {
             *n != 0
         }
@@ -93,7 +98,9 @@ fn may_change_midway(program: &Program, modes: &Modes, value: ExprId, cases: &[C
     let mut guards = cases.iter().filter_map(|case| case.guard);
     guards.any(|guard| program.descendants(Node::Expr(guard)).any(may_write))
         && program.contents(program[value].shape).mutable
-        && cases.iter().any(|it| program.descendants(Node::Pattern(it.pattern)).any(looks_at_mutable))
+        && cases
+            .iter()
+            .any(|it| program.descendants(Node::Pattern(it.pattern)).any(looks_at_mutable))
 }
 
 /// A conversion that is written no longer than this has a width and a precision that are valid.
