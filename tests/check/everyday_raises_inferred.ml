@@ -225,3 +225,101 @@ module Using (Source : sig val next : unit -> int [@@raises Not_found] end) = st
   let unguarded () = Source.next ()
   [@@raises nothing]
 end
+
+(* What a short helper checks, writes and returns is known after it. *)
+
+let require_divisor d = if d = 0 then invalid_arg "divisor"
+
+let after_a_check a d = require_divisor d; a / d
+[@@raises Invalid_argument _ -> d = 0]
+
+(* expect: refuted *)
+let after_a_caught_check a d = (try require_divisor d with _ -> ()); a / d
+[@@raises nothing]
+
+let is_spent t = t.next < 0 || t.next >= Array.length t.cells
+let advance t = t.next <- t.next + 1
+
+let take t = if is_spent t then None else (let x = get t t.next in advance t; Some x)
+[@@raises nothing]
+
+(* expect: refuted *)
+let take_late t = if is_spent t then None else (advance t; Some (get t t.next))
+[@@raises nothing]
+
+(* expect: refuted *)
+let take_in_a_handler t =
+  let leave () = advance t; raise Exit in
+  if is_spent t then 0 else try leave () with Exit -> get t t.next
+[@@raises nothing]
+
+let counter () = let count = ref 0 in fun step -> count := !count + 100 / step; !count
+
+let counted_once () = let next = counter () in try next 1 with Division_by_zero -> 0
+[@@raises nothing]
+
+(* expect: refuted *)
+let counted_by_zero () = let next = try counter () with _ -> counter () in next 0
+[@@raises nothing]
+
+(* expect: refuted *)
+let counted_later () = let next = counter () in next 0
+[@@raises nothing]
+
+(* expect: refuted *)
+let clean_up_fails n = Fun.protect ~finally:(fun () -> ignore (1 / n)) (fun () -> ())
+[@@raises Division_by_zero]
+
+exception Wrapped of exn
+
+let rec wrapping n = if n <= 0 then raise Exit else try wrapping (n - 1) with e -> raise (Wrapped e)
+
+(* expect: refuted *)
+let wrapped () = wrapping 1
+[@@raises Exit]
+
+(* expect: rejected *)
+(* Its clients would take a call with one argument to be safe. *)
+module Hasty : sig val add : int -> int -> int [@@raises Exit] end = struct
+  let add a = if a < 0 then raise Exit; fun b -> a + b
+end
+
+module Patient : sig val add : int -> int -> int [@@raises Exit] end = struct
+  let add a = let kept = ref a in fun b -> if b < 0 then raise Exit else !kept + b
+end
+
+let half_applied () = ignore (Patient.add 1)
+[@@raises nothing]
+
+module Renamed : sig exception Done val stop : unit -> unit [@@raises Done] end = struct
+  exception Done = Exit
+  let stop () = raise Done
+end
+
+(* expect: refuted *)
+let under_another_name () = Renamed.stop ()
+[@@raises Exit -> false | _]
+
+module Two (Names : sig exception One exception Other end) = struct
+  let caught () = try raise Names.Other with Names.Other -> ()
+  [@@raises nothing]
+
+(* expect: rejected *)
+  let may_be_the_same () = raise Names.Other
+  [@@raises Names.One -> false | _]
+end
+
+let rec deeper : 'a. int -> 'a -> bool = fun n x -> if n = 0 then x = x else deeper (n - 1) (fun () -> x)
+
+(* expect: refuted *)
+let compares_at_another_type () = deeper 1 0
+[@@raises nothing]
+
+(* expect: refuted *)
+(* The library's condition holds only of a total argument. *)
+let found_by_chance () = let n = ref 0 in List.find (fun _ -> incr n; !n > 1) [ 1 ]
+[@@raises nothing]
+
+(* expect: refuted|unproved *)
+let given_to_a_total_function (run : ((unit -> unit) -> unit) @ total) = run (fun () -> raise Exit)
+[@@raises nothing]

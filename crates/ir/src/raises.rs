@@ -70,8 +70,9 @@ impl Program {
     /// Whether it is a library function whose claim says which arguments it rejects. Unless it has
     /// an effect, it is total on the others.
     pub fn is_guarded(&self, binding: &Binding) -> bool {
-        let is_on_arguments =
-            |case: &RaisesCase| case.condition.is_some() && self.bound_vars(case.pattern).is_empty();
+        let is_on_arguments = |case: &RaisesCase| {
+            case.condition.is_some() && self.bound_vars(case.pattern).is_empty()
+        };
         binding.raises.as_ref().is_some_and(|raises| {
             !raises.cases.is_empty() && raises.cases.iter().all(is_on_arguments)
         }) && self.lambda(binding.value).is_some()
@@ -82,7 +83,9 @@ impl Program {
         let (mut found, mut pending) = (Vec::new(), vec![(pattern, Vec::new())]);
         while let Some((id, mut names)) = pending.pop() {
             match &self[id].kind {
-                PatternKind::Or(left, right) => pending.extend([(*right, names.clone()), (*left, names)]),
+                PatternKind::Or(left, right) => {
+                    pending.extend([(*right, names.clone()), (*left, names)])
+                }
                 PatternKind::Annotated { inner, .. } => pending.push((*inner, names)),
                 PatternKind::Bind { var, inner } => {
                     names.push(*var);
@@ -91,9 +94,11 @@ impl Program {
                         None => found.push(Alternative { names, ..Alternative::default() }),
                     }
                 }
-                PatternKind::Construct { constructor, fields } => {
-                    found.push(Alternative { constructor: Some(*constructor), fields: fields.clone(), names })
-                }
+                PatternKind::Construct { constructor, fields } => found.push(Alternative {
+                    constructor: Some(*constructor),
+                    fields: fields.clone(),
+                    names,
+                }),
                 _ => found.push(Alternative { names, ..Alternative::default() }),
             }
         }
@@ -107,12 +112,6 @@ impl Program {
         named.into_iter().collect()
     }
 
-    /// Whether a call with too few arguments may raise. The code behind a stand-in may take fewer,
-    /// if the claim allows for all that its result may then do.
-    pub fn may_raise_early(&self, raises: &Raises) -> bool {
-        raises.stand_in.is_some() && self.named_exceptions(raises).contains(&None)
-    }
-
     pub fn is_local_exception(&self, id: ConstructorId) -> bool {
         self[id].definition.is_none() && self[id].span != Span::default()
     }
@@ -120,7 +119,8 @@ impl Program {
     /// The file in which what functions raise is inferred, for the claims of a definition.
     pub fn home(&self, id: DefId) -> FileId {
         let included = self[id].bindings().first().filter(|_| self[id].is_inclusion);
-        let found = included.and_then(|it| self.mentions(Node::Expr(it.value)).vars.first().copied());
+        let found =
+            included.and_then(|it| self.mentions(Node::Expr(it.value)).vars.first().copied());
         let owner = found.and_then(|var| self[var].definition).filter(|&it| !self[it].library);
         self[owner.unwrap_or(id)].span.file
     }

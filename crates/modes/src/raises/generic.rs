@@ -24,7 +24,8 @@ impl Compared {
         }
         let compares_all = self.hidden.get(&function) == Some(&true);
         let generics = program[function].generics.iter().enumerate();
-        let found = generics.filter(|(_, generic)| compares_all || self.variables.contains(generic));
+        let found =
+            generics.filter(|(_, generic)| compares_all || self.variables.contains(generic));
         found.map(|(position, _)| position).collect()
     }
 

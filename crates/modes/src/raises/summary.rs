@@ -83,6 +83,8 @@ struct Pass<'a, 'p> {
     all: &'a mut Summaries<'p>,
     is_total: &'a dyn Fn(VarId) -> bool,
     entered: FxHashSet<ExprId>,
+    /// The lambdas whose results are being called.
+    returning: FxHashSet<ExprId>,
     has_grown: bool,
 }
 
@@ -97,9 +99,12 @@ impl<'p> Summaries<'p> {
         let Summaries { program, modes, .. } = *self;
         let written = program.top_level_binding(function).map(|it| program.claim_parameters(it));
         let arguments = written.map(|parameters| parameters.len()).filter(|&count| count > 0);
-        let arguments = arguments.unwrap_or_else(|| parameters(program, program[function].shape).len());
+        let arguments =
+            arguments.unwrap_or_else(|| parameters(program, program[function].shape).len());
         let needs_no_proof = |var| {
-            modes.conditions(var).is_some_and(|it| it.operations.is_empty() && it.globals.is_empty())
+            modes
+                .conditions(var)
+                .is_some_and(|it| it.operations.is_empty() && it.globals.is_empty())
         };
         self.of_call(function, arguments, program[function].span.file, &needs_no_proof)
     }
@@ -117,8 +122,8 @@ impl<'p> Summaries<'p> {
         }
         let args: Vec<_> = (0..arguments).map(Operand::Given).collect();
         let Outcome { exceptions, anything, calls } = loop {
-            let mut pass =
-                Pass { all: self, is_total, entered: FxHashSet::default(), has_grown: false };
+            let (entered, returning) = Default::default();
+            let mut pass = Pass { all: self, is_total, entered, returning, has_grown: false };
             let outcome = pass.call_variable(function, &args);
             if let Pass { has_grown: false, entered, .. } = pass {
                 self.settled.extend(entered);
@@ -204,7 +209,9 @@ impl<'p> Pass<'_, 'p> {
     fn raise(&self, exception: ExprId) -> Outcome {
         match &self.all.program[exception].kind {
             ExprKind::Construct { constructor, .. } => Outcome::raising([*constructor]),
-            ExprKind::Var(used) if let Some(caught) = self.all.caught.get(&used.var) => caught.clone(),
+            ExprKind::Var(used) if let Some(caught) = self.all.caught.get(&used.var) => {
+                caught.clone()
+            }
             _ => Outcome::anything(),
         }
     }
@@ -270,11 +277,14 @@ impl<'p> Pass<'_, 'p> {
                 vec![*body]
             }
             ExprKind::Annotated { value, .. } => vec![*value],
+            ExprKind::Sequence(steps) => steps.last().copied().into_iter().collect(),
             ExprKind::If { then, otherwise, .. } => vec![*then, *otherwise],
             _ => return Outcome::anything(),
         };
         let mut outcome = Outcome::default();
-        branches.into_iter().for_each(|it| outcome.add(deep(|| self.call(Operand::Code(it), args))));
+        branches
+            .into_iter()
+            .for_each(|it| outcome.add(deep(|| self.call(Operand::Code(it), args))));
         outcome
     }
 
@@ -318,7 +328,7 @@ impl<'p> Pass<'_, 'p> {
     ) -> Outcome {
         let program = self.all.program;
         if args.len() < parameters.len() {
-            return Outcome { anything: program.may_raise_early(raises), ..Outcome::default() };
+            return Outcome::default();
         }
         let named = program.named_exceptions(raises);
         let mut outcome = Outcome::raising(named.iter().flatten().copied());
@@ -329,6 +339,17 @@ impl<'p> Pass<'_, 'p> {
                 outcome.add(self.call(arg, &vec![Operand::Unknown; count]));
             }
         }
+        outcome
+    }
+
+    /// A call of the function that a lambda returns. Recursion gets no second look.
+    fn call_result(&mut self, lambda: ExprId, arguments: usize) -> Outcome {
+        if !self.returning.insert(lambda) {
+            return Outcome::anything();
+        }
+        let body = Operand::Code(self.all.program.spine(lambda).1);
+        let outcome = deep(|| self.call(body, &vec![Operand::Unknown; arguments]));
+        self.returning.remove(&lambda);
         outcome
     }
 
@@ -345,10 +366,14 @@ impl<'p> Pass<'_, 'p> {
             self.has_grown |= known.size() > before;
         }
         let mut outcome = self.all.bodies.get(&lambda).cloned().unwrap_or_default();
-        outcome.anything |= args.len() > parameters.len();
+        if args.len() > parameters.len() {
+            outcome.add(self.call_result(lambda, args.len() - parameters.len()));
+        }
         for (callee, count) in std::mem::take(&mut outcome.calls) {
             match parameters.iter().position(|&var| callee == Operand::Variable(var)) {
-                Some(at) => outcome.add(deep(|| self.call(args[at], &vec![Operand::Unknown; count]))),
+                Some(at) => {
+                    outcome.add(deep(|| self.call(args[at], &vec![Operand::Unknown; count])))
+                }
                 None => _ = outcome.calls.insert((callee, count)),
             }
         }

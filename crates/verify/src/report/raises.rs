@@ -1,7 +1,7 @@
 //! A claim about exceptions that has no proof: what may raise which exception, and why.
 
 use refrain_diagnostics::{Code, Diagnostic, Kind};
-use refrain_ir::{ExprKind, Primitive, VarId};
+use refrain_ir::{ExprId, ExprKind, IarrayOp, OpaqueOp, Primitive, StringOp, VarId};
 
 use super::Reporter;
 use super::unproved::danger;
@@ -30,6 +30,7 @@ impl Reporter<'_> {
                     danger => (ESCAPES, format!("{danger}, which raises {what}")),
                 },
             },
+            Cause::Early => (ESCAPES, format!("may raise {what} before it has all its arguments")),
             Cause::Comparison => (ESCAPES, format!("may compare functions, which raises {what}")),
             Cause::Declared(callee) | Cause::Inferred(callee) => {
                 (ESCAPES, format!("calls {}, which may raise {what}", self.name(Some(callee))))
@@ -48,13 +49,13 @@ impl Reporter<'_> {
             Some((callee, place)) if place != origin.site => error
                 .label(origin.site, format!("in this call of {}", self.name(callee)))
                 .label(place, format!("this {deed}")),
-            Some((callee, _)) => {
-                error.label(origin.site, format!("{} {deed}", self.name(callee)))
-            }
+            Some((callee, _)) => error.label(origin.site, format!("{} {deed}", self.name(callee))),
             None => error.label(origin.site, format!("this {deed}")),
         };
         match condition {
-            Some(condition) => error.label(program[condition].span, "this is not shown to hold then"),
+            Some(condition) => {
+                error.label(program[condition].span, "this is not shown to hold then")
+            }
             None => error.label(claim, "this does not allow it"),
         }
     }
@@ -64,10 +65,11 @@ impl Reporter<'_> {
         Some(match goal.origin.cause {
             Cause::Unknown(Some(callee)) => self.unknown_callee_advice(callee),
             Cause::Unknown(None) | Cause::Returned(_) => {
-                "a function that is computed, or taken out of data, has no claim; give it a type that says `@ total`, or catch what it raises".to_owned()
+                "a function that is computed, or taken out of data such as a `Seq.t`, has no claim; catch what it raises, or give it a type that says `@ total`".to_owned()
             }
-            Cause::Comparison => {
-                "a type variable, an abstract type or an exception may hide a function; annotate the type of what is compared".to_owned()
+            Cause::Early => "a claim allows an exception only in a full call; write the function with all its parameters".to_owned(),
+Cause::Operation(id) if self.makes_sequence(id) => "a length must lie in 0 to `Sys.max_array_length`, which another length may already be; bound it by a precondition, such as `Array.length a < Sys.max_array_length`".to_owned(),
+Cause::Comparison => { "a type variable, an abstract type or an exception may hide a function; annotate the type of what is compared".to_owned()
             }
             Cause::Inferred(callee) if !self.is_library(callee) => format!(
                 "the arguments are not followed into {}; give it a `[@@raises]` of its own",
@@ -91,12 +93,19 @@ impl Reporter<'_> {
                 format!("{name} calls functions that it takes out of data; catch what it raises")
             }
             Some(_) if program.is_hidden(callee) => {
-                format!("only the signature of {name} is known; add `[@@raises]` or `@@ total` to its `val`")
+                format!(
+                    "only the signature of {name} is known; add `[@@raises]` or `@@ total` to its `val`"
+                )
             }
             Some(_) => format!(
                 "what {name} raises is inferred only in its own module, and only from code; give it a `[@@raises]`"
             ),
         }
+    }
+
+    fn makes_sequence(&self, id: ExprId) -> bool {
+        matches!(self.program[id].kind, ExprKind::Primitive { op, .. }
+            if matches!(op, Primitive::Opaque(OpaqueOp::ArrayMake) | Primitive::Iarray(IarrayOp::Make) | Primitive::String(StringOp::Make)))
     }
 
     fn is_library(&self, var: VarId) -> bool {

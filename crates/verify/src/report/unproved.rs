@@ -7,7 +7,7 @@ use refrain_modes::{Link, not_total};
 
 use super::{Reporter, clipped};
 use crate::prove::{Failure, Outcome};
-use crate::symbolic::{Bound, Env, Gap, Goal, Note, Obligation};
+use crate::symbolic::{Bound, Cause, Env, Gap, Goal, Note, Obligation};
 
 const PREDICATE: Code = Code(Kind::Unproved, 1);
 const SAFETY: Code = Code(Kind::Unproved, 2);
@@ -129,7 +129,7 @@ impl Reporter<'_> {
             }
             _ if let Goal::Raises(goal) = &failure.obligation.goal
                 && let Some(advice) = self.claim_advice(goal)
-                && !(matches!(goal.origin.cause, crate::symbolic::Cause::Operation(_)) && failure.gap.is_some()) =>
+                && !(goal.is_unconditional && failure.gap.is_some() && matches!(goal.origin.cause, Cause::Operation(_))) =>
             {
                 error.help(advice)
             }

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{Binding, ConstructorId, DefinitionKind, ExprId, ExprKind, Instance, VarId};
+use refrain_logic::Term;
 use refrain_modes::{Summary, exceptions_of_printing};
 
-use super::Cause;
+use super::{Cause, Escape, Origin};
 use crate::symbolic::bounds::Helpers;
 use crate::symbolic::{Bound, Env, Executor, Lapse, Ty, TyKind, Val};
 
@@ -19,7 +20,7 @@ pub(super) enum Code<'p> {
     Callback,
     /// It raises only these, whatever it is given.
     Only(VarId, Vec<ConstructorId>),
-    Function(Function<'p>),
+    Function(Box<Function<'p>>),
     /// The recursive function whose body is being run at this depth.
     Again(usize),
     Partial(Rc<Code<'p>>, Vec<Argument<'p>>),
@@ -45,14 +46,22 @@ pub(super) struct Argument<'p> {
 
 impl<'p> Executor<'p> {
     /// Sets down the escapes of a call whose arguments are checked, before it has any effect.
-    pub(in crate::symbolic) fn raise_from_call(&mut self, id: ExprId, values: &[Val<'p>], env: &Env<'p>) {
+    /// Gives its result, if its body was run in its place.
+    pub(in crate::symbolic) fn raise_from_call(
+        &mut self,
+        id: ExprId,
+        values: &[Val<'p>],
+        env: &Env<'p>,
+    ) -> Option<Term> {
         let program = self.program;
-        let ExprKind::Apply { callee, args } = &program[id].kind else { return };
+        let ExprKind::Apply { callee, args } = &program[id].kind else { return None };
         if !self.follows_exceptions() {
-            return;
+            return None;
         }
         let code = match &program[*callee].kind {
-            ExprKind::Var(used) if let Some(it) = exceptions_of_printing(program, used.var, args) => {
+            ExprKind::Var(used)
+                if let Some(it) = exceptions_of_printing(program, used.var, args) =>
+            {
                 Rc::new(Code::Only(used.var, it))
             }
             _ => self.code(*callee, env),
@@ -63,17 +72,43 @@ impl<'p> Executor<'p> {
             Argument { value: value.clone(), code }
         };
         let arguments: Vec<_> = values.iter().zip(args).map(argument).collect();
+        let mut result = None;
         if self.is_watched() && self.modes.safety(id).is_none() {
-            let site = self.span(id);
-            match (self.risks_of(id).as_deref(), &*code) {
+            let (site, risks) = (self.span(id), self.risks_of(id));
+            if risks.as_ref().is_none_or(|risks| !risks.is_empty()) {
+                self.raise_early(id, &code, &arguments);
+            }
+            match (risks.as_deref(), &*code) {
                 (Some([]), _) => {}
                 (Some(&[only]), Code::Function(function)) if only == id => {
                     self.call_function(function, &arguments, true, site)
+                }
+                (_, Code::Function(function))
+                    if self.is_small_helper(function, arguments.len()) =>
+                {
+                    result = Some(self.run_through(function, &arguments, site))
                 }
                 _ => self.call(&code, &arguments, site),
             }
         }
         self.raising.applied.insert(id, Rc::new(Code::Partial(code, arguments)));
+        result
+    }
+
+    /// Callers take a claim to mean that a call with too few arguments raises nothing. That needs a
+    /// proof if `call` is the body of a stand-in, as the function behind it may take fewer.
+    fn raise_early(&mut self, call: ExprId, code: &Code<'p>, arguments: &[Argument<'p>]) {
+        let claim = self.raising.claims.get(&call).and_then(|binding| binding.raises.as_ref());
+        if claim.is_none_or(|raises| raises.stand_in.is_none()) || arguments.len() < 2 {
+            return;
+        }
+        let (fewer, site) = (&arguments[..arguments.len() - 1], self.span(call));
+        for escape in self.escapes_of(|this| this.call(code, fewer, site)).1 {
+            self.pass_on(Escape {
+                origin: Origin { cause: Cause::Early, ..escape.origin },
+                ..escape
+            });
+        }
     }
 
     /// The operations that have to be safe for a call to be total, if that is all that it takes.
@@ -88,7 +123,11 @@ impl<'p> Executor<'p> {
     }
 
     /// `env`, knowing the code of a variable that has just been bound to a function.
-    pub(in crate::symbolic) fn with_code(&mut self, binding: &'p Binding, mut env: Env<'p>) -> Env<'p> {
+    pub(in crate::symbolic) fn with_code(
+        &mut self,
+        binding: &'p Binding,
+        mut env: Env<'p>,
+    ) -> Env<'p> {
         if let Some(var) = self.program.bound_var(binding).filter(|_| self.follows_exceptions())
             && let Some(Bound::Value(value)) = env.vars.get(&var)
             && matches!(value.ty.payload().kind, TyKind::Function { .. })
@@ -108,7 +147,9 @@ impl<'p> Executor<'p> {
             ExprKind::Var(used) => deep(|| self.code_of_variable(used, env)),
             ExprKind::Lambda(_) => self.function(None, id, &[], env.clone()),
             ExprKind::Annotated { value, .. } => deep(|| self.code(*value, env)),
-            _ => self.raising.applied.get(&id).cloned().unwrap_or_else(|| Code::Unknown(None).into()),
+            _ => {
+                self.raising.applied.get(&id).cloned().unwrap_or_else(|| Code::Unknown(None).into())
+            }
         }
     }
 
@@ -130,7 +171,9 @@ impl<'p> Executor<'p> {
                 let group = if is_recursive { program[id].bindings() } else { &[] };
                 (binding, group, Env::default())
             }
-            (None, Some(Bound::Defined(defined))) if program.bound_var(defined.binding).is_some() => {
+            (None, Some(Bound::Defined(defined)))
+                if program.bound_var(defined.binding).is_some() =>
+            {
                 (defined.binding, defined.group, defined.env.clone())
             }
             _ => return otherwise,
@@ -143,7 +186,9 @@ impl<'p> Executor<'p> {
         let mut scope = scope.with_types(generics.iter().copied().zip(types));
         for member in group.iter().filter_map(|member| program.bound_var(member)) {
             let running = env.raising.codes.get(&member).filter(|_| used.shapes.is_empty());
-            running.into_iter().for_each(|code| scope.raising.codes.insert_mut(member, code.clone()));
+            running
+                .into_iter()
+                .for_each(|code| scope.raising.codes.insert_mut(member, code.clone()));
         }
         match &program[binding.value].kind {
             ExprKind::Var(alias) if binding.raises.is_none() && self.is_in_sight(var) => {
@@ -161,26 +206,28 @@ impl<'p> Executor<'p> {
         env: Env<'p>,
     ) -> Rc<Code<'p>> {
         let code = named.map_or(value, |(_, binding)| self.program.claimed(binding));
-        Rc::new(Code::Function(Function { named, code, group, env, helpers: self.helpers.clone() }))
+        let helpers = self.helpers.clone();
+        Rc::new(Code::Function(Box::new(Function { named, code, group, env, helpers })))
     }
 
     /// Whether the code of a variable may be looked into.
-    fn is_in_sight(&self, var: VarId) -> bool {
+    pub(super) fn is_in_sight(&self, var: VarId) -> bool {
         let definition = self.program[var].definition.map(|id| &self.program[id]);
         definition.is_none_or(|it| it.library || it.span.file == self.raising.home)
     }
 
     fn call(&mut self, code: &Code<'p>, arguments: &[Argument<'p>], site: Span) {
         match code {
-            Code::Callback if self.is_library_watched() => {}
+            Code::Callback if self.is_library_watched() => self.raising.deferred += 1,
             Code::Callback => self.may_raise(None, Cause::Unknown(None), site),
             Code::Total(_, count)
-                if arguments.len() <= *count && arguments.iter().all(|it| !it.value.ty.callable) => {}
+                if arguments.len() <= *count
+                    && arguments.iter().all(|it| !it.value.ty.callable) => {}
             Code::Total(var, _) => self.may_raise(None, Cause::Unknown(Some(*var)), site),
             Code::Unknown(var) => self.may_raise(None, Cause::Unknown(*var), site),
-            Code::Only(var, exceptions) => {
-                exceptions.iter().for_each(|&it| self.may_raise(Some(it), Cause::Inferred(*var), site))
-            }
+            Code::Only(var, exceptions) => exceptions
+                .iter()
+                .for_each(|&it| self.may_raise(Some(it), Cause::Inferred(*var), site)),
             Code::Function(function) => self.call_function(function, arguments, false, site),
             Code::Again(depth) => self.recur(*depth, arguments, site),
             Code::Partial(code, first) => {
@@ -192,7 +239,8 @@ impl<'p> Executor<'p> {
                     if !matches!(ty.payload().kind, TyKind::Function { .. }) {
                         break;
                     }
-                    let value = this.assumed(Val { ty: this.parameter_ty(&ty), ..argument.value.clone() });
+                    let value =
+                        this.assumed(Val { ty: this.parameter_ty(&ty), ..argument.value.clone() });
                     ty = this.result_ty(&ty, &value);
                 }
                 deep(|| this.call(code, arguments, site))
@@ -217,11 +265,7 @@ impl<'p> Executor<'p> {
         }
         let count = program.spine(function.code).0.len();
         let claim = function.named.filter(|(_, binding)| binding.raises.is_some() && count > 0);
-        let raises = claim.and_then(|(_, binding)| binding.raises.as_deref());
         if arguments.len() < count {
-            if raises.is_some_and(|raises| program.may_raise_early(raises)) {
-                self.may_raise(None, Cause::Declared(name.expect("a claim has a name")), site);
-            }
             return;
         }
         if let Some((var, binding)) = claim {
@@ -244,7 +288,9 @@ impl<'p> Executor<'p> {
                     && !summary.anything
                     && (summary.callbacks.is_empty() || is_walk)
             });
-            let is_open = count > 0 && name.is_none_or(|var| self.is_in_sight(var));
+            let is_open = count > 0
+                && name.is_none_or(|var| self.is_in_sight(var))
+                && (arguments.len() == count || summary.as_ref().is_none_or(|(_, it)| it.anything));
             if is_enough || !is_open || !self.rerun(function, &arguments[..count], site) {
                 return match summary {
                     Some((var, it)) => self.raise_as_summed_up(var, &it, function, arguments, site),

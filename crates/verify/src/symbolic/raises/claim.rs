@@ -69,12 +69,16 @@ impl<'p> Executor<'p> {
         let (result, escapes) = self.escapes_of(|this| run(this, &env));
         for Escape { scope, unless, exception, origin } in escapes.clone() {
             self.within(scope, |this| {
-                let allowed = this.allows(binding, &exception, &env, Term::TRUE);
+                let allowed = match origin.cause {
+                    Cause::Early => Term::FALSE,
+                    _ => this.allows(binding, &exception, &env, Term::TRUE),
+                };
                 let claim = this.terms.or(unless, allowed);
                 let condition = exception.constructor.and_then(|it| this.condition_for(raises, it));
                 let exception = exception.constructor;
                 let is_unconditional = claim == Term::FALSE;
- let goal = Allowed { claim: raises.span, exception, origin, condition, is_unconditional };
+                let goal =
+                    Allowed { claim: raises.span, exception, origin, condition, is_unconditional };
                 if claim != Term::TRUE {
                     let (scope, goal) = (this.scope.clone(), Goal::Raises(Rc::new(goal)));
                     this.obligations.push(Obligation { scope, claim, goal, site: origin.site });
@@ -113,7 +117,9 @@ impl<'p> Executor<'p> {
                 self.isolated(|this| {
                     let (test, mut env) = (this.terms.fresh(Sort::BOOL), env.clone());
                     let matches = this.take_apart(&alternative, test, None, &mut env);
-                    this.under(matches, |this| this.totally(|this| this.expr(condition, &env, None)));
+                    this.under(matches, |this| {
+                        this.totally(|this| this.expr(condition, &env, None))
+                    });
                 });
             }
         }
@@ -122,7 +128,8 @@ impl<'p> Executor<'p> {
     fn condition_for(&self, raises: &Raises, exception: ConstructorId) -> Option<ExprId> {
         let names_it = |pattern| {
             let mut alternatives = self.program.alternatives(pattern).into_iter();
-            alternatives.any(|it| it.constructor.is_none_or(|it| self.is_same_exception(it, exception)))
+            alternatives
+                .any(|it| it.constructor.is_none_or(|it| self.is_same_exception(it, exception)))
         };
         raises.cases.iter().find(|case| names_it(case.pattern))?.condition
     }
@@ -140,8 +147,8 @@ impl<'p> Executor<'p> {
         let raises = binding.raises.as_deref().expect("it makes a claim");
         let mut named = program.named_exceptions(raises).into_iter().flatten();
         // The case that names an exception speaks for it, whatever other names it may have.
-        let is_named =
-            named.any(|it| exception.constructor.is_some_and(|own| self.is_same_exception(it, own)));
+        let is_named = named
+            .any(|it| exception.constructor.is_some_and(|own| self.is_same_exception(it, own)));
         let mut decided = Vec::new();
         for case in &raises.cases {
             for alternative in program.alternatives(case.pattern) {

@@ -1,12 +1,12 @@
 //! Matching what is known of an exception against a pattern, and what handlers take out of a watch.
 
-use refrain_ir::{
-    Alternative, Case, ConstructorId, Effect, ExprId, ExprKind, Node, Primitive,
-};
+use std::rc::Rc;
+
+use refrain_ir::{Alternative, Case, ConstructorId, Effect, ExprId, ExprKind, Node, Primitive};
 use refrain_logic::{Sort, Term};
 use refrain_modes::has_logical_meaning;
 
-use super::{Escape, Exception};
+use super::{Caught, Escape, Exception};
 use crate::symbolic::{Env, Executor, TyKind, Val};
 
 impl<'p> Executor<'p> {
@@ -20,7 +20,9 @@ impl<'p> Executor<'p> {
         if handlers.is_empty() || !self.is_watched() {
             return (run(self), env.clone());
         }
+        let deferred = self.raising.deferred;
         let (result, mut escapes) = self.escapes_of(run);
+        let is_complete = self.raising.deferred == deferred;
         let mut scope = env.clone();
         for case in handlers {
             let mut held = Vec::new();
@@ -31,8 +33,9 @@ impl<'p> Executor<'p> {
                 }
                 escapes.retain(|escape| escape.unless != Term::TRUE);
             }
+            let caught = Rc::new(Caught { escapes: held, is_complete });
             for &var in alternatives.iter().flat_map(|alternative| &alternative.names) {
-                scope.raising.caught.insert_mut(var, held.as_slice().into());
+                scope.raising.caught.insert_mut(var, caught.clone());
             }
         }
         escapes.into_iter().for_each(|escape| self.pass_on(escape));
@@ -53,9 +56,8 @@ impl<'p> Executor<'p> {
             let matches = this.matches(handler, &escape.exception, true, &mut env);
             let passes = match guard {
                 Some(guard) if matches == Term::FALSE || !this.is_timeless(guard) => Term::FALSE,
-                Some(guard) => this.under(matches, |this| {
-                    this.trusting(|this| this.expr(guard, &env, None).term)
-                }),
+                Some(guard) => this
+                    .under(matches, |this| this.trusting(|this| this.expr(guard, &env, None).term)),
                 None => Term::TRUE,
             };
             (matches, this.terms.and(matches, passes), this.scope.clone())
@@ -73,7 +75,10 @@ impl<'p> Executor<'p> {
                     this.matches(handler, &held.exception, true, &mut env) == Term::TRUE
                 });
                 let is_lasting = held.exception.generation.is_none();
-                escape.exception.excluded.extend((takes_all && is_lasting && guard.is_none()).then_some(named));
+                escape
+                    .exception
+                    .excluded
+                    .extend((takes_all && is_lasting && guard.is_none()).then_some(named));
             }
             _ => (escape.scope, escape.unless) = (scope, self.terms.or(escape.unless, caught)),
         }

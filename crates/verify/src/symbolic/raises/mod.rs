@@ -61,6 +61,8 @@ pub enum Cause {
     Unknown(Option<VarId>),
     /// A call of the function that this one returns.
     Returned(Option<VarId>),
+    /// A function raises before it has all the parameters of its claim.
+    Early,
 }
 
 /// The goal that a claim allows an exception.
@@ -79,8 +81,14 @@ pub struct Allowed {
 pub struct Known<'p> {
     codes: RedBlackTreeMap<VarId, Rc<Code<'p>>>,
     /// What the variable of a handler may hold.
-    caught: RedBlackTreeMap<VarId, Rc<[Escape<'p>]>>,
+    caught: RedBlackTreeMap<VarId, Rc<Caught<'p>>>,
     generations: RedBlackTreeMap<ConstructorId, Term>,
+}
+
+struct Caught<'p> {
+    escapes: Vec<Escape<'p>>,
+    /// No call in the handled code has its escapes set down elsewhere.
+    is_complete: bool,
 }
 
 /// The claim whose body is running.
@@ -102,6 +110,8 @@ pub struct Raising<'p> {
     applied: FxHashMap<ExprId, Rc<Code<'p>>>,
     /// The calls that lead to the code that is running, outermost first.
     calls: Vec<(Span, Option<VarId>)>,
+    /// How many calls have left their escapes to an outer run, or to the callers of the library.
+    deferred: usize,
     reruns: rerun::Reruns<'p>,
     summaries: Summaries<'p>,
 }
@@ -120,6 +130,7 @@ impl<'p> Raising<'p> {
             built,
             applied,
             calls,
+            deferred: 0,
             reruns,
             summaries: Summaries::new(program, modes),
         }
@@ -148,6 +159,16 @@ impl<'p> Executor<'p> {
             Some(&(call, callee)) if !own.contains(site) => {
                 let mut places = self.raising.calls.iter().map(|call| call.0).chain([site]);
                 let place = places.rfind(|place| place.file == own.file).unwrap_or(call);
+                // The library's own names for its values would mean nothing to the reader.
+                let cause = match cause {
+                    Cause::Unknown(Some(var))
+                        if self.program[var].definition.is_none()
+                            && self.program[var].span.file != own.file =>
+                    {
+                        Cause::Unknown(None)
+                    }
+                    other => other,
+                };
                 Origin { cause, site: call, inside: Some((callee, place)) }
             }
             _ => Origin { cause, site, inside: None },

@@ -46,12 +46,7 @@ impl<'p> Executor<'p> {
             Primitive::Raise(RaiseOp::Failwith) => program.builtins.failure,
             Primitive::Raise(RaiseOp::InvalidArg) => program.builtins.invalid_argument,
             Primitive::Raise(RaiseOp::Raise) => {
-                if let ExprKind::Var(used) = &program[args[0]].kind
-                    && let Some(caught) = env.raising.caught.get(&used.var)
-                {
-                    return caught.iter().for_each(|escape| self.pass_on(escape.clone()));
-                }
-                return self.raise_term(id, arguments[0].term);
+                return self.raise_value(id, args[0], arguments[0].term, env);
             }
             _ if compared(program, refrain_ir::Node::Expr(id)).is_some() => {
                 return self.raise_if_functional(&arguments[0].ty, self.span(id));
@@ -60,6 +55,32 @@ impl<'p> Executor<'p> {
         };
         let exception = self.exception(constructor, arguments.to_vec(), env);
         self.escape(exception, Term::FALSE, Cause::Operation(id), self.span(id));
+    }
+
+    /// What a handler raises again, as it is or wrapped, escapes only where it first did.
+    fn raise_value(&mut self, id: ExprId, exception: ExprId, term: Term, env: &Env<'p>) {
+        let program = self.program;
+        let caught = |code: ExprId| match &program[code].kind {
+            ExprKind::Var(used) => env.raising.caught.get(&used.var),
+            _ => None,
+        };
+        if let Some(caught) = caught(exception) {
+            return caught.escapes.iter().for_each(|escape| self.pass_on(escape.clone()));
+        }
+        if let ExprKind::Construct { args, .. } = &program[exception].kind
+            && let Some(caught) =
+                args.iter().find_map(|&arg| caught(arg)).filter(|it| it.is_complete)
+            && let Some(built) = self.raising.built.get(&term)
+        {
+            let wrapper = Exception { payload: None, ..built.clone() };
+            for escape in &caught.escapes {
+                self.within(escape.scope.clone(), |this| {
+                    this.escape(wrapper.clone(), escape.unless, Cause::Operation(id), this.span(id))
+                });
+            }
+            return;
+        }
+        self.raise_term(id, term);
     }
 
     fn raise_term(&mut self, id: ExprId, term: Term) {
@@ -77,6 +98,8 @@ impl<'p> Executor<'p> {
     pub(super) fn raise_if_functional(&mut self, ty: &Ty<'p>, site: refrain_diagnostics::Span) {
         if self.may_hold_function(ty) {
             self.may_raise(Some(self.program.builtins.invalid_argument), Cause::Comparison, site);
+        } else if self.is_library_watched() {
+            self.raising.deferred += 1;
         }
     }
 
@@ -99,16 +122,23 @@ impl<'p> Executor<'p> {
 
     /// Sets down that `assume_` raises if the value lacks the type. Only the refinements at the top
     /// of a type are shown to hold.
-    pub(in crate::symbolic) fn raise_unless_typed(&mut self, id: ExprId, value: &Val<'p>, ty: &Ty<'p>) {
+    pub(in crate::symbolic) fn raise_unless_typed(
+        &mut self,
+        id: ExprId,
+        value: &Val<'p>,
+        ty: &Ty<'p>,
+    ) {
         if self.is_watched() {
             self.isolated(|this| {
                 let start = std::mem::replace(&mut this.scope.path, Term::TRUE);
                 let mut holds = this.terms.bool(ty.payload().plain);
                 for layer in ty.layers().collect::<Vec<_>>().into_iter().rev() {
                     let TyKind::Refined(base, refinement, env) = &layer.kind else { continue };
-                    let env = env.with(refinement.binder, Val { ty: base.clone(), ..value.clone() });
+                    let env =
+                        env.with(refinement.binder, Val { ty: base.clone(), ..value.clone() });
                     this.scope.path = this.terms.and(start, holds);
-                    let next = this.trusting(|this| this.expr(refinement.predicate, &env, None).term);
+                    let next =
+                        this.trusting(|this| this.expr(refinement.predicate, &env, None).term);
                     holds = this.terms.and(holds, next);
                 }
                 this.scope.path = start;
@@ -133,7 +163,11 @@ impl<'p> Executor<'p> {
     }
 
     /// The scope of a `let exception`, each evaluation of which makes another constructor.
-    pub(in crate::symbolic) fn with_exception(&mut self, id: ConstructorId, env: &Env<'p>) -> Env<'p> {
+    pub(in crate::symbolic) fn with_exception(
+        &mut self,
+        id: ConstructorId,
+        env: &Env<'p>,
+    ) -> Env<'p> {
         let mut env = env.clone();
         env.raising.generations.insert_mut(id, self.terms.fresh(Sort::BOOL));
         env

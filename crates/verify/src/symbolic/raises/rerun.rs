@@ -1,12 +1,13 @@
 //! Inferring what a function with no claim raises, by running its body again at the call.
 //!
-//! Only the escapes of such a run count. Its other obligations, and its flows into older guesses,
+//! Such a run asks for no proof. Its obligations, and its flows into older guesses,
 //! were met for all calls when the function was checked. One run of a recursive body stands for
 //! all: the parameters that change are unknown, but for bounds that every call has to keep.
 
 use std::rc::Rc;
 
 use refrain_diagnostics::{Span, deep};
+use refrain_ir::Node;
 use refrain_logic::Term;
 
 use super::callee::{Argument, Function};
@@ -16,6 +17,9 @@ use crate::symbolic::{Env, Executor, Lapse, Scope, Val};
 /// How many bodies one definition may run again, and how deep inside one another.
 const MOST_RERUNS: usize = 2000;
 const DEEPEST_RERUN: usize = 48;
+/// What a run learns is kept only of a body with so few nodes, and only so deep.
+const LARGEST_HELPER: usize = 200;
+const DEEPEST_HELPER: usize = 4;
 
 #[derive(Default)]
 pub struct Reruns<'p> {
@@ -38,7 +42,12 @@ impl Reruns<'_> {
 
 impl<'p> Executor<'p> {
     /// Sets down the escapes of a function's body, or tells that the budget is spent.
-    pub(super) fn rerun(&mut self, function: &Function<'p>, arguments: &[Argument<'p>], site: Span) -> bool {
+    pub(super) fn rerun(
+        &mut self,
+        function: &Function<'p>,
+        arguments: &[Argument<'p>],
+        site: Span,
+    ) -> bool {
         let mut changing = Vec::new();
         loop {
             let reruns = &mut self.raising.reruns;
@@ -47,8 +56,10 @@ impl<'p> Executor<'p> {
             }
             reruns.count += 1;
             let flows = self.guesses.flows.len();
-            let (changed, escapes) = self.escapes_of(|this| {
-                this.for_escapes(function, site, |this| this.run_body(function, arguments, &changing, site))
+            let ((_, changed), escapes) = self.escapes_of(|this| {
+                this.for_escapes(function, site, |this| {
+                    this.run_body(function, arguments, &changing, site)
+                })
             });
             if changed.is_empty() {
                 escapes.into_iter().for_each(|escape| self.pass_on(escape));
@@ -59,8 +70,46 @@ impl<'p> Executor<'p> {
         }
     }
 
+    /// Whether this is a full call of a short function of the user's, with no claim and no recursion.
+    pub(super) fn is_small_helper(&self, function: &Function<'p>, arguments: usize) -> bool {
+        let (program, reruns) = (self.program, &self.raising.reruns);
+        let Some((var, binding)) = function.named else { return false };
+        let is_own = program[binding.value].span.file == self.raising.home;
+        is_own
+            && self.is_in_sight(var)
+            && binding.raises.is_none()
+            && !binding.opaque
+            && function.group.is_empty()
+            && program.spine(function.code).0.len() == arguments
+            && program[var].definition.is_none_or(|id| !self.has_failed(id))
+            && reruns.running.len() < DEEPEST_HELPER
+            && reruns.count < MOST_RERUNS / 4
+            && program.descendants(Node::Expr(function.code)).nth(LARGEST_HELPER).is_none()
+    }
+
+    /// Runs a small helper in the place of its call, so that its checks, its writes and its result
+    /// are known afterwards.
+    pub(super) fn run_through(
+        &mut self,
+        function: &Function<'p>,
+        arguments: &[Argument<'p>],
+        site: Span,
+    ) -> Term {
+        self.raising.reruns.count += 1;
+        let (result, end) = self.for_escapes(function, site, |this| {
+            (this.run_body(function, arguments, &[], site).0, this.scope.clone())
+        });
+        (self.scope.known, self.scope.moment) = (end.known, end.moment);
+        result
+    }
+
     /// Runs another function's code, and leaves nothing of it but escapes and new guesses.
-    fn for_escapes<T>(&mut self, function: &Function<'p>, site: Span, run: impl FnOnce(&mut Self) -> T) -> T {
+    fn for_escapes<T>(
+        &mut self,
+        function: &Function<'p>,
+        site: Span,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let (obligations, waypoints) = (self.obligations.len(), self.waypoints.len());
         let (guesses, flows) = (self.guesses.all.len(), self.guesses.flows.len());
         let helpers = std::mem::replace(&mut self.helpers, function.helpers.clone());
@@ -84,15 +133,15 @@ impl<'p> Executor<'p> {
         result
     }
 
-    /// Runs a body with unknown values for the parameters that are `changing`. Gives the positions
-    /// of any others that a recursive call turns out to change.
+    /// Runs a body with unknown values for the parameters that are `changing`. Gives its value, and
+    /// the positions of any others that a recursive call turns out to change.
     fn run_body(
         &mut self,
         function: &Function<'p>,
         arguments: &[Argument<'p>],
         changing: &[usize],
         site: Span,
-    ) -> Vec<usize> {
+    ) -> (Term, Vec<usize>) {
         let (_, body) = self.program.spine(function.code);
         if !function.group.is_empty() {
             self.forget_fields(Lapse::Function, site);
@@ -104,7 +153,8 @@ impl<'p> Executor<'p> {
         };
         let mut guess = None;
         if !numbers.is_empty() && self.may_guess() {
-            let (start, first) = (self.bind_parameters(function, arguments, &[]).0, state(arguments));
+            let (start, first) =
+                (self.bind_parameters(function, arguments, &[]).0, state(arguments));
             let landmarks = self.landmarks(body, &first, &[], &start);
             guess = self.guess_bounds(&first, first.len(), &landmarks);
             guess.into_iter().for_each(|guess| self.keep_bounds(guess, &first, site));
@@ -117,7 +167,7 @@ impl<'p> Executor<'p> {
         }
 
         self.raising.reruns.running.push(Rerun { parameters, calls: Vec::new() });
-        self.expr(body, &env, None);
+        let value = self.expr(body, &env, None).term;
         let Rerun { parameters, calls } = self.raising.reruns.running.pop().expect("it was pushed");
 
         let differs = |at: &usize, (_, next): &(_, Vec<Argument<'p>>)| {
@@ -130,11 +180,12 @@ impl<'p> Executor<'p> {
         for ((scope, next), guess) in calls.into_iter().filter_map(|call| Some((call, guess?))) {
             self.within(scope, |this| this.keep_bounds(guess, &state(&next), site));
         }
-        changed
+        (value, changed)
     }
 
     /// A recursive call, whose escapes are among those of the run that is under way.
     pub(super) fn recur(&mut self, depth: usize, arguments: &[Argument<'p>], site: Span) {
+        self.raising.deferred += 1;
         let rerun = &mut self.raising.reruns.running[depth];
         let count = rerun.parameters.len();
         if arguments.len() >= count {
@@ -156,11 +207,15 @@ impl<'p> Executor<'p> {
         let program = self.program;
         let mut env = self.with_group(function.group, &function.env);
         let mut ty = match (function.named, program.lambda(function.code)) {
-            (Some((var, binding)), _) if binding.value == function.code => self.declared_ty(var, binding, &env),
+            (Some((var, binding)), _) if binding.value == function.code => {
+                self.declared_ty(var, binding, &env)
+            }
             (_, lambda) => self.written_ty(lambda.expect("it has parameters").signature, &env),
         };
         let mut parameters = Vec::new();
-        for (at, (var, given)) in program.spine(function.code).0.into_iter().zip(arguments).enumerate() {
+        for (at, (var, given)) in
+            program.spine(function.code).0.into_iter().zip(arguments).enumerate()
+        {
             let (own, source) = (self.parameter_ty(&ty), program[var].span);
             let is_known = !unknown.contains(&at);
             let term = if is_known { given.value.term } else { self.fresh(own.sort) };
