@@ -57,7 +57,7 @@ fn declarations() {
 #[test]
 fn definitions_in_the_library() {
     for (text, file, name) in [
-        ("let n = List.$0length []", "stdlib/list.ml", "length"),
+        ("let n = List.$0length []", "stdlib/list_base.ml", "length"),
         ("let () = $0print_endline \"\"", "stdlib/stdlib.ml", "print_endline"),
     ] {
         let (analysis, at) = fixture(text);

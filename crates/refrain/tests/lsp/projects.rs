@@ -117,7 +117,7 @@ fn the_library_is_read_from_copies() {
     let mut client = folder.client();
     let uri = folder.open(&mut client, "a.ml");
     let found = client.ask_at("definition", &uri, "length");
-    let name = format!(".cache/refrain/library/{}/stdlib/list.ml", env!("CARGO_PKG_VERSION"));
+    let name = format!(".cache/refrain/library/{}/stdlib/list_base.ml", env!("CARGO_PKG_VERSION"));
     assert!(fs::metadata(folder.path(&name)).unwrap().permissions().readonly());
     let copy = folder.open(&mut client, &name);
     assert_eq!(found[0]["uri"], copy);
