@@ -194,6 +194,7 @@ fn mentioned(executor: &Executor, id: FactId) -> Vec<Term> {
     match executor.fact(id).0 {
         Fact::Holds(term) | Fact::Guessed { value: term, .. } => vec![term],
         Fact::InHand { value, .. } => vec![value],
+        Fact::InMemory(_) => Vec::new(),
         Fact::Quantifies(id) => vec![executor.quantifiers[id].everywhere],
         Fact::Reaches { call, .. } => match executor.calls.all[call].unfolding {
             Unfolding::Done { value, .. } => vec![executor.calls.all[call].term, value],

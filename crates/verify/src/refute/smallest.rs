@@ -134,12 +134,13 @@ pub(super) fn symbolic(
     leaves: &mut Vec<Term>,
 ) -> Term {
     let (program, sort) = (executor.program, executor.terms.sort(whole));
+    let is_mutable = |index: usize| matches!(sample, Sample::Construct(id, _) if program[*id].fields[index].mutable);
     let (tag, parts) = match sample {
         Sample::Tuple(parts) => (0, parts),
         Sample::Construct(id, parts) if program[program[*id].owner].logical => {
             (program[*id].tag, parts)
         }
-        Sample::Constant(Constant::String(_)) | Sample::Iarray(_) => {
+        Sample::Constant(Constant::String(_)) | Sample::Iarray(_) | Sample::Array(_) => {
             leaves.push(executor.length(whole));
             return whole;
         }
@@ -152,7 +153,14 @@ pub(super) fn symbolic(
     };
     let part = |(index, part)| {
         let selected = executor.terms.select(tag, index, whole);
-        symbolic(executor, part, selected, leaves)
+        if !is_mutable(index) {
+            return symbolic(executor, part, selected, leaves);
+        }
+        // The field's own term is only an address.
+        if let (Sample::Construct(id, _), Sample::Constant(Constant::Int(_))) = (sample, part) {
+            leaves.extend(executor.input_field(whole, *id, index, Sort::INT));
+        }
+        selected
     };
     let fields: Vec<_> = parts.iter().enumerate().map(part).collect();
     executor.terms.construct(sort, tag, &fields)

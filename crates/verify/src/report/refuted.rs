@@ -82,6 +82,10 @@ impl Reporter<'_> {
                 "reaches code that is marked unreachable".to_owned(),
                 Some("this is reached".to_owned()),
             ),
+            ViolationKind::Escaped { exception, .. } => {
+                let deed = format!("raises {}", clipped(show(program, exception)));
+                (RAISES, "raises an exception that its `[@@raises]` rules out".to_owned(), Some(deed))
+            }
             ViolationKind::Raised(exception) => {
                 let deed = format!("raises {}", clipped(show(program, exception)));
                 (RAISES, "raises an exception in code that must be total".to_owned(), Some(deed))
@@ -107,8 +111,9 @@ impl Reporter<'_> {
 
         let (args, local_args) = inputs.split_at(parameter_shapes(program, target.function).len());
         let mut values = IndexMap::new();
-        let mut call =
-            |function: Option<VarId>, args| function.map(|var| self.call(var, args, &mut values));
+        let mut call = |function: Option<VarId>, args| {
+            function.map(|var| self.call(var, args, target.alias, &mut values))
+        };
         error = match (call(target.function, args), call(target.local, local_args)) {
             (Some(outer), Some(local)) => {
                 error.note(format!("Counterexample: {local}, inside {outer}"))
@@ -172,6 +177,7 @@ impl Reporter<'_> {
         &self,
         function: VarId,
         args: &[Sample],
+        alias: Option<[usize; 2]>,
         values: &mut IndexMap<String, String>,
     ) -> String {
         let program = self.program;
@@ -187,7 +193,13 @@ impl Reporter<'_> {
                 Label::Named(label) => (format!("~{label}:"), Some(label.to_string())),
                 Label::Optional(label) => (format!("?{label}:"), Some(label.to_string())),
             };
-            text += &format!(" {prefix}{}", show_argument_in(program, self.definition, arg));
+            let shared = alias.filter(|pair| pair.contains(&index)).map(|[first, _]| first);
+            let arg = shared.map_or(arg, |first| &args[first]);
+            if shared == Some(index) {
+                text = format!("let it = {} in {text}", show_in(program, self.definition, arg));
+            }
+            let shown = || show_argument_in(program, self.definition, arg);
+            text += &format!(" {prefix}{}", shared.map_or_else(shown, |_| "it".to_owned()));
             if *arg != Sample::Constant(Constant::Unit) {
                 let name = names.get(index).cloned().flatten().or(label);
                 values.insert(

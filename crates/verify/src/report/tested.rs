@@ -32,7 +32,7 @@ impl Reporter<'_> {
     }
 
     pub fn call_text(&self, function: VarId, args: &[Sample]) -> String {
-        self.call(function, args, &mut IndexMap::new())
+        self.call(function, args, None, &mut IndexMap::new())
     }
 
     /// The arguments are shown as `call` has them.
@@ -63,7 +63,7 @@ impl Reporter<'_> {
     }
 
     fn violated(&self, violation: Violation) -> Diagnostic {
-        let (target, inputs, trace) = (Target { function: None, local: None }, vec![], vec![]);
+        let (target, inputs, trace) = (Target { function: None, local: None, alias: None }, vec![], vec![]);
         let error = self.named(&Refutation { target, inputs, violation, trace });
         Diagnostic { notes: Vec::new(), counterexample: None, ..error }
     }
