@@ -2,11 +2,9 @@
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Case, Constant, Effect, ExprId, ExprKind, Instance, Lambda, Primitive, ShapeId, Type,
-    Variance,
+    Case, Constant, Effect, ExprId, ExprKind, Instance, Lambda, Primitive, ShapeId, Type, Variance,
 };
 
-use crate::{Cause, Holder};
 use crate::check::{Checker, Region, Value};
 use crate::comparison::{has_logical_meaning, has_lost_type};
 use crate::errors::{self, GhostUse};
@@ -14,10 +12,14 @@ use crate::interface::{Interface, Place};
 use crate::pattern::taken;
 use crate::raises::is_plainly_safe;
 use crate::totality::{Flaw, ParameterUse, Risk, Totality};
+use crate::{Cause, Holder};
 
 impl Checker<'_> {
     pub fn expr(&mut self, id: ExprId, expected: Option<&Place>) -> Value {
         let value = deep(|| self.expr_here(id, expected));
+        if value.ghost.is_some() && self.region == Region::Real {
+            self.modes.erasure.values.insert(id);
+        }
         self.note_list(Holder::Expr(id), self.program[id].shape, &value);
         value
     }
@@ -318,6 +320,7 @@ impl Checker<'_> {
         for &arg in args {
             self.read(&function, program[callee].span, GhostUse::Called);
             let (parameter, result) = function.inside.split();
+            self.modes.erasure.unread.extend(parameter.ghost.then_some(arg));
             let given = self.expr(arg, Some(&parameter)).totality;
             call = self.modes.ledger.join(call, given);
             let holder = self.modes.ledger.join(function.totality, given);
@@ -349,6 +352,7 @@ impl Checker<'_> {
             }
         }
 
+        self.modes.erasure.parameters.extend(parameter.ghost.then_some(var));
         let level = self.parameters.len();
         self.parameters.push(self.in_total_function);
         let used = ParameterUse { level, var, span: program[var].span };
@@ -369,7 +373,9 @@ impl Checker<'_> {
             place
         } else {
             let annotated = !matches!(program[result], Type::Inferred(_));
-            self.result(id, lambda.body, rest, annotated, wanted)
+            let place = self.result(id, lambda.body, rest, annotated, wanted);
+            self.modes.erasure.unread.extend(place.ghost.then_some(lambda.body));
+            place
         };
         let mut totality = std::mem::replace(&mut self.effects, outer);
         totality.parameter = totality.parameter.filter(|used| used.level < level);

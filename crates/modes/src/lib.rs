@@ -8,6 +8,7 @@ mod check;
 mod claim;
 mod comparison;
 mod containers;
+mod erasure;
 mod errors;
 mod expr;
 mod interface;
@@ -30,9 +31,11 @@ use rustc_hash::FxHashMap;
 pub use cells::{Access, Cell, Cells, Escape};
 pub use containers::{Container, Operation};
 pub use comparison::{compared, has_logical_meaning};
+pub use erasure::Erasure;
 pub use errors::{Link, not_total};
 pub use lists::{Holder, Lists, counts_elements};
 pub use raises::{Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing};
+pub use raises::is_plainly_safe;
 pub use recursion::RecursiveCall;
 pub use totality::Conditions;
 use totality::{Ledger, Totality};
@@ -78,6 +81,7 @@ pub enum Safety {
 pub struct Modes {
     pub cells: Cells,
     pub lists: Lists,
+    pub erasure: Erasure,
     diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
     reliances: FxHashMap<DefId, Vec<Reliance>>,
     safety: FxHashMap<ExprId, Safety>,

@@ -24,7 +24,7 @@ use refrain_diagnostics::{Diagnostic, FileId};
 use refrain_ir::Program;
 use refrain_syntax::ast;
 
-pub use index::{Index, Item, Link, Meaning, Occurrence};
+pub use index::{Index, Inherited, Item, Link, Meaning, Occurrence};
 pub use infer::show::show_shape;
 pub use modules::{Claim, Export, Question, Subject};
 pub use names::Namespace;

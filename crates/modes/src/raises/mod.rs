@@ -6,7 +6,7 @@ mod summary;
 
 use refrain_ir::{Binding, Program, VarId};
 
-pub(crate) use operations::is_plainly_safe;
+pub use operations::is_plainly_safe;
 pub use operations::{exceptions_of, exceptions_of_primitive, exceptions_of_printing};
 pub use summary::{Summaries, Summary};
 

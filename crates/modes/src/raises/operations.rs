@@ -58,7 +58,7 @@ pub fn exceptions_of_primitive(program: &Program, op: Primitive) -> Vec<Construc
 
 /// Dividing or shifting by a literal, or making a string of one character, is common enough
 /// to settle without the solver.
-pub(crate) fn is_plainly_safe(program: &Program, op: Primitive, args: &[ExprId]) -> bool {
+pub fn is_plainly_safe(program: &Program, op: Primitive, args: &[ExprId]) -> bool {
     match (op, args.last().map(|&arg| &program[arg].kind)) {
         (Primitive::String(StringOp::Make), _) => {
             matches!(program[args[0]].kind, ExprKind::Constant(Constant::Int(1)))

@@ -61,6 +61,15 @@ pub struct Link {
     pub defined: Span,
 }
 
+/// An item that a module takes from its signature.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inherited {
+    pub name: SmolStr,
+    pub declared: Span,
+    /// The item that it comes before, the end of the last item, or else the whole module.
+    pub place: Span,
+}
+
 /// The names of a program, in the definitions with errors too.
 #[derive(Clone, Default)]
 pub struct Index {
@@ -78,6 +87,7 @@ struct Page {
     recorded: Vec<Occurrence>,
     sorted: OnceLock<Vec<Occurrence>>,
     links: Vec<Link>,
+    inherited: Vec<Inherited>,
     regions: Vec<Region>,
     /// Each item, with the scope after it.
     after_items: Vec<(Span, ScopeId)>,
@@ -157,6 +167,10 @@ impl Index {
 
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.pages.iter().flat_map(|page| &page.links)
+    }
+
+    pub fn inherited(&self) -> impl Iterator<Item = &Inherited> {
+        self.pages.iter().flat_map(|page| &page.inherited)
     }
 
     /// The names of the modules that are files, whether or not the program names them.

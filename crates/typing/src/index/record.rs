@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{
-    Change, Index, Item, Link, Meaning, Occurrence, Page, Region, RegionKind, ScopeId, Step,
+    Change, Index, Inherited, Item, Link, Meaning, Occurrence, Page, Region, RegionKind, ScopeId,
+    Step,
 };
+use crate::modules::Row;
 use crate::names::{Address, Entry, Named, Namespace, Table};
 use crate::typer::Typer;
 
@@ -27,6 +29,7 @@ pub struct Recorder {
 pub struct Notes {
     occurrences: Vec<Occurrence>,
     links: Vec<Link>,
+    inherited: Vec<Inherited>,
     regions: Vec<Region>,
     after_items: Vec<(Span, ScopeId)>,
     steps: Vec<Step<Named, Arc<Table>>>,
@@ -155,6 +158,17 @@ impl Typer<'_> {
         }
     }
 
+    /// Notes that a module takes an item of this signature as it stands.
+    pub fn note_inherited(&mut self, signature: &Table, (namespace, name, _): Row, place: Span) {
+        let (Some(notes), Some(named)) = (&mut self.scope.notes, signature.named(namespace, name))
+        else {
+            return;
+        };
+        let declared = named.declared.or(describe(&self.program, &named.entry).0);
+        let inherited = declared.map(|declared| Inherited { name: name.clone(), declared, place });
+        notes.inherited.extend(inherited.filter(|_| is_written(name)));
+    }
+
     /// Links each item of a signature with the module's item of that name.
     pub fn note_links(&mut self, signature: &Table, module: &Table) {
         if self.recorder.is_none() {
@@ -207,7 +221,9 @@ impl Typer<'_> {
         let (Some(recorder), Some(notes)) = (&mut self.recorder, self.scope.notes.take()) else {
             return;
         };
-        let Notes { occurrences: recorded, mut links, regions, after_items, steps, .. } = notes;
+        let Notes {
+            occurrences: recorded, mut links, inherited, regions, after_items, steps, ..
+        } = notes;
         links.sort();
         links.dedup();
         let steps = steps.iter().map(|step| Step {
@@ -226,7 +242,8 @@ impl Typer<'_> {
         let (file, index) = (recorder.item(&self.program, &named), &mut recorder.index);
         index.files.insert(if self.scope.in_library { index.files.len() } else { 0 }, file);
         let files = files.to_vec();
-        let page = Page { files, recorded, sorted, links, regions, after_items, start, steps };
+        let page =
+            Page { files, recorded, sorted, links, inherited, regions, after_items, start, steps };
         index.pages.push(Arc::new(page));
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::sync::Arc;
 
+use refrain_diagnostics::Span;
 use refrain_ir::{
     Arrow, Decl, DeclId, DeclKind, DefId, DefinitionKind, Modes, Node, Type, TypeId, TypeVarId,
 };
@@ -108,13 +109,14 @@ impl Typer<'_> {
             }
         }
         for (index, item) in items.iter().enumerate() {
-            self.match_ready(&mut agenda, mark, matching);
+            self.match_ready(&mut agenda, item.span, mark, matching);
             let due = by_position.remove(&Some(index)).unwrap_or_default();
             let rows: Vec<Row> = due.iter().map(|&at| agenda.rows[at]).collect();
             self.noting_item(item, |typer| typer.implementing_item(item, &rows, matching));
             agenda.turn.extend(due);
         }
-        self.match_ready(&mut agenda, mark, matching);
+        let end = items.last().map_or(matching.site, |it| Span { start: it.span.end, ..it.span });
+        self.match_ready(&mut agenda, end, mark, matching);
     }
 
     /// A constructor or a field, which comes and goes with its type.
@@ -142,17 +144,25 @@ impl Typer<'_> {
     }
 
     /// Matches the rows whose turn has come, and brings the inherited ones into scope.
-    fn match_ready(&mut self, agenda: &mut Agenda, mark: Mark, matching: &mut Matching) {
+    fn match_ready(
+        &mut self,
+        agenda: &mut Agenda,
+        place: Span,
+        mark: Mark,
+        matching: &mut Matching,
+    ) {
         let find = move |typer: &Self, namespace, name: &SmolStr| {
             typer.scope.bound_since(mark, namespace, name).cloned()
         };
         while let Some(at) = agenda.next(matching) {
             let row @ (namespace, name, entry) = agenda.rows[at];
-            if find(self, namespace, name).is_none()
-                && let Some(awaited) = self.inherit_private(name, entry, matching)
-            {
+            let is_absent = find(self, namespace, name).is_none();
+            if is_absent && let Some(awaited) = self.inherit_private(name, entry, matching) {
                 agenda.waiting.entry(awaited).or_default().push(at);
                 continue;
+            }
+            if is_absent && find(self, namespace, name).is_some() {
+                self.note_inherited(agenda.siblings, row, place);
             }
             let is_given = find(self, namespace, name).is_some()
                 || matches!(entry, Entry::Var(var) if self.coerced.contains_key(var));
@@ -165,6 +175,7 @@ impl Typer<'_> {
             }
             self.match_row(row, agenda.siblings, &find, true, matching);
             if !is_given {
+                self.note_inherited(agenda.siblings, row, place);
                 self.bind_inherited(row, agenda, matching);
             }
         }

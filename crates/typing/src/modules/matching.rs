@@ -157,6 +157,9 @@ impl Typer<'_> {
                 if self.is_inheritable(wanted) && (inherits || namespace == Namespace::Value) =>
             {
                 self.copy_definition(id, &mut matching.renaming);
+                if !inherits {
+                    self.note_inherited(siblings, (namespace, name, wanted), matching.site);
+                }
                 Ok(())
             }
             (&Entry::Constructor(declared), Some(Entry::Constructor(given))) => {

@@ -45,6 +45,7 @@ pub use copy::Renaming;
 pub use deferred::DeferredApplications;
 pub use exports::{Export, Subject};
 pub use inherit::Due;
+pub use matching::Row;
 pub use nesting::Nesting;
 use progress::Matching;
 pub use translation::Translation;

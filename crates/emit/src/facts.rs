@@ -1,0 +1,219 @@
+//! What typing and modes decided, found by the place in the source.
+
+use refrain_diagnostics::Span;
+use refrain_driver::Analysis;
+use refrain_ir::{
+    Binding, ExprId, ExprKind, IntOp, Node, Primitive, Program, Scalar, Shape, ShapeId,
+};
+use refrain_syntax::ast::{self, Keyword, Name, SmolStr};
+use refrain_typing::{Meaning, Namespace, Occurrence};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::effects::{Effect, Effects, running_parts};
+
+/// The outermost node that an expression became.
+#[derive(Clone, Copy)]
+pub struct Elaborated {
+    pub id: ExprId,
+    /// An operand with a smaller one runs earlier.
+    pub turn: usize,
+    /// No real code reads its value.
+    pub is_ghost: bool,
+}
+
+pub struct Facts<'a> {
+    program: &'a Program,
+    pub effects: Effects<'a>,
+    exprs: FxHashMap<Span, Elaborated>,
+    /// The nodes that are wrapped in others of the same span, and are needed too.
+    pub assumptions: FxHashMap<Span, ExprId>,
+    pub incomplete_matches: FxHashSet<Span>,
+    /// By the span of the pattern.
+    pub bindings: FxHashMap<Span, &'a Binding>,
+    /// The operands that typing has bound to variables of its own.
+    pub temporaries: FxHashMap<refrain_ir::VarId, ExprId>,
+    pub ghost_parameters: FxHashSet<Span>,
+    /// By the name that declares each.
+    pub shifts: FxHashMap<Span, Primitive>,
+    names: FxHashMap<(Span, Namespace), &'a Occurrence>,
+    /// Every name of a value, which a fresh one must differ from.
+    pub words: FxHashSet<&'a str>,
+    /// The names that the user's files bind.
+    pub bound: FxHashSet<(Namespace, &'a str)>,
+    /// The constructors and fields that several of the user's types declare.
+    pub ambiguous: FxHashSet<SmolStr>,
+    /// The declarations that some name refers to.
+    pub mentioned: FxHashSet<Span>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(analysis: &'a Analysis) -> Facts<'a> {
+        let (program, modes) = (&analysis.program, analysis.modes());
+        let mut facts = Facts {
+            program,
+            effects: Effects::new(program, modes),
+            exprs: FxHashMap::default(),
+            assumptions: FxHashMap::default(),
+            incomplete_matches: FxHashSet::default(),
+            bindings: FxHashMap::default(),
+            temporaries: FxHashMap::default(),
+            ghost_parameters: modes.erasure.parameters.iter().map(|&it| program[it].span).collect(),
+            shifts: FxHashMap::default(),
+            names: FxHashMap::default(),
+            words: FxHashSet::default(),
+            bound: FxHashSet::default(),
+            ambiguous: FxHashSet::default(),
+            mentioned: FxHashSet::default(),
+        };
+        facts.read_names(analysis);
+        for (_, definition) in program.definitions().filter(|(_, it)| it.original.is_none()) {
+            for binding in definition.bindings() {
+                facts.note_binding(binding);
+                facts.read_code(binding.value, &modes.erasure);
+            }
+        }
+        facts
+    }
+
+    fn read_names(&mut self, analysis: &'a Analysis) {
+        let restated: FxHashSet<Span> = analysis.index.links().map(|link| link.defined).collect();
+        let mut members = FxHashSet::default();
+        for name in analysis.index.all_occurrences() {
+            let (text, namespace) = (analysis.sources.text(name.span), name.namespace);
+            let text = text.trim_matches(['(', ')', ' ']);
+            self.names.entry((name.span, namespace)).or_insert(name);
+            self.words.extend((namespace == Namespace::Value).then_some(text));
+            if name.declaration != Some(name.span) {
+                self.mentioned.extend(name.declaration);
+            } else if !analysis.is_library(name.span.file) {
+                self.bound.insert((namespace, text));
+                let is_member = matches!(namespace, Namespace::Constructor | Namespace::Field);
+                if is_member && !restated.contains(&name.span) && !members.insert(text) {
+                    self.ambiguous.insert(text.into());
+                }
+            }
+        }
+    }
+
+    fn note_binding(&mut self, binding: &'a Binding) {
+        let program = self.program;
+        match program.bound_var(binding).filter(|&var| program[var].name.is_empty()) {
+            Some(var) => _ = self.temporaries.insert(var, binding.value),
+            None => _ = self.bindings.entry(program[binding.pattern].span).or_insert(binding),
+        }
+    }
+
+    fn read_code(&mut self, root: ExprId, erasure: &refrain_modes::Erasure) {
+        let (program, mut pending) = (self.program, vec![(root, false)]);
+        while let Some((id, is_unread)) = pending.pop() {
+            let is_ghost =
+                is_unread || erasure.values.contains(&id) || erasure.unread.contains(&id);
+            let (span, turn) = (program[id].span, self.exprs.len());
+            self.exprs.entry(span).or_insert(Elaborated { id, turn, is_ghost });
+            program.bindings_at(Node::Expr(id)).iter().for_each(|it| self.note_binding(it));
+            match program[id].kind {
+                ExprKind::Assume { .. } => _ = self.assumptions.entry(span).or_insert(id),
+                ExprKind::Match { exhaustive: false, .. } => {
+                    _ = self.incomplete_matches.insert(span)
+                }
+                ExprKind::Primitive { op, ref external, .. } if is_shift(op) => {
+                    self.shifts.insert(program[external.var].span, op);
+                }
+                _ => {}
+            }
+            let results = if is_ghost { results_of(&program[id].kind) } else { Vec::new() };
+            let results = FxHashSet::from_iter(results);
+            let parts = running_parts(program, id).into_iter().rev();
+            pending.extend(parts.map(|part| (part, results.contains(&part))));
+        }
+    }
+
+    /// Typing gives the body of `M.(e)` the span of the whole.
+    pub fn note_open(&mut self, whole: &ast::Expr, body: &ast::Expr) {
+        if let Some(&node) = self.exprs.get(&whole.span) {
+            let mut inner = Some(body);
+            while let Some(expr) = inner.filter(|it| !self.exprs.contains_key(&it.span)) {
+                self.exprs.insert(expr.span, node);
+                inner =
+                    if let ast::ExprKind::Open(_, body) = &expr.kind { Some(body) } else { None };
+            }
+        }
+    }
+
+    pub fn node(&self, mut expr: &ast::Expr) -> Option<Elaborated> {
+        use ast::ExprKind::*;
+        loop {
+            if let Some(&node) = self.exprs.get(&expr.span) {
+                return Some(node);
+            }
+            expr = match &expr.kind {
+                Keyword(keyword, inner) if is_transparent(*keyword) => inner,
+                Open(_, inner) | LetModule(_, _, inner) => inner,
+                _ => return None,
+            };
+        }
+    }
+
+    pub fn is_ghost(&self, expr: &ast::Expr) -> bool {
+        self.node(expr).is_some_and(|node| node.is_ghost)
+    }
+
+    pub fn shape(&self, expr: &ast::Expr) -> Option<ShapeId> {
+        self.node(expr).map(|node| self.program[node.id].shape)
+    }
+
+    pub fn is_unit(&self, expr: &ast::Expr) -> bool {
+        self.shape(expr).is_some_and(|it| matches!(self.program[it], Shape::Scalar(Scalar::Unit)))
+    }
+
+    pub fn effect(&mut self, expr: &ast::Expr) -> Effect {
+        use ast::ExprKind::*;
+        match (&expr.kind, self.node(expr)) {
+            (Literal(_) | Fun(_) | Function(_), _) | (Variable(_), None) => Effect::None,
+            (Variable(_), Some(node))
+                if !matches!(self.program[node.id].kind, ExprKind::Field { .. }) =>
+            {
+                Effect::None
+            }
+            (_, Some(node)) => self.effects.of(node.id),
+            (_, None) => Effect::Acts,
+        }
+    }
+
+    pub fn name(&self, namespace: Namespace, name: &Name) -> Option<&'a Occurrence> {
+        self.names.get(&(name.span, namespace)).copied()
+    }
+
+    pub fn declaration(&self, namespace: Namespace, name: &Name) -> Option<Span> {
+        self.name(namespace, name)?.declaration
+    }
+
+    pub fn is_ghost_field(&self, name: &Name) -> bool {
+        matches!(self.name(Namespace::Field, name).map(|it| it.meaning),
+            Some(Meaning::Field(record, index)) if self.program[record].fields[index].modes.ghost)
+    }
+}
+
+pub fn is_shift(op: Primitive) -> bool {
+    matches!(op, Primitive::Int(IntOp::ShiftLeft | IntOp::ShiftRight | IntOp::ShiftRightLogical))
+}
+
+/// Whether the keyword means just its operand when the program runs.
+pub fn is_transparent(keyword: Keyword) -> bool {
+    use Keyword::*;
+    matches!(keyword, Refine | Stack | Exclave | Borrow | Local)
+}
+
+/// The parts that give an expression its value.
+fn results_of(kind: &ExprKind) -> Vec<ExprId> {
+    use ExprKind::*;
+    match kind {
+        Let { body, .. } | LetRec { body, .. } | LetException { body, .. } => vec![*body],
+        Annotated { value, .. } => vec![*value],
+        Sequence(steps) => Vec::from_iter(steps.last().copied()),
+        If { then, otherwise, .. } => vec![*then, *otherwise],
+        Match { cases, handlers, .. } => cases.iter().chain(handlers).map(|it| it.body).collect(),
+        Try { body, handlers } => handlers.iter().map(|it| it.body).chain([*body]).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,176 @@
+//! The files of a program, and the part of Refrain's library that has to go with it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use refrain_diagnostics::{FileId, Span};
+use refrain_driver::Analysis;
+use refrain_typing::Namespace;
+use rustc_hash::FxHashSet;
+
+use crate::code::{docs, enclosed, lines, render};
+use crate::printer::{NO_WARNINGS, Printer};
+use crate::reach::whole;
+
+/// The module that holds what OCaml's library lacks.
+pub const LIBRARY: &str = "Refrain_library";
+
+/// Each list has a file after those that it uses.
+pub struct Files {
+    pub project: Vec<FileId>,
+    pub library: Vec<FileId>,
+    modules: BTreeMap<FileId, String>,
+    interfaces: FxHashSet<FileId>,
+    /// The library's files that are written.
+    pub written: FxHashSet<FileId>,
+}
+
+impl Files {
+    pub fn new(analysis: &Analysis) -> Files {
+        let named = analysis.index.all_occurrences().map(|name| name.span.file);
+        let all: BTreeSet<FileId> = named.chain(analysis.files.iter().map(|it| it.0)).collect();
+        let path = |file: FileId| Path::new(&analysis.sources[file].name);
+        let module = |&file: &FileId| (file, refrain_driver::module_name(path(file)));
+        let modules: BTreeMap<_, _> = all.iter().map(module).collect();
+        let is_interface = |&file: &FileId| path(file).extension().is_some_and(|it| it == "mli");
+        let interfaces: FxHashSet<_> = all.iter().copied().filter(is_interface).collect();
+
+        let (unordered, mut project): (Vec<_>, Vec<_>) =
+            all.iter().partition(|&&file| analysis.is_library(file));
+        let units = analysis.program.units.iter().enumerate();
+        let turns: BTreeMap<_, _> = units.map(|(turn, (name, _))| (name.as_str(), turn)).collect();
+        project.sort_by_key(|it| (turns.get(modules[it].as_str()), !interfaces.contains(it)));
+        let (mut library, mut seen) = (Vec::new(), FxHashSet::default());
+        unordered
+            .into_iter()
+            .for_each(|file| after_its_uses(analysis, file, &mut seen, &mut library));
+        Files { project, library, modules, interfaces, written: FxHashSet::default() }
+    }
+
+    /// The name that clients know it by.
+    pub fn module(&self, file: FileId) -> &str {
+        match self.modules.get(&file).map_or("", String::as_str) {
+            "Stdlib_rest" if self.library.contains(&file) => "Stdlib",
+            name => name,
+        }
+    }
+
+    pub fn is_stdlib(&self, file: FileId) -> bool {
+        self.module(file) == "Stdlib" && self.library.contains(&file)
+    }
+
+    pub fn is_interface(&self, file: FileId) -> bool {
+        self.interfaces.contains(&file)
+    }
+
+    pub fn has_interface(&self, file: FileId) -> bool {
+        self.interfaces.iter().any(|&it| self.module(it) == self.module(file))
+    }
+
+    pub fn library_file(&self, module: &str) -> Option<FileId> {
+        self.library.iter().copied().find(|&file| self.module(file) == module)
+    }
+
+    pub fn is_in_project(&self, module: &str) -> bool {
+        self.project.iter().any(|&file| self.module(file) == module)
+    }
+
+    /// The name of a written module of the library, which must not hide one of the project's.
+    pub fn written_name(&self, file: FileId) -> String {
+        let name = self.module(file);
+        if self.is_in_project(name) { format!("Refrain_{name}") } else { name.into() }
+    }
+}
+
+fn after_its_uses(
+    analysis: &Analysis,
+    file: FileId,
+    seen: &mut FxHashSet<FileId>,
+    order: &mut Vec<FileId>,
+) {
+    if seen.insert(file) {
+        for used in analysis.index.occurrences(file).iter().filter_map(|name| name.declaration) {
+            after_its_uses(analysis, used.file, seen, order);
+        }
+        order.push(file);
+    }
+}
+
+impl Printer<'_> {
+    /// The library's names that are not emitted, and whether each is written by hand.
+    pub fn provided(&self) -> Vec<(Span, bool)> {
+        let mut provided = Vec::new();
+        for &file in &self.files.library {
+            let module = self.files.module(file);
+            for item in self.analysis.index.exports(file).unwrap_or_default() {
+                let is_by_hand = self.support.overrides(module, &item.name);
+                if is_by_hand || self.support.provides(module, &item.name) {
+                    let own = item.declaration.filter(|it| it.file == file);
+                    provided.extend(own.map(|name| (name, is_by_hand)));
+                }
+            }
+        }
+        provided
+    }
+
+    /// Each item of a signature needs the definitions that match it.
+    pub fn links(&self) -> Vec<(Span, Span)> {
+        let mut links = Vec::new();
+        for link in self.analysis.index.links() {
+            let is_value = link.namespace == Namespace::Value;
+            let lemma = is_value.then(|| self.definition_lemma(link.defined, &link.name)).flatten();
+            let defined = lemma.unwrap_or(link.defined);
+            links.push((link.declared, defined));
+            // A functor of OCaml's own uses its whole argument, unseen.
+            let in_library = |name: Span| self.analysis.is_library(name.file);
+            if in_library(link.declared)
+                && !self.reach.is_lemma(link.declared)
+                && link.declared.file != defined.file
+                && !(in_library(defined) && self.reach.is_nested(defined))
+            {
+                links.push((Span::new(defined.file, 0..0), defined));
+            }
+        }
+        links
+    }
+
+    pub fn choose_library(&mut self) {
+        let extended = self.reach.extended_files();
+        let is_needed = |&file: &FileId| match self.files.module(file) {
+            module if module == "Stdlib" || self.support.is_native(module) => {
+                extended.contains(&file)
+            }
+            _ => self.reach.is_live(whole(file)),
+        };
+        self.files.written = self.files.library.iter().copied().filter(is_needed).collect();
+    }
+
+    pub fn library(&mut self) -> Option<String> {
+        let origin =
+            "(* Written by `refrain build`: what the program needs of Refrain's library. *)";
+        let mut modules = vec![docs![origin], docs![NO_WARNINGS]];
+        let mut written = self.files.library.clone();
+        written.retain(|file| self.files.written.contains(file));
+        let support = self.support;
+        let by_hand = |module: &str| {
+            Some(support.handwritten(module).trim()).filter(|it| !it.is_empty()).map(lines)
+        };
+        if written.iter().any(|&file| self.files.is_stdlib(file)) {
+            modules.extend(by_hand("Stdlib"));
+        }
+        for &file in &written {
+            let (own, module) = (self.file_items(file), self.files.module(file));
+            if self.files.is_stdlib(file) {
+                modules
+                    .extend((!own.is_empty()).then(|| docs!["include ", enclosed("struct", own)]));
+                continue;
+            }
+            self.needs_zarith |= module == "Bigint";
+            let native = self.support.is_native(module).then(|| docs!["include Stdlib.", module]);
+            let items = native.into_iter().chain(by_hand(module)).chain(own).collect();
+            let name = self.files.written_name(file);
+            modules.push(docs!["module ", name, " = ", enclosed("struct", items)]);
+        }
+        (!written.is_empty()).then(|| render(modules))
+    }
+}

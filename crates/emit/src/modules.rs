@@ -1,0 +1,198 @@
+//! Modules, functors and signatures, and what a module inherits from its signature.
+
+use refrain_diagnostics::{Span, deep};
+use refrain_syntax::ast::{
+    Constraint, ConstraintKind, FunctorParameter, Item, ItemKind, ModuleExpr, ModuleExprKind,
+    ModuleType, ModuleTypeKind, Name, Representation,
+};
+use refrain_typing::{Inherited, Namespace};
+
+use crate::code::{Code, Doc, Level, docs, enclosed};
+use crate::errors;
+use crate::items::Context;
+use crate::pattern::variables;
+use crate::printer::{Declared, Printer};
+
+impl<'a> Printer<'a> {
+    pub fn module_definition(&mut self, name: Option<&Name>, mut module: &'a ModuleExpr) -> Doc {
+        let mut head = docs!["module ", name.map_or("_", |name| name.text.as_str())];
+        while let ModuleExprKind::Functor(parameter, body) = &module.kind {
+            (head, module) = (docs![head, " ", self.functor_parameter(parameter)], body);
+        }
+        if let ModuleExprKind::Ascribe(inner, ty) = &module.kind {
+            (head, module) = (docs![head, " : ", self.module_type(ty)], inner);
+        }
+        docs![head, " = ", self.module(module)]
+    }
+
+    pub fn module_declaration(&mut self, name: &Name, mut ty: &'a ModuleType) -> Doc {
+        let mut head = docs!["module ", name.text.as_str()];
+        while let ModuleTypeKind::Functor(parameter, result) = &ty.kind {
+            (head, ty) = (docs![head, " ", self.functor_parameter(parameter)], result);
+        }
+        docs![head, " : ", self.module_type(ty)]
+    }
+
+    pub fn module(&mut self, module: &'a ModuleExpr) -> Code {
+        let doc = deep(|| match &module.kind {
+            ModuleExprKind::Error => Doc::nil(),
+            ModuleExprKind::Path(path) => docs![self.path(Namespace::Module, path)],
+            ModuleExprKind::Structure(items) => {
+                enclosed("struct", self.items(items, Context::Structure, module.span))
+            }
+            ModuleExprKind::Functor(parameter, body) => {
+                docs!["functor ", self.functor_parameter(parameter), " -> ", self.module(body)]
+            }
+            ModuleExprKind::Apply(functor, argument) => {
+                let functor = self.module(functor).at(Level::Atom);
+                docs![functor, " (", argument.as_ref().map(|it| self.module(it)), ")"]
+            }
+            ModuleExprKind::Ascribe(inner, ty) => {
+                let ty = self.module_type(ty);
+                docs!["(", self.module(inner), " : ", ty, ")"]
+            }
+        });
+        // A module that is not written out for a signature may still lack its `let`s.
+        let missing = match &module.kind {
+            ModuleExprKind::Structure(items) if items.is_empty() => Vec::new(),
+            _ => self.inherited_at(module.span),
+        };
+        match module.kind {
+            _ if !missing.is_empty() => {
+                let items = [docs!["include ", doc]].into_iter().chain(missing).collect();
+                Code::new(Level::Atom, enclosed("struct", items))
+            }
+            ModuleExprKind::Functor(..) => Code::new(Level::Open, doc),
+            _ => Code::new(Level::Atom, doc),
+        }
+    }
+
+    fn functor_parameter(&mut self, parameter: &'a FunctorParameter) -> Doc {
+        let FunctorParameter::Module(name, ty) = parameter else { return docs!["()"] };
+        docs![
+            "(",
+            name.as_ref().map_or("_", |it| it.text.as_str()),
+            " : ",
+            self.module_type(ty),
+            ")"
+        ]
+    }
+
+    pub fn module_type(&mut self, ty: &'a ModuleType) -> Code {
+        let (level, doc) = deep(|| match &ty.kind {
+            ModuleTypeKind::Error => (Level::Atom, Doc::nil()),
+            ModuleTypeKind::Path(path) => {
+                (Level::Atom, docs![self.path(Namespace::ModuleType, path)])
+            }
+            ModuleTypeKind::Signature(items) => {
+                (Level::Atom, enclosed("sig", self.items(items, Context::Signature, ty.span)))
+            }
+            ModuleTypeKind::Functor(parameter, result) => {
+                let parameter = self.functor_parameter(parameter);
+                (Level::Open, docs!["functor ", parameter, " -> ", self.module_type(result)])
+            }
+            ModuleTypeKind::With(base, constraints) => {
+                let base = self.module_type(base).at(Level::Application);
+                let constraints = constraints.iter().map(|it| self.constraint(it));
+                (Level::Application, docs![base, " with ", Doc::intersperse(constraints, " and ")])
+            }
+            ModuleTypeKind::TypeOf(module) => {
+                (Level::Open, docs!["module type of ", self.module(module)])
+            }
+        });
+        Code::new(level, doc)
+    }
+
+    fn constraint(&mut self, constraint: &'a Constraint) -> Doc {
+        let (name, sign) =
+            (constraint.path.to_string(), if constraint.destructive { ":=" } else { "=" });
+        match &constraint.kind {
+            ConstraintKind::Type(declared) => {
+                self.mention(Namespace::Type, &constraint.path.name);
+                docs!["type ", self.type_declaration(declared, &name, sign)]
+            }
+            ConstraintKind::Module(other) => {
+                docs!["module ", name, " ", sign, " ", self.path(Namespace::Module, other)]
+            }
+            ConstraintKind::ModuleType(ty) => {
+                docs!["module type ", name, " ", sign, " ", self.module_type(ty)]
+            }
+        }
+    }
+
+    pub fn note_declarations(&mut self, item: &'a Item, earlier: &'a [Item]) {
+        let names: Vec<&Name> = match &item.kind {
+            ItemKind::Let(group) => {
+                group.bindings.iter().flat_map(|it| variables(&it.pattern)).collect()
+            }
+            ItemKind::Type { declarations, .. } => declarations.iter().map(|it| &it.name).collect(),
+            ItemKind::Exception(exception) => vec![&exception.name],
+            ItemKind::External(declared, _) => vec![&declared.name],
+            ItemKind::Module(name, _) => Vec::from_iter(name),
+            ItemKind::ModuleDeclaration(name, _) | ItemKind::ModuleType(name, _) => vec![name],
+            _ => Vec::new(),
+        };
+        self.declarations.extend(names.iter().map(|name| (name.span, Declared { item, earlier })));
+    }
+
+    /// The items of a signature that a structure gains at this place.
+    pub fn inherited_at(&mut self, place: Span) -> Vec<Doc> {
+        let (mut printed, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        for Inherited { name, declared, .. } in
+            self.inherited.get(&place).cloned().unwrap_or_default()
+        {
+            match self.declarations.get(declared).copied().filter(|it| is_complete(it.item)) {
+                Some(found) if seen.insert(found.item.span) => printed.extend(self.inherit(found)),
+                Some(_) => {}
+                None => _ = self.refuse(errors::not_inherited(place, name)),
+            }
+        }
+        printed
+    }
+
+    /// The item as a definition, under the `open`s that it was written under.
+    fn inherit(&mut self, Declared { item, earlier }: Declared<'a>) -> Vec<Doc> {
+        let outer = std::mem::replace(&mut self.is_inheriting, true);
+        let mut items = self.as_definition(item);
+        let opens = earlier.iter().filter(|it| matches!(it.kind, ItemKind::Open(_)));
+        let opens: Vec<_> = opens.flat_map(|open| self.item(open, Context::Structure)).collect();
+        if !opens.is_empty() && !items.is_empty() {
+            items = vec![docs!["include ", enclosed("struct", [opens, items].concat())]];
+        }
+        self.is_inheriting = outer;
+        items
+    }
+
+    fn as_definition(&mut self, item: &'a Item) -> Vec<Doc> {
+        match &item.kind {
+            ItemKind::ModuleDeclaration(
+                name,
+                ModuleType { kind: ModuleTypeKind::Signature(items), .. },
+            ) => {
+                let items = items.iter().flat_map(|it| deep(|| self.as_definition(it))).collect();
+                vec![docs!["module ", name.text.as_str(), " = ", enclosed("struct", items)]]
+            }
+            ItemKind::ModuleDeclaration(..) | ItemKind::IncludeSignature(..) => {
+                let name = self.analysis.sources.quote(item.span);
+                self.refuse(errors::not_inherited(item.span, &name));
+                Vec::new()
+            }
+            // What a module type declares stays private only in it.
+            ItemKind::ModuleType(..) => {
+                let outer = std::mem::take(&mut self.is_inheriting);
+                let printed = self.item(item, Context::Structure);
+                self.is_inheriting = outer;
+                printed
+            }
+            _ => self.item(item, Context::Structure),
+        }
+    }
+}
+
+/// Whether it defines its names by itself, unlike a `type t` that a `with` completes.
+fn is_complete(item: &Item) -> bool {
+    let ItemKind::Type { declarations, .. } = &item.kind else { return true };
+    declarations
+        .iter()
+        .all(|it| it.manifest.is_some() || it.representation != Representation::Abstract)
+}
