@@ -82,7 +82,7 @@ impl Text<'_> {
 
     /// The line breaks before a token. The ends of the file count as a blank line.
     fn breaks_before(&self, at: usize) -> usize {
-        match (at.checked_sub(1).map(|it| self.tokens[it]), self.tokens.get(at)) {
+        match (at.checked_sub(1).and_then(|it| self.tokens.get(it)), self.tokens.get(at)) {
             (Some(left), Some(right)) => {
                 self.text[left.end as usize..right.start as usize].matches('\n').count()
             }
