@@ -36,7 +36,7 @@ pub struct Facts<'a> {
     /// By the name that declares each.
     pub shifts: FxHashMap<Span, Primitive>,
     names: FxHashMap<(Span, Namespace), &'a Occurrence>,
-    /// Every name of a value, which a fresh one must differ from.
+    /// Every name of a value or a module, which a fresh one must differ from.
     pub words: FxHashSet<&'a str>,
     /// The names that the user's files bind.
     pub bound: FxHashSet<(Namespace, &'a str)>,
@@ -82,7 +82,7 @@ impl<'a> Facts<'a> {
             let (text, namespace) = (analysis.sources.text(name.span), name.namespace);
             let text = text.trim_matches(['(', ')', ' ']);
             self.names.entry((name.span, namespace)).or_insert(name);
-            self.words.extend((namespace == Namespace::Value).then_some(text));
+            self.words.extend(matches!(namespace, Namespace::Value | Namespace::Module).then_some(text));
             if name.declaration != Some(name.span) {
                 self.mentioned.extend(name.declaration);
             } else if !analysis.is_library(name.span.file) {
@@ -144,7 +144,10 @@ impl<'a> Facts<'a> {
         use ast::ExprKind::*;
         loop {
             if let Some(&node) = self.exprs.get(&expr.span) {
-                return Some(node);
+                // The cases of `let f x = function` are the body of the lambda around them.
+                let is_merged = matches!(expr.kind, Fun(_) | Function(_))
+                        && self.program.lambda(node.id).is_none();
+                return (!is_merged).then_some(node);
             }
             expr = match &expr.kind {
                 Keyword(keyword, inner) if is_transparent(*keyword) => inner,

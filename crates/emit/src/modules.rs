@@ -43,10 +43,7 @@ impl<'a> Printer<'a> {
             ModuleExprKind::Functor(parameter, body) => {
                 docs!["functor ", self.functor_parameter(parameter), " -> ", self.module(body)]
             }
-            ModuleExprKind::Apply(functor, argument) => {
-                let functor = self.module(functor).at(Level::Atom);
-                docs![functor, " (", argument.as_ref().map(|it| self.module(it)), ")"]
-            }
+            ModuleExprKind::Apply(..) => self.functor_application(module),
             ModuleExprKind::Ascribe(inner, ty) => {
                 let ty = self.module_type(ty);
                 docs!["(", self.module(inner), " : ", ty, ")"]
@@ -65,6 +62,44 @@ impl<'a> Printer<'a> {
             ModuleExprKind::Functor(..) => Code::new(Level::Open, doc),
             _ => Code::new(Level::Atom, doc),
         }
+    }
+
+    /// The arguments run from the last to the first, and all of them before the functor.
+    fn functor_application(&mut self, mut functor: &'a ModuleExpr) -> Doc {
+        let (mut arguments, mut early) = (Vec::new(), Vec::new());
+        while let ModuleExprKind::Apply(inner, argument) = &functor.kind {
+            let is_early = !matches!(inner.kind, ModuleExprKind::Path(_))
+                && argument.as_ref().is_some_and(|it| self.module_has_effect(it));
+            let mut code = argument.as_ref().map(|it| self.module(it).doc);
+            if is_early {
+                let name = self.fresh("Argument");
+                let argument = code.replace(docs![name.as_str()]);
+                early.push(docs!["module ", name, " = ", argument]);
+            }
+            arguments.push(docs![" (", code, ")"]);
+            functor = inner;
+        }
+        let call = docs![self.module(functor).at(Level::Atom), Doc::concat(arguments.into_iter().rev())];
+        if early.is_empty() {
+            return call;
+        }
+        enclosed("struct", vec![docs!["open ", enclosed("struct", early)], docs!["include ", call]])
+    }
+
+    fn module_has_effect(&mut self, module: &ModuleExpr) -> bool {
+        deep(|| match &module.kind {
+            ModuleExprKind::Error | ModuleExprKind::Path(_) | ModuleExprKind::Functor(..) => false,
+            ModuleExprKind::Ascribe(inner, _) => self.module_has_effect(inner),
+            ModuleExprKind::Apply(..) => !self.in_library(),
+            ModuleExprKind::Structure(items) => items.iter().any(|item| match &item.kind {
+                ItemKind::Let(group) => group.bindings.iter().any(|it| self.has_effect(it)),
+                ItemKind::Expr(_) => true,
+                ItemKind::Module(_, inner) | ItemKind::Open(inner) | ItemKind::Include(inner) => {
+                    self.module_has_effect(inner)
+                }
+                _ => false,
+            }),
+        })
     }
 
     fn functor_parameter(&mut self, parameter: &'a FunctorParameter) -> Doc {
