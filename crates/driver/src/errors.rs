@@ -15,6 +15,8 @@ pub enum Error {
     NoSources(PathBuf),
     NotAFile(PathBuf),
     NoThreads(rayon::ThreadPoolBuildError),
+    NoCvc5(io::Error),
+    Cvc5Refuses(String),
 }
 
 impl Error {
@@ -33,6 +35,13 @@ impl fmt::Display for Error {
                 write!(f, "`{}` is a folder; name the file to run", path.display())
             }
             Error::NoThreads(why) => write!(f, "cannot start threads: {why}; try `--jobs 1`"),
+            Error::NoCvc5(why) => write!(
+                f,
+                "cannot run `cvc5`: {why}; install it, on Debian or Ubuntu with `apt install cvc5`"
+            ),
+            Error::Cvc5Refuses(reply) => {
+                write!(f, "`cvc5` did not take a query, and said: {reply}")
+            }
         }
     }
 }

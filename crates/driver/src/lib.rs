@@ -1,6 +1,7 @@
 //! Takes projects through every stage. Front ends call this crate, and no stage below it does I/O.
 
 mod analysis;
+mod built;
 mod cache;
 mod discover;
 mod entries;
@@ -17,6 +18,7 @@ mod project;
 mod report;
 mod schedule;
 mod skeleton;
+mod smt;
 mod test;
 mod verification;
 mod versions;
@@ -25,6 +27,7 @@ mod workspace;
 
 pub use analysis::Analysis;
 
+pub use built::Built;
 pub use cache::user_cache_folder;
 pub use discover::{find_program, find_projects};
 pub use errors::Error;
@@ -38,6 +41,7 @@ pub use refrain_eval::{Host, run};
 pub use refrain_verify::Status;
 pub use report::{Crash, Entry, Outcome, Report, STATUSES, badness, status_word};
 pub use skeleton::new_project;
+pub use smt::Smt;
 pub use test::{
     FAILURES, Finding, Property, TestOptions, TestRun, Trials, test, tests_to_json, tests_to_text,
 };

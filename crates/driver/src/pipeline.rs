@@ -7,7 +7,7 @@ use refrain_diagnostics::Cancel;
 use refrain_ir::Program;
 
 use crate::cache::LastRun;
-use crate::{Analysis, Error, Project, Report, with_workers};
+use crate::{Analysis, Error, Project, Report, Smt, with_workers};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -22,6 +22,8 @@ pub struct Options<'a> {
     /// The folder that remembers successes from one run to the next.
     pub cache: Option<&'a Path>,
     pub progress: Option<&'a dyn Progress>,
+    /// Is shown every query, so no proof comes from the cache.
+    pub smt: Option<&'a Smt>,
     /// Adds advice to a finished report.
     pub review: Option<fn(&Analysis, &mut Report)>,
 }
@@ -71,7 +73,8 @@ impl Analysis {
     pub fn check(&self, options: Options) -> Report {
         options.progress.inspect(|progress| progress.expect(self.wanted().len()));
         let advance = |_| options.progress.iter().for_each(|progress| progress.advance());
-        let report = self.verify(None, &Cancel::default(), &advance);
+        let examiner = options.smt.map(|smt| smt as _);
+        let report = self.verify_before(examiner, None, &Cancel::default(), &advance);
         let mut report = report.expect("nothing can cancel it");
         options.review.inspect(|review| review(self, &mut report));
         report

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use refrain_diagnostics::{Cancel, Cancelled, Diagnostic, Span, catch_panic};
 use refrain_ir::DefId;
-use refrain_verify::{Applications, Status, Verifier};
+use refrain_verify::{Applications, Examiner, Status, Verifier};
 
 use crate::analysis::attribute_diagnostics;
 use crate::entries::Entries;
@@ -35,6 +35,16 @@ impl Analysis {
         cancel: &Cancel,
         hear: Listener,
     ) -> Result<Report, Cancelled> {
+        self.verify_before(None, focus, cancel, hear)
+    }
+
+    pub(crate) fn verify_before(
+        &self,
+        examiner: Option<&dyn Examiner>,
+        focus: Option<Span>,
+        cancel: &Cancel,
+        hear: Listener,
+    ) -> Result<Report, Cancelled> {
         let mut report = Report {
             sources: self.sources.clone(),
             files: self.files.clone(),
@@ -43,7 +53,7 @@ impl Analysis {
             times: vec![Time { spent: self.spent, task: Task::Typing }],
             ..Report::default()
         };
-        let run = Run { analysis: self, entries: Entries::new(self), cancel, hear };
+        let run = Run { analysis: self, entries: Entries::new(self), examiner, cancel, hear };
         match Crash::catch(|| self.project.name(), || run.complete(focus, &mut report)) {
             Ok(finished) => finished?,
             Err(crash) => report.crashes.push(crash),
@@ -93,6 +103,7 @@ impl Analysis {
 struct Run<'a> {
     analysis: &'a Analysis,
     entries: Entries<'a>,
+    examiner: Option<&'a dyn Examiner>,
     cancel: &'a Cancel,
     hear: Listener<'a>,
 }
@@ -105,14 +116,15 @@ impl Run<'_> {
 
         let edited = focus.map_or_else(Vec::new, |focus| self.entries.definitions_at(focus));
 
-        let mut verifier = self.analysis.verifier(settings.verifier);
+        let fresh = || self.analysis.verifier(settings.verifier).with_examiner(self.examiner);
+        let mut verifier = fresh();
         verifier.hurry_to(&edited);
         edited.iter().try_for_each(|&id| self.announce(&verifier, id).map(drop))?;
         if base.is_some() {
             return Ok(());
         }
         if !verifier.stop_hurrying() {
-            verifier = self.analysis.verifier(settings.verifier);
+            verifier = fresh();
             edited.iter().try_for_each(|&id| self.cancel.run(|| _ = verifier.verdict(id)))?;
         }
 

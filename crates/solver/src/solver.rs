@@ -1,8 +1,10 @@
 //! The solver's interface.
 
+use indexmap::IndexMap;
 use refrain_diagnostics::stop_if_cancelled;
 use refrain_logic::{Term, Terms};
 
+use crate::Query;
 use crate::backend::Backend;
 use crate::model::{Model, Value};
 use crate::strategy::{Verdict, decide};
@@ -33,6 +35,8 @@ pub struct Solver {
     backend: Option<Backend>,
     model: Option<Model>,
     terms_read: u64,
+    /// Each list of assertions with its answer, once it is recording.
+    record: Option<IndexMap<Vec<Term>, Answer>>,
 }
 
 impl Solver {
@@ -46,7 +50,29 @@ impl Solver {
         };
         self.model = model;
         self.terms_read += terms.subterms(assertions).len() as u64;
+        self.note(answer, || assertions.to_vec());
         answer
+    }
+
+    pub fn start_recording(&mut self) {
+        self.record.get_or_insert_default();
+    }
+
+    /// Adds to the record, if there is one. It serves for answers that were reached without `check`.
+    pub fn note(&mut self, answer: Answer, assertions: impl FnOnce() -> Vec<Term>) {
+        if let Some(record) = &mut self.record {
+            let noted = record.entry(assertions()).or_insert(answer);
+            // A proof may rest on `Unsat`, so nothing replaces that.
+            if *noted != Answer::Unsat && answer != Answer::Unknown {
+                *noted = answer;
+            }
+        }
+    }
+
+    /// In the order in which they were first asked.
+    pub fn recorded<'a>(&'a self, terms: &'a Terms) -> Vec<Query<'a>> {
+        let record = self.record.iter().flatten();
+        record.map(|(assertions, &answer)| Query { terms, assertions, answer }).collect()
     }
 
     /// The cost of all checks so far. It is the same on every machine; a second is a few million.

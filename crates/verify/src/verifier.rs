@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::{Cache, Claim, Keys, Memory};
 use crate::demands::makes_demands;
+use crate::examiner::{Examiner, Subject};
 use crate::prove::{Failure, Prover};
 use crate::refute::{Phase, Refuter, is_runnable};
 use crate::report::Reporter;
@@ -29,6 +30,7 @@ pub struct Verifier<'p> {
     findings: Findings,
     base: Option<&'p Findings>,
     memory: Option<Memory<'p>>,
+    examiner: Option<&'p dyn Examiner>,
     /// See [`Verifier::hurry_to`].
     urgent: Vec<DefId>,
     has_guessed: AtomicBool,
@@ -95,6 +97,7 @@ impl<'p> Verifier<'p> {
             },
             base: None,
             memory: None,
+            examiner: None,
             urgent: Vec::new(),
             has_guessed: false.into(),
             library_files: (program.definitions().map(|(_, definition)| definition))
@@ -107,6 +110,11 @@ impl<'p> Verifier<'p> {
     pub fn with_cache(self, cache: Option<&'p dyn Cache>) -> Self {
         let memory = cache.map(|cache| Memory::new(self.program, self.modes, self.sources, cache));
         Verifier { memory, ..self }
+    }
+
+    /// A proof from the cache has no queries to show, so an examiner displaces the cache.
+    pub fn with_examiner(self, examiner: Option<&'p dyn Examiner>) -> Self {
+        Verifier { examiner, memory: self.memory.filter(|_| examiner.is_none()), ..self }
     }
 
     pub fn into_findings(self) -> Findings {
@@ -286,14 +294,31 @@ impl<'p> Verifier<'p> {
         errors
     }
 
-    fn prover(&self, id: DefId) -> Prover<'_> {
-        Prover::new(Executor::new(self.program, self.modes, self, id, None))
+    /// With `operations`, it is for the proof that none of them fails.
+    fn prover(&self, id: DefId, operations: Option<FxHashSet<ExprId>>) -> Prover<'_> {
+        let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, operations));
+        if self.examiner.is_some() {
+            prover.solver.start_recording();
+        }
+        prover
+    }
+
+    /// An objection is a crash like any other, which leaves the definition without a proof.
+    fn submit(&self, prover: &Prover, id: DefId, total: Option<VarId>) {
+        let Some(examiner) = self.examiner else { return };
+        let definition = &self.program[id];
+        let first_name = definition.names.first().map_or("_", |(name, _)| name.as_str());
+        let name = total.map_or(first_name, |var| self.program[var].name.as_str());
+        let (span, is_totality) = (definition.span, total.is_some());
+        let subject = Subject { name, span, sources: self.sources, is_totality };
+        let queries = prover.solver.recorded(&prover.executor.terms);
+        examiner.examine(subject, &queries).unwrap_or_else(|objection| panic!("{objection}"));
     }
 
     /// A prover of their own makes them the same whether or not the proof came from the cache.
     fn warnings(&self, definition: DefId) -> Vec<Diagnostic> {
         let reporter = Reporter { program: self.program, sources: self.sources, definition };
-        let places = unreached(&mut self.prover(definition), self.sources, definition);
+        let places = unreached(&mut self.prover(definition, None), self.sources, definition);
         places.into_iter().map(|place| reporter.unreached(place)).collect()
     }
 
@@ -308,7 +333,7 @@ impl<'p> Verifier<'p> {
         {
             return Attempt { diagnostics: self.warnings(id), ..Attempt::default() };
         }
-        let mut prover = self.prover(id);
+        let mut prover = self.prover(id, None);
         if is_brief {
             prover.shorten_search();
         }
@@ -329,6 +354,7 @@ impl<'p> Verifier<'p> {
         if refutations.is_empty() && !failures.is_empty() && !is_brief {
             refutations = refuter.search(&mut prover, &failures, Phase::Deep);
         }
+        self.submit(&prover, id, None);
         if failures.is_empty() {
             let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
             let needs_list_bound = prover.needs_list_bound;
@@ -403,9 +429,10 @@ impl<'p> Verifier<'p> {
             return Ok(());
         }
         let operations: FxHashSet<ExprId> = conditions.operations.into_iter().collect();
-        let mut prover =
-            Prover::new(Executor::new(program, self.modes, self, definition, Some(operations)));
-        match prover.failures(|goal| matches!(goal, Goal::Safe(_) | Goal::Ends(_))).first() {
+        let mut prover = self.prover(definition, Some(operations));
+        let failures = prover.failures(|goal| matches!(goal, Goal::Safe(_) | Goal::Ends(_)));
+        self.submit(&prover, definition, Some(global));
+        match failures.first() {
             Some(failure) => Err(vec![crate::report::may_raise(program, &failure.obligation)]),
             None => {
                 self.keep(Claim::IsTotal(global), &prover);

@@ -28,10 +28,11 @@ impl<'p> LastRun<'p> {
             index: _,
             cache,
             progress: _,
+            smt,
             review: _,
         } = options;
         let Project { folder, modules, roots, trusted, manifests: _, stray: _ } = project;
-        let cache = cache.filter(|_| !project.is_misconfigured())?;
+        let cache = cache.filter(|_| !project.is_misconfigured() && smt.is_none())?;
         // A file that was not read matters too: it would hide a library module of its name.
         let sources: Vec<&Source> = project.files().collect();
         let paths: Vec<_> = sources.iter().map(|source| &source.path).collect();

@@ -150,10 +150,20 @@ impl<'p> Prover<'p> {
             return false;
         }
         let opposite = self.executor.terms.not(obligation.claim);
-        self.premises.rule_out(&self.executor, opposite)
-            || SLICES.iter().any(|&(size, fewest_premises)| {
-                count >= fewest_premises && self.follows_from_slice(obligation.claim, size)
-            })
+        if self.premises.rule_out(&self.executor, opposite) {
+            self.solver.note(Answer::Unsat, || {
+                let facts = self.executor.facts_until(obligation.scope.known).into_iter();
+                let plain = facts.filter_map(|(_, fact)| match fact {
+                    Fact::Holds(term) => Some(term),
+                    _ => None,
+                });
+                plain.chain([obligation.scope.path, opposite]).collect()
+            });
+            return true;
+        }
+        SLICES.iter().any(|&(size, fewest_premises)| {
+            count >= fewest_premises && self.follows_from_slice(obligation.claim, size)
+        })
     }
 
     fn follows_from_slice(&mut self, claim: Term, size: usize) -> bool {
