@@ -76,7 +76,11 @@ impl<'p> Executor<'p> {
             None => self.return_from_call(id),
         }
         self.return_from_helper(callee, &arguments, value.term);
-        let name = named.map(|(instance, _)| instance.var);
+        let name = named.as_ref().map(|(instance, _)| instance.var);
+        if let Some((instance, types)) = named {
+            self.assume_included_contract(instance.var, types, &arguments, &value);
+        }
+
         if !is_total {
             let inside = result.and_then(|term| self.gaps.get(&term).copied());
             let gap = inside.or(result.is_none().then_some(Gap::PartialCall(site, name)));
@@ -91,6 +95,31 @@ impl<'p> Executor<'p> {
         let Some(function) = name else { return value };
         self.bound_count(function, &arguments, value.term);
         self.with_guessed_rows(function, &arguments, value)
+    }
+
+    /// Inside its module a `val` stands for a function whose own contract may say more. The
+    /// arguments meet that contract too, since the function is checked against the `val`.
+    fn assume_included_contract(
+        &mut self,
+        var: VarId,
+        types: Vec<Ty<'p>>,
+        arguments: &[Val<'p>],
+        result: &Val<'p>,
+    ) {
+        let program = self.program;
+        let Some(inclusion) = program[var].definition.filter(|&id| program[id].is_inclusion) else {
+            return;
+        };
+        let Some(binding) = program[inclusion].bindings().first() else { return };
+        let ExprKind::Var(found) = &program[binding.value].kind else { return };
+        if self.has_failed(inclusion) {
+            return;
+        }
+        let scope = Env::default().with_types(program[var].generics.iter().copied().zip(types));
+        let types = found.shapes.iter().map(|&shape| self.shape_ty(shape, &scope)).collect();
+        let function = self.variable_at(found.var, types, &scope, result.source);
+        let ty = arguments.iter().fold(function.ty, |ty, argument| self.result_ty(&ty, argument));
+        self.assumed(Val { ty, ..result.clone() });
     }
 
     /// Checks each argument against its parameter's type, which may mention those before it.
