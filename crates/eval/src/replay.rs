@@ -2,12 +2,12 @@
 
 mod ending;
 mod inputs;
+mod plan;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use refrain_diagnostics::Sources;
-use refrain_ir::{ConstructorId, DefId, ExprId, ExprKind, Node, Program, VarId};
+use refrain_ir::{ConstructorId, DefId, ExprId, Program, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::ending::Ending;
@@ -151,6 +151,7 @@ impl<'a> Replayer<'a> {
 
     fn observed_call(&mut self, call: &Call, steps: u64) -> (Outcome, Vec<Observation>) {
         refrain_diagnostics::stop_if_cancelled();
+                self.lowering.checks_library |= self.program[call.definition].library;
         self.plan(call.definition);
         self.prepare_inputs(call);
 
@@ -184,12 +185,7 @@ impl<'a> Replayer<'a> {
         if self.plans.contains_key(&definition) {
             return;
         }
-        let (mut reached, mut pending) = (BTreeSet::new(), vec![definition]);
-        while let Some(next) = pending.pop() {
-            if reached.insert(next) {
-                pending.extend(needs(self.program, next));
-            }
-        }
+        let mut reached = plan::reached(self.program, definition);
         for &id in &reached {
             if !self.initialisers.contains_key(&id) {
                 let term = self.lowering.definition(id);
@@ -233,22 +229,6 @@ impl<'a> Replayer<'a> {
     fn compile(&mut self, function: Term) -> Value {
         self.lowering.compile(&mut self.image, function)
     }
-}
-
-/// The definitions that one names, and those in the contracts of the externals that it uses.
-fn needs(program: &Program, definition: DefId) -> Vec<DefId> {
-    let mut found = program.dependencies(definition);
-    for node in program.descendants(Node::Definition(definition)) {
-        if let Node::Expr(id) = node
-            && let ExprKind::Primitive { external, .. } = &program[id].kind
-            && let Some(ty) = program[external.var].declared
-        {
-            let mentions = program.mentions(Node::Type(ty));
-            found.extend(mentions.vars.iter().filter_map(|&var| program[var].definition));
-            found.extend(mentions.decls.iter().filter_map(|&decl| program[decl].definition));
-        }
-    }
-    found
 }
 
 /// One call, on a machine of its own.

@@ -131,7 +131,8 @@ impl Lowering<'_> {
         let mut parameters = Vec::new();
         for (&var, arrow) in lambda.parameters.iter().zip(arrows).rev() {
             let (blame, name) = (self.temporary(), Name::Var(var));
-            if let Some(check) = self.demand(arrow.parameter) {
+            let is_proved = self.trusts_library() && self.asks_nothing_of(arrow.parameter);
+            if let Some(check) = self.demand(arrow.parameter).filter(|_| !is_proved) {
                 // Currying here checks the argument even if the application is partial.
                 if !parameters.is_empty() {
                     body = Term::lambda(std::mem::take(&mut parameters), body);
@@ -141,6 +142,22 @@ impl Lowering<'_> {
             parameters.splice(0..0, [blame, name]);
         }
         Function { parameters, body }
+    }
+
+    /// Checking what the library promises at each level of its recursions would take quadratic time.
+    fn trusts_library(&self) -> bool {
+        self.program[self.current].library && !self.checks_library
+    }
+
+    /// Whether it is the type of a callback whose result may be anything.
+    fn asks_nothing_of(&self, mut ty: TypeId) -> bool {
+        while let Type::Arrow(arrow) = &self.program[ty] {
+            if matches!(self.program[arrow.parameter], Type::Arrow(_)) {
+                return false;
+            }
+            ty = arrow.result;
+        }
+        matches!(self.program[ty], Type::Plain(_))
     }
 
     fn function_body(&mut self, lambda: &Lambda, result: TypeId, contract: Option<TypeId>) -> Term {
@@ -164,7 +181,8 @@ impl Lowering<'_> {
                 body = self.under_premise(ty, span, body);
             }
         }
-        if let Some(check) = self.promise(result) {
+        let is_proved = self.trusts_library() && matches!(program[result], Type::Refined(_));
+        if let Some(check) = self.promise(result).filter(|_| !is_proved) {
             // The predicates note branches of their own, so the origin is noted again after them.
             let [value, origin] = self.fresh();
             let checked = self.at(span, check.on(origin.into(), value.into()));

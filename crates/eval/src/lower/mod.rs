@@ -30,7 +30,10 @@ pub struct Lowering<'a> {
     pub must_not_fail: Option<&'a dyn Fn(ExprId) -> bool>,
     /// Whether ghost code runs: in monitored code, and in the predicates of `assume_`.
     keeps_ghosts: bool,
+        /// Whether what library functions promise is checked, as it is when one is under test.
+    pub checks_library: bool,
     pub blames: Blames,
+
     current: DefId,
     temporaries: u32,
     local_exceptions: FxHashSet<ConstructorId>,
@@ -57,7 +60,9 @@ impl<'a> Lowering<'a> {
             program,
             sources,
             must_not_fail: None,
-            keeps_ghosts: false,
+                        keeps_ghosts: false,
+            checks_library: false,
+
             blames: Blames::default(),
             current: DefId::from_raw(0.into()),
             temporaries: 0,
