@@ -3,11 +3,11 @@
 use refrain_diagnostics::Span;
 use refrain_syntax::ast::{
     ArgumentLabel, AttributeKind, Binding, Bindings, Expr, ExprKind, Function, Name, Parameter,
-    ParameterKind, PatternKind, ValueParameter,
+    ParameterKind, Pattern, PatternKind, ValueParameter,
 };
 use refrain_typing::Namespace;
 
-use crate::code::{Code, Doc, docs, hang, parenthesized, spelled};
+use crate::code::{Code, Doc, Level, docs, hang, parenthesized, spelled};
 use crate::expr::labelled;
 use crate::pattern::{is_ghost, variables};
 use crate::printer::Printer;
@@ -15,8 +15,29 @@ use crate::printer::Printer;
 impl<'a> Printer<'a> {
     pub fn lambda(&mut self, function: &'a Function) -> Code {
         let head = docs!["fun", self.parameters(function), " ->"];
-        let (result, body) = (self.result(function), self.expr(&function.body));
+        let (result, body) = (self.result(function), self.body(function));
         result.into_iter().fold(body, Code::annotated).after(head)
+    }
+
+    /// The body, after the patterns of the parameters that can fail or that read mutable data.
+    fn body(&mut self, function: &'a Function) -> Code {
+        let mut body = self.expr(&function.body);
+        for parameter in function.parameters.iter().rev() {
+            if let ParameterKind::Value(parameter) = &parameter.kind
+                && let Some(name) = self.unmatched.remove(&parameter.pattern.span)
+            {
+                body = self.destructured(name, &parameter.pattern, body);
+            }
+        }
+        body
+    }
+
+    /// Unlike OCaml's own, its `Match_failure` names the Refrain source.
+    fn destructured(&mut self, value: Code, pattern: &'a Pattern, body: Code) -> Code {
+        let place = self.facts.refutable.get(&pattern.span).copied();
+        let failure = place.map(|place| (docs!["_"], self.failure("Match_failure", place)));
+        let cases = [(self.pattern(pattern).doc, body)].into_iter().chain(failure).collect();
+        Code::cases(docs!["match ", value.at(Level::If), " with"], cases)
     }
 
     fn parameters(&mut self, function: &'a Function) -> Doc {
@@ -42,7 +63,16 @@ impl<'a> Printer<'a> {
                 Code::word(if is_free && spelled(&name[1..]) == name[1..] { &name } else { "_" }),
             );
         }
-        let pattern = self.pattern(pattern);
+        let is_put_off = self.facts.refutable.contains_key(&pattern.span)
+            || self.facts.reading.contains(&pattern.span);
+        let pattern = match is_put_off {
+            true => {
+                let name = Code::word(&self.fresh("v"));
+                self.unmatched.insert(pattern.span, name.clone());
+                name
+            }
+            false => self.pattern(pattern),
+        };
         if annotation.is_none() && default.is_none() {
             return labelled(label, pattern);
         }
@@ -78,10 +108,10 @@ impl<'a> Printer<'a> {
 
     pub fn definition(&mut self, keyword: &str, header: Doc, binding: &'a Binding) -> Doc {
         let body = &binding.function.body;
-        let code = self.locally(|printer| printer.expr(body));
+        let code = self.locally(|printer| printer.body(&binding.function));
         let head = docs![keyword, " ", header, " ="].group();
         match body.kind {
-            ExprKind::Function(_) if code.takes_cases => docs![head, " ", code.doc.nest(2)],
+            ExprKind::Function(_) => docs![head, " ", code.doc.nest(2)],
             _ => hang(head, code.doc),
         }
     }
@@ -136,6 +166,16 @@ impl<'a> Printer<'a> {
             let is_run = self.has_effect(only);
             let effects = Vec::from_iter(is_run.then(|| self.statement(&only.function.body)));
             return Code::sequence(effects, body);
+        }
+        if let [only] = &group.bindings[..]
+            && self.facts.refutable.contains_key(&only.pattern.span)
+        {
+            let (result, value) = (self.result(&only.function), self.expr(&only.function.body));
+            return self.destructured(
+                result.into_iter().fold(value, Code::annotated),
+                &only.pattern,
+                body,
+            );
         }
         let mut kept: Vec<_> = group.bindings.iter().filter(|it| !self.is_spent(it)).collect();
         if group.recursive && !kept.is_empty() {

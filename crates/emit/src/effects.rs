@@ -21,12 +21,12 @@ pub struct Effects<'a> {
     program: &'a Program,
     modes: &'a Modes,
     exprs: FxHashMap<ExprId, Effect>,
-    totals: FxHashMap<VarId, bool>,
+    globals: FxHashMap<VarId, Effect>,
 }
 
 impl<'a> Effects<'a> {
     pub fn new(program: &'a Program, modes: &'a Modes) -> Effects<'a> {
-        Effects { program, modes, exprs: FxHashMap::default(), totals: FxHashMap::default() }
+        Effects { program, modes, exprs: FxHashMap::default(), globals: FxHashMap::default() }
     }
 
     pub fn of(&mut self, id: ExprId) -> Effect {
@@ -43,23 +43,30 @@ impl<'a> Effects<'a> {
         effect
     }
 
-    /// Whether it is total with no proof that the checker may have left out.
-    pub fn is_total(&mut self, global: VarId) -> bool {
-        if let Some(&known) = self.totals.get(&global) {
+    /// What a call of a top-level function may do.
+    fn of_global(&mut self, global: VarId) -> Effect {
+        if let Some(&known) = self.globals.get(&global) {
             return known;
         }
-        self.totals.insert(global, false);
-        let is_total = self.program.top_level_binding(global).is_some_and(|it| it.modes.total)
-            || deep(|| self.are_met(self.modes.conditions(global)));
-        self.totals.insert(global, is_total);
-        is_total
+        self.globals.insert(global, Effect::Acts);
+        let effect = match self.program.top_level_binding(global) {
+            Some(binding) if binding.modes.total => Effect::None,
+            _ => deep(|| self.under(self.modes.conditions(global))),
+        };
+        self.globals.insert(global, effect);
+        effect
     }
 
-    fn are_met(&mut self, conditions: Option<Conditions>) -> bool {
-        conditions.is_some_and(|Conditions { operations, globals }| {
-            operations.iter().all(|&operation| self.modes.must_not_fail(operation))
-                && globals.iter().all(|&(global, _)| self.is_total(global))
-        })
+    /// The effect of code that is total on these conditions, which the checker may not have tried.
+    fn under(&mut self, conditions: Option<Conditions>) -> Effect {
+        let Some(Conditions { operations, globals }) = conditions else { return Effect::Acts };
+        let of_operation = |operation: ExprId| match &self.program[operation].kind {
+            _ if self.modes.must_not_fail(operation) => Effect::None,
+            ExprKind::Primitive { op, args, .. } => self.primitive(*op, args, false),
+            _ => Effect::Acts,
+        };
+        let own = operations.into_iter().map(of_operation).fold(Effect::None, Effect::max);
+        globals.into_iter().map(|(global, _)| self.of_global(global)).fold(own, Effect::max)
     }
 
     fn own(&mut self, id: ExprId) -> Effect {
@@ -68,7 +75,10 @@ impl<'a> Effects<'a> {
         let unless = |is_harmless| if is_harmless { Effect::None } else { Effect::Acts };
         match &program[id].kind {
             Primitive { op, args, .. } => self.primitive(*op, args, is_safe),
-            Apply { .. } => unless(self.are_met(self.modes.call_conditions(id, false))),
+            // An operation on a tracked array or buffer counts as total, but it is still a write.
+            Apply { .. } if self.modes.cells.operation(program, id).is_some() => Effect::Acts,
+            Apply { .. } if self.modes.cells.access(program, id).is_some() => Effect::Acts,
+            Apply { .. } => self.under(self.modes.call_conditions(id, false)),
             Let { binding, .. } => unless(binding.exhaustive || is_safe),
             Match { exhaustive, .. } => unless(*exhaustive || is_safe),
             Field { constructor, index, .. } if program[*constructor].fields[*index].mutable => {

@@ -26,3 +26,8 @@ pub fn zarith_is_hidden(span: Span) -> Diagnostic {
     unsupported(83, span, "`Bigint` needs Zarith's module `Z`, which this program hides".into())
         .help("give your own module `Z` another name")
 }
+
+pub fn machine_only(span: Span, primitive: &str) -> Diagnostic {
+    unsupported(87, span, format!("`{primitive}` exists only on the built-in machine"))
+        .help("use the library's channels and `Printf` instead")
+}

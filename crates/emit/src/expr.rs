@@ -88,7 +88,7 @@ impl<'a> Printer<'a> {
             Open(module, body) => self.local_open(expr, module, body),
             Match(subject, cases) => {
                 let head = docs!["match ", self.expr(subject).at(Level::If).nest(2), " with"];
-                self.matching(head, cases, expr.span)
+                self.matching(head, cases, self.facts.place(expr))
             }
             Try(body, cases) => {
                 let head = docs![hang(docs!["try"], self.expr(body).doc), Doc::line(), "with"];
@@ -106,7 +106,11 @@ impl<'a> Printer<'a> {
             For(for_loop) => self.for_loop(for_loop),
             Tuple(parts) => self.in_order(parts, |it| Code::tuple(it.exprs(parts))),
             List(elements) => self.elements("[", elements, "]"),
-            Array(elements) | Iarray(elements) => self.elements("[|", elements, "|]"),
+            Array(elements) => self.elements("[|", elements, "|]"),
+            Iarray(elements) => {
+                let array = self.elements("[|", elements, "|]");
+                self.frozen(array)
+            }
             Record { base, fields } => self.record(base.as_deref(), fields, |record| record),
             Field(record, field) => self.field(record, field),
             SetField(record, field, value) => self.in_order([&**record, value], |it| {
@@ -128,7 +132,7 @@ impl<'a> Printer<'a> {
                 let (premise, conclusion) = (self.expr(premise), self.expr(conclusion));
                 self.implication(premise, conclusion)
             }
-            Keyword(keyword, operand) => self.keyword(*keyword, operand, expr.span),
+            Keyword(keyword, operand) => self.keyword(*keyword, operand, self.facts.place(expr)),
             Unreachable => Code::word("assert").call([Code::word("false")]),
             // Modes allows the last two only in ghost code.
             Error | LogicalEqual(..) | Quantified(..) => Code::unit(),
@@ -193,20 +197,15 @@ impl<'a> Printer<'a> {
         callee: &'a Expr,
         arguments: &'a [ast::Argument],
     ) -> Code {
-        let kind = self.facts.node(call).map(|node| &self.program[node.id].kind);
-        let is_in_range = |count: ir::ExprId| {
-            matches!(self.program[count].kind, ir::ExprKind::Constant(Constant::Int(0..=63)))
-        };
+        let place = self.facts.place(call);
         // OCaml's own shift does not check its count.
-        let unchecked = match (kind, &callee.kind) {
-            (Some(ir::ExprKind::Primitive { op, args, .. }), ExprKind::Variable(path)) => {
-                (crate::facts::is_shift(*op) && is_in_range(args[1])).then_some(path)
-            }
+        let unchecked = match &callee.kind {
+            ExprKind::Variable(path) if self.facts.safe_shifts.contains(&place) => Some(path),
             _ => None,
         };
-        let operands = match kind {
-            Some(ir::ExprKind::Connective { .. }) => Vec::new(),
-            _ => self.operands(callee, arguments),
+        let operands = match self.facts.connectives.contains(&place) {
+            true => Vec::new(),
+            false => self.operands(callee, arguments),
         };
         self.in_order(operands, |printer| {
             let callee = match unchecked {
@@ -290,6 +289,9 @@ impl<'a> Printer<'a> {
         self.in_order([subject, index].into_iter().chain(value), |printer| {
             let (subject, index) = (printer.expr(subject), printer.expr(index));
             let value = value.map(|value| printer.expr(value));
+            if matches!(kind, IndexKind::Iarray) {
+                return Code::word(&printer.iarray("get")).call([subject, index]);
+            }
             // In OCaml the brackets mean whichever module has that name.
             if printer.is_bound(Namespace::Module, module) {
                 let function = format!("{module}.{}", if value.is_some() { "set" } else { "get" });

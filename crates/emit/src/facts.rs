@@ -3,8 +3,10 @@
 use refrain_diagnostics::Span;
 use refrain_driver::Analysis;
 use refrain_ir::{
-    Binding, ExprId, ExprKind, IntOp, Node, Primitive, Program, Scalar, Shape, ShapeId,
+    Binding, ExprId, ExprKind, IntOp, Node, PatternId, PatternKind, Primitive, Program, Scalar,
+    Shape, ShapeId,
 };
+use refrain_modes::{Modes, is_plainly_safe};
 use refrain_syntax::ast::{self, Keyword, Name, SmolStr};
 use refrain_typing::{Meaning, Namespace, Occurrence};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +30,13 @@ pub struct Facts<'a> {
     /// The nodes that are wrapped in others of the same span, and are needed too.
     pub assumptions: FxHashMap<Span, ExprId>,
     pub incomplete_matches: FxHashSet<Span>,
+    /// The patterns of parameters and of local `let`s that can fail, and the place of the failure.
+    pub refutable: FxHashMap<Span, Span>,
+    /// The patterns that read mutable data, which in a parameter OCaml would do before the full call.
+    pub reading: FxHashSet<Span>,
+    pub connectives: FxHashSet<Span>,
+    /// The shifts whose count is known to be in range.
+    pub safe_shifts: FxHashSet<Span>,
     /// By the span of the pattern.
     pub bindings: FxHashMap<Span, &'a Binding>,
     /// The operands that typing has bound to variables of its own.
@@ -55,6 +64,10 @@ impl<'a> Facts<'a> {
             exprs: FxHashMap::default(),
             assumptions: FxHashMap::default(),
             incomplete_matches: FxHashSet::default(),
+            refutable: FxHashMap::default(),
+            reading: FxHashSet::default(),
+            connectives: FxHashSet::default(),
+            safe_shifts: FxHashSet::default(),
             bindings: FxHashMap::default(),
             temporaries: FxHashMap::default(),
             ghost_parameters: modes.erasure.parameters.iter().map(|&it| program[it].span).collect(),
@@ -69,7 +82,7 @@ impl<'a> Facts<'a> {
         for (_, definition) in program.definitions().filter(|(_, it)| it.original.is_none()) {
             for binding in definition.bindings() {
                 facts.note_binding(binding);
-                facts.read_code(binding.value, &modes.erasure);
+                facts.read_code(binding.value, modes);
             }
         }
         facts
@@ -82,7 +95,8 @@ impl<'a> Facts<'a> {
             let (text, namespace) = (analysis.sources.text(name.span), name.namespace);
             let text = text.trim_matches(['(', ')', ' ']);
             self.names.entry((name.span, namespace)).or_insert(name);
-            self.words.extend(matches!(namespace, Namespace::Value | Namespace::Module).then_some(text));
+            self.words
+                .extend(matches!(namespace, Namespace::Value | Namespace::Module).then_some(text));
             if name.declaration != Some(name.span) {
                 self.mentioned.extend(name.declaration);
             } else if !analysis.is_library(name.span.file) {
@@ -103,7 +117,31 @@ impl<'a> Facts<'a> {
         }
     }
 
-    fn read_code(&mut self, root: ExprId, erasure: &refrain_modes::Erasure) {
+    fn note_reading(&mut self, id: ExprId) {
+        let program = self.program;
+        let is_read = |&part: &PatternId| !matches!(program[part].kind, PatternKind::Any);
+        let reads = |node| {
+            let Node::Pattern(pattern) = node else { return false };
+            match &program[pattern].kind {
+                PatternKind::Construct { constructor, fields } => {
+                    let mut fields = program[*constructor].fields.iter().zip(fields);
+                    fields.any(|(field, part)| field.mutable && is_read(part))
+                }
+                PatternKind::Array(elements) => elements.iter().any(is_read),
+                _ => false,
+            }
+        };
+        for child in program.children(Node::Expr(id)) {
+            if let Node::Pattern(pattern) = child
+                && program.descendants(child).any(reads)
+            {
+                self.reading.insert(program[pattern].span);
+            }
+        }
+    }
+
+    fn read_code(&mut self, root: ExprId, modes: &Modes) {
+        let erasure = &modes.erasure;
         let (program, mut pending) = (self.program, vec![(root, false)]);
         while let Some((id, is_unread)) = pending.pop() {
             let is_ghost =
@@ -111,13 +149,23 @@ impl<'a> Facts<'a> {
             let (span, turn) = (program[id].span, self.exprs.len());
             self.exprs.entry(span).or_insert(Elaborated { id, turn, is_ghost });
             program.bindings_at(Node::Expr(id)).iter().for_each(|it| self.note_binding(it));
+            self.note_reading(id);
             match program[id].kind {
                 ExprKind::Assume { .. } => _ = self.assumptions.entry(span).or_insert(id),
-                ExprKind::Match { exhaustive: false, .. } => {
-                    _ = self.incomplete_matches.insert(span)
+                ExprKind::Connective { .. } => _ = self.connectives.insert(span),
+                ExprKind::Match { exhaustive: false, ref cases, .. } => {
+                    self.incomplete_matches.insert(span);
+                    if let [only] = &cases[..] {
+                        self.refutable.insert(program[only.pattern].span, span);
+                    }
                 }
-                ExprKind::Primitive { op, ref external, .. } if is_shift(op) => {
+                ExprKind::Let { ref binding, .. } if !binding.exhaustive => {
+                    self.refutable.insert(program[binding.pattern].span, span);
+                }
+                ExprKind::Primitive { op, ref external, ref args } if is_shift(op) => {
                     self.shifts.insert(program[external.var].span, op);
+                    let is_safe = modes.must_not_fail(id) || is_plainly_safe(program, op, args);
+                    self.safe_shifts.extend(is_safe.then_some(span));
                 }
                 _ => {}
             }
@@ -146,7 +194,7 @@ impl<'a> Facts<'a> {
             if let Some(&node) = self.exprs.get(&expr.span) {
                 // The cases of `let f x = function` are the body of the lambda around them.
                 let is_merged = matches!(expr.kind, Fun(_) | Function(_))
-                        && self.program.lambda(node.id).is_none();
+                    && self.program.lambda(node.id).is_none();
                 return (!is_merged).then_some(node);
             }
             expr = match &expr.kind {
@@ -155,6 +203,11 @@ impl<'a> Facts<'a> {
                 _ => return None,
             };
         }
+    }
+
+    /// The span that the nodes of an expression have.
+    pub fn place(&self, expr: &ast::Expr) -> Span {
+        self.node(expr).map_or(expr.span, |node| self.program[node.id].span)
     }
 
     pub fn is_ghost(&self, expr: &ast::Expr) -> bool {

@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{DeclId, DeclKind, Label, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId};
+use refrain_ir::{
+    DeclId, DeclKind, Label, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+};
 use refrain_syntax::ast;
-use refrain_typing::{Item, Meaning, Namespace};
+use refrain_typing::{Inherited, Item, Meaning, Namespace};
 
-use crate::code::{Code, spelled};
+use crate::code::{Code, Doc, docs, hang, spelled};
 use crate::errors;
 use crate::printer::Printer;
 use crate::types::{arrow, named, product};
@@ -27,7 +29,8 @@ impl Printer<'_> {
     /// The shortest path, at the start of `at`, to something that is `wanted`.
     pub fn path_to(&mut self, at: Span, wanted: &dyn Fn(&Item) -> bool) -> Option<String> {
         let (index, sources) = (&self.analysis.index, &self.analysis.sources);
-        let scope = index.scope_at(sources, at.file, at.start);
+        let mut scope = index.scope_at(sources, at.file, at.start);
+        scope.retain(|item| self.defining.is_none() || item.declaration != self.defining);
         let is_visible = |&file: &_| {
             let name = self.files.module(file);
             name != self.files.module(at.file)
@@ -61,7 +64,7 @@ impl Printer<'_> {
     pub fn named_type(&mut self, decl: DeclId, arguments: Vec<Code>, at: Span) -> Option<Code> {
         let program = self.program;
         if decl == program.builtins.iarray {
-            return Some(named("array", arguments));
+            return Some(named(&self.iarray("t"), arguments));
         }
         let is_other_name = |alias: DeclId| {
             let DeclKind::Alias(body) = program[alias].kind else { return false };
@@ -77,6 +80,63 @@ impl Printer<'_> {
             self.path_to(at, &|item| matches!(item.meaning, Meaning::Type(it) if is_other_name(it)))
         })?;
         Some(named(&path, arguments))
+    }
+
+    /// `type t = …`, for a type that a `with` has given its definition.
+    pub fn abbreviation(&mut self, inherited: &Inherited, decl: DeclId) -> Doc {
+        let (declared, at) = (&self.program[decl], inherited.place);
+        let spelling = &mut Spelling { at, generics: Vec::new(), has_holes: false };
+        let parameters: Vec<_> =
+            declared.parameters.iter().map(|it| spelling.variable(it.0)).collect();
+        self.defining = Some(inherited.declared);
+        let body = match declared.kind {
+            DeclKind::Alias(body) => self.core_type(body, spelling),
+            _ => self.applied_type(decl, parameters.clone(), spelling),
+        };
+        self.defining = None;
+        hang(docs!["type nonrec ", named(&inherited.name, parameters), " ="], body.doc)
+    }
+
+    fn core_type(&mut self, ty: TypeId, spelling: &mut Spelling) -> Code {
+        let program = self.program;
+        let mut all = |parts: &[TypeId]| -> Vec<Code> {
+            parts.iter().map(|&part| deep(|| self.core_type(part, spelling))).collect()
+        };
+        match &program[ty] {
+            Type::Plain(shape) | Type::Inferred(shape) => self.shape(*shape, spelling),
+            Type::Refined(Refinement { base: inner, .. }) | Type::Applied { body: inner, .. } => {
+                all(&[*inner]).remove(0)
+            }
+            Type::Tuple(parts) => product(all(parts)),
+            Type::Named(decl, arguments) => {
+                let arguments = all(arguments);
+                self.applied_type(*decl, arguments, spelling)
+            }
+            Type::Arrow(it) => {
+                let (label, parameter) = match (&it.label, &program[it.parameter]) {
+                    (Label::Optional(name), Type::Named(_, payload)) => {
+                        (format!("?{name}:"), payload[0])
+                    }
+                    (Label::Named(name), _) => (format!("{name}:"), it.parameter),
+                    _ => (String::new(), it.parameter),
+                };
+                let mut side =
+                    |ty, is_ghost| if is_ghost { Code::word("unit") } else { all(&[ty]).remove(0) };
+                arrow(
+                    &label,
+                    side(parameter, it.parameter_modes.ghost),
+                    side(it.result, it.result_modes.ghost),
+                )
+            }
+        }
+    }
+
+    fn applied_type(&mut self, decl: DeclId, arguments: Vec<Code>, spelling: &Spelling) -> Code {
+        match self.named_type(decl, arguments, spelling.at) {
+            Some(ty) => ty,
+            None if spelling.has_holes => Code::word("_"),
+            None => self.refuse(errors::out_of_scope(spelling.at, &self.program[decl].name)),
+        }
     }
 
     /// The type of a `let` in a signature, for its `val`.
@@ -174,11 +234,7 @@ impl Printer<'_> {
             Shape::Tuple(parts) => product(all(parts)),
             Shape::Named(decl, arguments) => {
                 let arguments = all(arguments);
-                match self.named_type(*decl, arguments, spelling.at) {
-                    Some(ty) => ty,
-                    None if spelling.has_holes => Code::word("_"),
-                    None => self.refuse(errors::out_of_scope(spelling.at, &program[*decl].name)),
-                }
+                self.applied_type(*decl, arguments, spelling)
             }
             Shape::Arrow(label, parameter, result) => deep(|| {
                 let (label, parameter) = self.parameter_type(label, *parameter, spelling);

@@ -36,6 +36,7 @@ use printer::Printer;
 /// A `module` is a file of Refrain's library, and `Stdlib` covers `Stdlib_rest` too. Whatever
 /// running code reaches and is not provided is emitted from the library's source.
 pub trait Support {
+    fn modules(&self) -> &Modules;
     /// Whether OCaml has a module of this name, which is then included.
     fn is_native(&self, module: &str) -> bool;
     /// Whether a top-level name comes from OCaml's module or from the handwritten text.
@@ -44,8 +45,18 @@ pub trait Support {
     /// Whether a name comes from the handwritten text.
     fn overrides(&self, module: &str, name: &str) -> bool;
     /// A closed expression that needs no parentheses, for the function without labels.
-    fn primitive(&self, op: Primitive) -> &str;
+    fn primitive(&self, op: Primitive) -> Option<&str>;
     fn external(&self, declared: Span, name: &str, symbol: &str) -> External;
+}
+
+/// The names of the modules that go with a program.
+pub struct Modules {
+    /// What OCaml's library lacks.
+    pub library: String,
+    /// Has `'a t`, `get` and `for_all`.
+    pub iarray: String,
+    /// Has the constructor `Frozen`, which makes an array an immutable one.
+    pub frozen: String,
 }
 
 /// What a trusted `external` is bound to.
@@ -71,7 +82,7 @@ pub struct OcamlFile {
 
 pub struct Emitted {
     pub files: Vec<OcamlFile>,
-    /// The text of `refrain_library.ml`, if the program needs more than OCaml's own library.
+    /// The text of [`Modules::library`], if the program needs more than OCaml's own library.
     pub library: Option<String>,
     pub needs_zarith: bool,
 }

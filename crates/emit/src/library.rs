@@ -12,9 +12,6 @@ use crate::code::{docs, enclosed, lines, render};
 use crate::printer::{NO_WARNINGS, Printer};
 use crate::reach::whole;
 
-/// The module that holds what OCaml's library lacks.
-pub const LIBRARY: &str = "Refrain_library";
-
 /// Each list has a file after those that it uses.
 pub struct Files {
     pub project: Vec<FileId>,

@@ -5,7 +5,7 @@ use refrain_syntax::ast::{
     Constraint, ConstraintKind, FunctorParameter, Item, ItemKind, ModuleExpr, ModuleExprKind,
     ModuleType, ModuleTypeKind, Name, Representation,
 };
-use refrain_typing::{Inherited, Namespace};
+use refrain_typing::{Inherited, Meaning, Namespace};
 
 use crate::code::{Code, Doc, Level, docs, enclosed};
 use crate::errors;
@@ -79,7 +79,8 @@ impl<'a> Printer<'a> {
             arguments.push(docs![" (", code, ")"]);
             functor = inner;
         }
-        let call = docs![self.module(functor).at(Level::Atom), Doc::concat(arguments.into_iter().rev())];
+        let call =
+            docs![self.module(functor).at(Level::Atom), Doc::concat(arguments.into_iter().rev())];
         if early.is_empty() {
             return call;
         }
@@ -173,12 +174,15 @@ impl<'a> Printer<'a> {
     /// The items of a signature that a structure gains at this place.
     pub fn inherited_at(&mut self, place: Span) -> Vec<Doc> {
         let (mut printed, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        for Inherited { name, declared, .. } in
+        for inherited @ Inherited { name, declared, meaning, .. } in
             self.inherited.get(&place).cloned().unwrap_or_default()
         {
             match self.declarations.get(declared).copied().filter(|it| is_complete(it.item)) {
                 Some(found) if seen.insert(found.item.span) => printed.extend(self.inherit(found)),
                 Some(_) => {}
+                None if let Meaning::Type(decl) = *meaning => {
+                    printed.push(self.abbreviation(inherited, decl))
+                }
                 None => _ = self.refuse(errors::not_inherited(place, name)),
             }
         }

@@ -7,7 +7,7 @@ use refrain_typing::{Meaning, Namespace};
 
 use crate::code::{Code, spelled, string};
 use crate::errors;
-use crate::library::LIBRARY;
+
 use crate::printer::Printer;
 
 impl Printer<'_> {
@@ -57,9 +57,12 @@ impl Printer<'_> {
         match (library(0), library(1)) {
             (Some(head), Some(next)) if head.end == 0 && self.files.is_stdlib(head.file) => {
                 if next.end == 0 && self.files.written.contains(&next.file) {
-                    (words[0], words[1]) = (LIBRARY.into(), self.files.written_name(next.file));
+                    (words[0], words[1]) = (
+                        self.support.modules().library.clone(),
+                        self.files.written_name(next.file),
+                    );
                 } else if self.is_added_to_stdlib(next) {
-                    words[0] = LIBRARY.into();
+                    words[0] = self.support.modules().library.clone();
                 }
             }
             (Some(head), _) if head.end == 0 => words[0] = self.file_module(head.file),
@@ -135,7 +138,20 @@ impl Printer<'_> {
         if op.signature().contains("Bigint.t") {
             self.zarith("t", span);
         }
-        Code::new(crate::code::Level::Atom, crate::code::lines(self.support.primitive(op)))
+        match self.support.primitive(op) {
+            Some(code) => Code::new(crate::code::Level::Atom, crate::code::lines(code)),
+            None => self.refuse(errors::machine_only(span, op.name())),
+        }
+    }
+
+    /// A name from the module of immutable arrays.
+    pub fn iarray(&self, name: &str) -> String {
+        format!("{}.{name}", self.support.modules().iarray)
+    }
+
+    /// The immutable array for an array, in an expression or a pattern.
+    pub fn frozen(&self, array: Code) -> Code {
+        Code::word(&format!("{}.Frozen", self.support.modules().frozen)).construct(vec![array])
     }
 
     /// Raises `Assert_failure` or `Match_failure` with the place in the Refrain source.

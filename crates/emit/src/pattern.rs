@@ -26,7 +26,11 @@ impl<'a> Printer<'a> {
             }
             Tuple(parts) => Code::tuple(self.patterns(parts)),
             List(parts) => elements("[", self.patterns(parts), "]"),
-            Array(parts) | Iarray(parts) => elements("[|", self.patterns(parts), "|]"),
+            Array(parts) => elements("[|", self.patterns(parts), "|]"),
+            Iarray(parts) => {
+                let array = elements("[|", self.patterns(parts), "|]");
+                self.frozen(array)
+            }
             Record { fields, open } => self.record_pattern(fields, *open),
             Or(alternatives) => either(self.patterns(alternatives)),
             Alias(inner, name) => alias(self.pattern(inner), &spelled(&name.text)),

@@ -112,8 +112,9 @@ impl<'a> Printer<'a> {
         let (names, test) = self.test_parts(arguments, site);
         let (test, element) = (test?, names[0].clone());
         let for_all = match declared.kind {
-            _ if decl == builtins.list => "List.for_all",
-            DeclKind::Iarray | DeclKind::Array => "Array.for_all",
+            _ if decl == builtins.list => self.stdlib("List.for_all"),
+            DeclKind::Array => self.stdlib("Array.for_all"),
+            DeclKind::Iarray => Code::word(&self.iarray("for_all")),
             _ if decl == builtins.option => {
                 let cases =
                     vec![(docs!["None"], Code::word("true")), (docs!["Some ", element], test)];
@@ -121,7 +122,7 @@ impl<'a> Printer<'a> {
             }
             _ => return Some(self.refuse(errors::unrunnable(site.at))),
         };
-        Some(self.stdlib(for_all).call([test.after(docs!["fun ", element, " ->"]), value]))
+        Some(for_all.call([test.after(docs!["fun ", element, " ->"]), value]))
     }
 
     fn predicates(&mut self, ids: &[ExprId], site: &mut Site) -> Vec<Code> {
@@ -187,7 +188,11 @@ impl<'a> Printer<'a> {
                 Code::cases(head, cases.iter().map(|case| self.core_case(case, site)).collect())
             }
             Tuple(parts) => Code::tuple(self.predicates(parts, site)),
-            Iarray(parts) | Array(parts) => elements("[|", self.predicates(parts, site), "|]"),
+            Array(parts) => elements("[|", self.predicates(parts, site), "|]"),
+            Iarray(parts) => {
+                let array = elements("[|", self.predicates(parts, site), "|]");
+                self.frozen(array)
+            }
             Construct { constructor, args } => {
                 self.core_data(*constructor, site, |printer, at, site| {
                     printer.predicate(args[at], site)
@@ -315,7 +320,11 @@ impl<'a> Printer<'a> {
             Constant(constant) => self.constant(constant, site.at),
             CharRange(first, last) => range(*first, *last),
             Tuple(parts) => Code::tuple(all(parts)),
-            Iarray(parts) | Array(parts) => elements("[|", all(parts), "|]"),
+            Array(parts) => elements("[|", all(parts), "|]"),
+            Iarray(parts) => {
+                let array = elements("[|", all(parts), "|]");
+                self.frozen(array)
+            }
             Or(left, right) => either(all(&[*left, *right])),
             Annotated { inner, .. } => self.core_pattern(*inner, site),
             Construct { constructor, fields } => {

@@ -11,7 +11,7 @@ use crate::code::{Code, Doc, docs, render};
 use crate::comments::Comments;
 use crate::facts::Facts;
 use crate::items::Context;
-use crate::library::{Files, LIBRARY};
+use crate::library::Files;
 use crate::reach::{Reach, Role, Surroundings, whole};
 use crate::{Options, Support};
 
@@ -47,6 +47,10 @@ pub struct Printer<'a> {
     pub cells: FxHashMap<Span, bool>,
     /// The operands that a `let` has run already.
     pub hoisted: FxHashMap<*const ast::Expr, Code>,
+    /// The names that stand for parameters whose patterns are matched in the body.
+    pub unmatched: FxHashMap<Span, Code>,
+    /// The declaration of the type that is being written, which is not in its own scope.
+    pub defining: Option<Span>,
     pub fresh_names: usize,
     /// The item of a signature that declares each name.
     pub declarations: FxHashMap<Span, Declared<'a>>,
@@ -85,6 +89,8 @@ impl<'a> Printer<'a> {
             used: FxHashSet::default(),
             cells: FxHashMap::default(),
             hoisted: FxHashMap::default(),
+            unmatched: FxHashMap::default(),
+            defining: None,
             fresh_names: 0,
             declarations: FxHashMap::default(),
             inherited,
@@ -122,7 +128,8 @@ impl<'a> Printer<'a> {
         let name = name.replace(|it: char| !it.is_alphanumeric() && !"._-".contains(it), "_");
         let origin =
             format!("(* Written by `refrain build` from {name}. Edit that file instead. *)");
-        let open = self.needs_library.then(|| docs!["open ", LIBRARY]);
+        let open =
+            self.needs_library.then(|| docs!["open ", self.support.modules().library.as_str()]);
         render([docs![origin], docs![NO_WARNINGS]].into_iter().chain(open).chain(items).collect())
     }
 

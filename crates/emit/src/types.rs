@@ -23,7 +23,7 @@ impl<'a> Printer<'a> {
                 match self.meaning(Namespace::Type, &path.name) {
                     Meaning::Other if is_bigint => self.zarith("t", ty.span),
                     Meaning::Type(decl) if decl == self.program.builtins.iarray => {
-                        named("array", arguments)
+                        named(&self.iarray("t"), arguments)
                     }
                     _ => named(&self.path(Namespace::Type, path), arguments),
                 }

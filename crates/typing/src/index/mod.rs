@@ -66,6 +66,8 @@ pub struct Link {
 pub struct Inherited {
     pub name: SmolStr,
     pub declared: Span,
+    /// What it is in the module.
+    pub meaning: Meaning,
     /// The item that it comes before, the end of the last item, or else the whole module.
     pub place: Span,
 }

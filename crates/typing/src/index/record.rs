@@ -160,13 +160,16 @@ impl Typer<'_> {
 
     /// Notes that a module takes an item of this signature as it stands.
     pub fn note_inherited(&mut self, signature: &Table, (namespace, name, _): Row, place: Span) {
-        let (Some(notes), Some(named)) = (&mut self.scope.notes, signature.named(namespace, name))
-        else {
+        if self.scope.notes.is_none() || !is_written(name) {
             return;
-        };
-        let declared = named.declared.or(describe(&self.program, &named.entry).0);
-        let inherited = declared.map(|declared| Inherited { name: name.clone(), declared, place });
-        notes.inherited.extend(inherited.filter(|_| is_written(name)));
+        }
+        let span = |named: &Named| named.declared.or(describe(&self.program, &named.entry).0);
+        let declared = signature.named(namespace, name).and_then(span);
+        let own = self.scope.get(namespace, name);
+        let meaning = own.map_or(Meaning::Other, |entry| describe(&self.program, entry).1);
+        if let (Some(notes), Some(declared)) = (&mut self.scope.notes, declared) {
+            notes.inherited.push(Inherited { name: name.clone(), declared, meaning, place });
+        }
     }
 
     /// Links each item of a signature with the module's item of that name.

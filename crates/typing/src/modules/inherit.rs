@@ -175,8 +175,8 @@ impl Typer<'_> {
             }
             self.match_row(row, agenda.siblings, &find, true, matching);
             if !is_given {
-                self.note_inherited(agenda.siblings, row, place);
                 self.bind_inherited(row, agenda, matching);
+                self.note_inherited(agenda.siblings, row, place);
             }
         }
     }
