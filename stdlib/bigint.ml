@@ -27,7 +27,7 @@ let to_int_opt n = if of_int min_int <= n && n <= of_int max_int then Some (to_i
 
 external to_string : t -> string = "%string_of_bigint"
 
-(** Reads decimal digits, with an optional sign. *)
+(** Reads decimal digits, with an optional sign. Underscores may follow any digit. *)
 external of_string_opt : string -> t option = "%parse_bigint"
 
 let of_string text = match of_string_opt text with Some n -> n | None -> failwith "Bigint.of_string"

@@ -81,7 +81,9 @@ impl Conversion<'_> {
             "*" => usize::try_from(star.unsigned_abs()).ok(),
             _ => digits.parse().ok(),
         };
+        let is_hexadecimal = matches!(letter, 'h' | 'H') || (letter == 'F' && flags.contains('#'));
         let (width, precision) = match sizes.split_once('.') {
+            Some((width, "*")) if is_hexadecimal && star_precision < 0 => (width, None),
             Some((width, precision)) => (width, Some(number(precision, star_precision)?)),
             None => (sizes, None),
         };
@@ -131,26 +133,29 @@ impl Conversion<'_> {
         let (size, precision) = (x.abs(), asked.min(FLOAT_DIGITS));
         let zeros = "0".repeat(asked - precision);
         let mut prefix = self.sign(x.is_sign_negative());
+        let hexadecimal = || format!("0x{}", text::hexadecimal(size, self.precision));
         let mut body = match (self.letter.to_ascii_lowercase(), text::float_name(x)) {
-            (_, Some(name)) if self.letter == 'F' => return Field::text(name.into()),
+            (_, Some(name)) if self.letter == 'F' => {
+                prefix.clear();
+                name.into()
+            }
             ('h', Some(_)) => text::float_name(size).unwrap_or_default().into(),
             (_, Some(_)) => text::general(size, 0),
-            _ if self.letter == 'F' && self.has('#') => {
-                format!("0x{}", text::hexadecimal(size, self.precision))
-            }
+            _ if self.letter == 'F' && self.has('#') => hexadecimal(),
             _ if self.letter == 'F' => {
                 text::float_literal(size, self.precision.map_or(12, |_| precision))
             }
             ('e', _) => text::scientific(size, precision).replace('e', &(zeros + "e")),
             ('g', _) => text::general(size, precision),
-            ('h', _) => {
-                prefix += if self.letter == 'H' { "0X" } else { "0x" };
-                text::hexadecimal(size, self.precision)
-            }
+            ('h', _) => hexadecimal(),
             _ => format!("{size:.precision$}{zeros}"),
         };
         if matches!(self.letter, 'E' | 'G' | 'H') {
             body.make_ascii_uppercase();
+        }
+        // OCaml pads after the sign, and after `0x` only if there is no sign.
+        if prefix.is_empty() && (body.starts_with("0x") || body.starts_with("0X")) {
+            prefix = body.drain(..2).collect();
         }
         Field { prefix, body: body.into(), takes_zeros: true }
     }
