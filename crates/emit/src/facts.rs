@@ -42,6 +42,8 @@ pub struct Facts<'a> {
     /// The operands that typing has bound to variables of its own.
     pub temporaries: FxHashMap<refrain_ir::VarId, ExprId>,
     pub ghost_parameters: FxHashSet<Span>,
+    /// Whether a function of the user's takes or gives a ghost.
+    pub has_ghost_functions: bool,
     /// By the name that declares each.
     pub shifts: FxHashMap<Span, Primitive>,
     names: FxHashMap<(Span, Namespace), &'a Occurrence>,
@@ -71,6 +73,9 @@ impl<'a> Facts<'a> {
             bindings: FxHashMap::default(),
             temporaries: FxHashMap::default(),
             ghost_parameters: modes.erasure.parameters.iter().map(|&it| program[it].span).collect(),
+            has_ghost_functions: (modes.erasure.parameters.iter().map(|&it| program[it].span))
+                .chain(modes.erasure.unread.iter().map(|&it| program[it].span))
+                .any(|span| !analysis.is_library(span.file)),
             shifts: FxHashMap::default(),
             names: FxHashMap::default(),
             words: FxHashSet::default(),
@@ -234,6 +239,14 @@ impl<'a> Facts<'a> {
             (_, Some(node)) => self.effects.of(node.id),
             (_, None) => Effect::Acts,
         }
+    }
+
+    /// Whether it is a call that does nothing once its operands have run.
+    pub fn is_idle_call(&mut self, expr: &ast::Expr) -> bool {
+        self.node(expr).is_some_and(|node| {
+            matches!(self.program[node.id].kind, ExprKind::Apply { .. })
+                && self.effects.own(node.id) == Effect::None
+        })
     }
 
     pub fn name(&self, namespace: Namespace, name: &Name) -> Option<&'a Occurrence> {

@@ -73,6 +73,12 @@ impl Operation {
         }
     }
 
+        /// Whether it may run code that it is given.
+    pub fn calls_back(self) -> bool {
+        use Operation::*;
+        matches!(self, Init | Map(_) | Walk(_) | Rearrange)
+    }
+
     pub(crate) fn can_fail(self) -> bool {
         use Operation::*;
         !matches!(self, Literal | Empty | Copy | Map(_) | Length | Walk(_) | Clear)

@@ -199,7 +199,7 @@ impl<'p> Refuter<'p> {
             if self.found.is_empty() && !through_local && phase == Phase::Quick {
                 let program = self.program;
                 let aliased = aimed.iter().flat_map(|&(target, failure)| {
-                    target.aliased(program).into_iter().map(move |target| (target, failure))
+                    target.aliased(program, failure).into_iter().map(move |it| (it, failure))
                 });
                 self.attack(prover, &aliased.collect::<Vec<_>>(), phase);
             }

@@ -4,6 +4,7 @@
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{ConstructorId, ExprId, OpaqueOp, Primitive, Program};
 use refrain_logic::{Arith, Op, Sort, Term};
+use refrain_modes::Operation;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sorts::Meaning;
@@ -31,6 +32,8 @@ pub enum Lapse {
     Function,
     /// A write to a record that may be the same one.
     Write,
+        /// An earlier guard of a `match` has had an effect.
+    Guard,
     /// A write in code that has raised, before it or after it.
     Interrupted,
 }
@@ -138,7 +141,7 @@ impl<'p> Executor<'p> {
             Event::Raised(since) => {
                 let mut events = self.memory.events[since.0..latest].iter();
                 events.find_map(|&(event, _)| match self.threat(event, slot)? {
-                    (Lapse::Function, _) => None,
+                    (Lapse::Function | Lapse::Guard, _) => None,
                     (Lapse::Write, span) => Some((Lapse::Interrupted, span)),
                     other => Some(other),
                 })
@@ -198,11 +201,37 @@ impl<'p> Executor<'p> {
         }
     }
 
-    /// A call that has no effect but to raise, or not to end, writes nothing.
+        /// A call that has no effect but to raise, or not to end, writes nothing.
     pub(super) fn return_from_call(&mut self, call: ExprId) {
-        if !self.in_total_code && self.modes.call_conditions(call, false).is_none() {
+        if !self.in_total_code
+            && self.modes.call_conditions(call, false).is_none()
+            && !self.touches_elements_only(call)
+        {
             self.forget_fields(Lapse::Call, self.span(call));
         }
+    }
+
+    /// A buffer is a `ref`, but only the library can see it as one.
+    fn touches_elements_only(&self, call: ExprId) -> bool {
+        !self.program[self.definition].library
+            && Operation::of(self.program, call).is_some_and(|(it, _)| !it.calls_back())
+    }
+
+        /// Runs a pattern of a `match` that began at `start`. Compiled code may read a field once for
+    /// several cases, and so before a guard has written it.
+    pub(super) fn read_since<T>(
+        &mut self,
+        start: Moment,
+        site: Span,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let now = self.scope.moment;
+        if now != start {
+            self.forget_fields(Lapse::Guard, site);
+        }
+        let result = run(self);
+        self.scope.moment = now;
+        result
     }
 
     /// Enters the handler of the code that was run after `since`, which was then the newest moment.

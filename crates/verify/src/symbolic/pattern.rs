@@ -142,7 +142,9 @@ impl<'p> Executor<'p> {
             }
             let taken = self.under(untaken, |this| {
                 let mut env = env.clone();
-                let matches = this.pattern(case.pattern, value.clone(), &mut env);
+                let matches = this.read_since(before.moment, program[case.pattern].span, |this| {
+                    this.pattern(case.pattern, value.clone(), &mut env)
+                });
                 this.under(matches, |this| {
                     this.note(|| Note::Matches {
                         value: value.source,
