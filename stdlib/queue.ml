@@ -65,4 +65,4 @@ let drop q = ignore (take q)
 let iter f q = fold (fun () x -> f x) () q
 let add_seq q xs = Seq_node.iter (fun x -> add x q) xs
 let of_seq xs = let q = create () in add_seq q xs; q
-let copy q = of_seq (to_seq q)
+let copy q = let fresh = create () in iter (fun x -> add x fresh) q; fresh

@@ -158,5 +158,6 @@ fn constructor(
         fields,
         definition: None,
         behind: None,
+        is_promised: false,
     })
 }

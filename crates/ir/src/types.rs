@@ -180,6 +180,8 @@ pub struct Constructor {
     pub definition: Option<DefId>,
     /// If a signature declares it: the implementation's constructor, which it is when the program runs.
     pub behind: Option<ConstructorId>,
+    /// It is written in a signature, so an exception may be another one under a new name.
+    pub is_promised: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -54,6 +54,7 @@ pub struct Cells {
     containers: FxHashMap<VarId, Container>,
     /// The `let` of each container, the operation that makes it, and its uses as a subject.
     container_sites: FxHashMap<ExprId, VarId>,
+    container_lets: FxHashMap<ExprId, VarId>,
     /// The containers that are let go at the end of their scope.
     released: FxHashSet<VarId>,
     escapes: FxHashMap<VarId, Escape>,
@@ -80,7 +81,12 @@ impl Cells {
         self.containers.get(&var).copied()
     }
 
-    /// The tracked container that a `let` binds, an operation makes, or a subject names.
+    /// The tracked container that a `let` binds.
+    pub fn container_bound_by(&self, expr: ExprId) -> Option<VarId> {
+        self.container_lets.get(&expr).copied().filter(|var| self.tracked.contains(var))
+    }
+
+    /// The tracked container that an operation makes, or a subject names.
     pub fn container_at(&self, expr: ExprId) -> Option<VarId> {
         self.container_sites.get(&expr).copied().filter(|var| self.tracked.contains(var))
     }

@@ -84,7 +84,11 @@ impl Checker<'_> {
                 return value;
             }
             ExprKind::Error => Value { inside: Interface::Lost, ..Value::default() },
-            ExprKind::Var(instance) => self.variable(instance, span),
+            ExprKind::Var(instance) => {
+                let value = self.variable(instance, span);
+                self.note_total_use(id, instance.var, &value);
+                value
+            }
             ExprKind::Primitive { op, args, .. } => self.primitive(id, *op, args),
             ExprKind::Apply { callee, args } => self.apply(id, *callee, args),
             ExprKind::Lambda(lambda) => {

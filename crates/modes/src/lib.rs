@@ -92,6 +92,8 @@ pub struct Modes {
     has_quantifier: bool,
     /// The functions that would be guarded, but for their effects.
     unguarded: rustc_hash::FxHashSet<VarId>,
+    /// Each use of a local function that is total with no proof.
+    total_uses: rustc_hash::FxHashSet<ExprId>,
     ranged: rustc_hash::FxHashSet<refrain_ir::TypeVarId>,
     lemmas: FxHashMap<VarId, Vec<VarId>>,
     ledger: Ledger,

@@ -45,8 +45,9 @@ fn declare(
         };
         let fields = shapes.into_iter().map(field).collect();
         let (name, span) = ("C".into(), Default::default());
+        let (definition, behind) = (None, None);
         let constructor =
-            Constructor { name, span, owner, tag, fields, definition: None, behind: None };
+            Constructor { name, span, owner, tag, fields, definition, behind, is_promised: false };
         constructors.push(program.arenas.constructors.alloc(constructor));
     }
     program[owner].kind = DeclKind::Variant(constructors);

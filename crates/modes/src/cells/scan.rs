@@ -82,7 +82,8 @@ impl Scan<'_> {
             (cell.var, shows_function(program, program[cell.initial].shape))
         } else if let Some((var, made, container)) = container(program, binding) {
             self.cells.containers.insert(var, container);
-            self.cells.container_sites.extend([(id, var), (made, var)]);
+            self.cells.container_lets.insert(id, var);
+            self.cells.container_sites.insert(made, var);
             self.note_access(made, var);
             self.last_uses.extend(last_uses(program, var, body));
             let Shape::Named(_, elements) = &program[program[made].shape] else { return };

@@ -4,7 +4,7 @@ mod generic;
 mod operations;
 mod summary;
 
-use refrain_ir::{Binding, Program, VarId};
+use refrain_ir::{Binding, ExprId, ExprKind, Program, Shape, VarId};
 
 pub use operations::is_plainly_safe;
 pub use operations::{exceptions_of, exceptions_of_primitive, exceptions_of_printing};
@@ -21,15 +21,26 @@ impl Modes {
             && !self.unguarded.contains(&function)
     }
 
-    /// How many parameters a local function has, if it is total with no proof.
-    pub fn total_parameters(&self, program: &Program, function: VarId) -> Option<usize> {
-        let is_total = self.paused.vars.get(&function)?.totality == Totality::default();
-        let count = summary::parameters(program, program[function].shape).len();
-        (is_total && count > 0 && program[function].definition.is_none()).then_some(count)
+    /// How many parameters a local function has, if at this use it is total with no proof.
+    pub fn total_parameters(&self, program: &Program, used: ExprId) -> Option<usize> {
+        let ExprKind::Var(function) = &program[used].kind else { return None };
+        let count = summary::parameters(program, program[function.var].shape).len();
+        (count > 0 && self.total_uses.contains(&used)).then_some(count)
     }
 }
 
 impl Checker<'_> {
+    /// It goes by the use, as `f_def` has the parameters of `f` and takes them all to be total.
+    pub(crate) fn note_total_use(&mut self, id: ExprId, var: VarId, value: &Value) {
+        let own = &self.program[var];
+        if own.definition.is_none() && matches!(self.program[own.shape], Shape::Arrow(..)) {
+            match self.vars.contains_key(&var) && value.totality == Totality::default() {
+                true => self.modes.total_uses.insert(id),
+                false => self.modes.total_uses.remove(&id),
+            };
+        }
+    }
+
     /// Notes which of these are not guarded after all, and tells whether there is one.
     pub(crate) fn unguard(&mut self, bindings: &[Binding]) -> bool {
         let program = self.program;

@@ -84,8 +84,9 @@ impl Typer<'_> {
             }
         })?;
         let (name, span) = (self.scope.qualify(&case.name.text), case.name.span);
+        let (definition, behind, is_promised) = (None, None, self.scope.in_signature);
         let constructor =
-            Constructor { name, span, owner, tag, fields, definition: None, behind: None };
+            Constructor { name, span, owner, tag, fields, definition, behind, is_promised };
         let constructor = self.program.arenas.constructors.alloc(constructor);
         self.note(Namespace::Constructor, &case.name, &Entry::Constructor(constructor), None);
         if let ConstructorArguments::Record(fields) = &case.arguments {
@@ -101,8 +102,9 @@ impl Typer<'_> {
     ) -> Checked<ConstructorId> {
         let fields = self.fields(written)?;
         let (name, span) = (SmolStr::default(), self.program[owner].span);
+        let (definition, behind, is_promised) = (None, None, self.scope.in_signature);
         let constructor =
-            Constructor { name, span, owner, tag: 0, fields, definition: None, behind: None };
+            Constructor { name, span, owner, tag: 0, fields, definition, behind, is_promised };
         let constructor = self.program.arenas.constructors.alloc(constructor);
         self.note_fields(constructor, written);
         Ok(constructor)

@@ -335,10 +335,10 @@ impl Writer<'_> {
     fn constructor(&mut self, id: ConstructorId) -> Option<()> {
         self.once(Id::Constructor(id), |this| {
             // Only a run looks behind a signature.
-            let Constructor { name, span, owner, tag, fields, definition, behind: _ } =
+            let Constructor { name, span, owner, tag, fields, definition, behind: _, is_promised } =
                 &this.memory.program[id];
             let is_builtin = *span == Span::default();
-            this.put((name, tag, is_builtin));
+            this.put((name, tag, is_builtin, is_promised));
             this.decl(*owner)?;
             if this.foreign(*definition)?.is_some() {
                 return Some(());

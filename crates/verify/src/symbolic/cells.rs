@@ -3,7 +3,7 @@
 
 use indexmap::IndexSet;
 use refrain_diagnostics::Span;
-use refrain_ir::{ExprId, Node, VarId};
+use refrain_ir::{Binding, ExprId, Node, VarId};
 use refrain_logic::{Arith, Op, Term};
 use refrain_modes::{Access, Cell, Container};
 use rpds::RedBlackTreeMap;
@@ -21,6 +21,7 @@ impl<'p> Executor<'p> {
     pub(super) fn with_cell(
         &mut self,
         Cell { var, initial, annotation, .. }: Cell,
+        binding: &'p Binding,
         body: ExprId,
         env: &Env<'p>,
         expected: Option<&Ty<'p>>,
@@ -29,7 +30,7 @@ impl<'p> Executor<'p> {
             Some(cell) => self.annotation(cell, env).parts()[0].clone(),
             None => self.guessed_ty(self.program[initial].shape, env),
         };
-        self.assign(var, initial, ty, env);
+        self.watch_value(binding, env, |this, env| this.assign(var, initial, ty, env));
         let result = self.expr(body, env, expected);
         self.scope.store.remove_mut(&var);
         result

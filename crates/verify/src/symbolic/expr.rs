@@ -27,13 +27,13 @@ impl<'p> Executor<'p> {
         match &program[id].kind {
             ExprKind::Let { binding, body } => {
                 if let Some(cell) = self.modes.cells.declared_by(id) {
-                    return self.with_cell(cell, *body, env, expected);
+                    return self.with_cell(cell, binding, *body, env, expected);
                 }
                 let before = self.scope.clone();
                 let env = self.binding(binding, env, Some(id));
                 self.pass_step(binding.value, *body, &before);
                 self.note_release(binding, *body);
-                match self.modes.cells.container_at(id) {
+                match self.modes.cells.container_bound_by(id) {
                     Some(var) => self.with_container(var, *body, &env, expected),
                     None => self.expr(*body, &env, expected),
                 }

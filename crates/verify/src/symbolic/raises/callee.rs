@@ -144,7 +144,7 @@ impl<'p> Executor<'p> {
     /// The code of an expression that has just been run.
     fn code(&mut self, id: ExprId, env: &Env<'p>) -> Rc<Code<'p>> {
         match &self.program[id].kind {
-            ExprKind::Var(used) => deep(|| self.code_of_variable(used, env)),
+            ExprKind::Var(used) => deep(|| self.code_of_variable(id, used, env)),
             ExprKind::Lambda(_) => self.function(None, id, &[], env.clone()),
             ExprKind::Annotated { value, .. } => deep(|| self.code(*value, env)),
             _ => {
@@ -153,10 +153,10 @@ impl<'p> Executor<'p> {
         }
     }
 
-    fn code_of_variable(&mut self, used: &Instance, env: &Env<'p>) -> Rc<Code<'p>> {
+    fn code_of_variable(&mut self, id: ExprId, used: &Instance, env: &Env<'p>) -> Rc<Code<'p>> {
         let (program, var) = (self.program, used.var);
         let followed = env.raising.codes.get(&var);
-        let otherwise = match self.modes.total_parameters(program, var) {
+        let otherwise = match self.modes.total_parameters(program, id) {
             Some(count) => Rc::new(Code::Total(var, count)),
             None => Rc::new(Code::Unknown(Some(var))),
         };
@@ -192,7 +192,7 @@ impl<'p> Executor<'p> {
         }
         match &program[binding.value].kind {
             ExprKind::Var(alias) if binding.raises.is_none() && self.is_in_sight(var) => {
-                deep(|| self.code_of_variable(alias, &scope))
+                deep(|| self.code_of_variable(binding.value, alias, &scope))
             }
             _ => self.function(Some((var, binding)), binding.value, group, scope),
         }

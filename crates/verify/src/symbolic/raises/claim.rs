@@ -71,7 +71,7 @@ impl<'p> Executor<'p> {
             self.within(scope, |this| {
                 let allowed = match origin.cause {
                     Cause::Early => Term::FALSE,
-                    _ => this.allows(binding, &exception, &env, Term::TRUE),
+                    _ => this.allows(binding, &exception, true, &env, Term::TRUE),
                 };
                 let claim = this.terms.or(unless, allowed);
                 let condition = exception.constructor.and_then(|it| this.condition_for(raises, it));
@@ -140,20 +140,17 @@ impl<'p> Executor<'p> {
         &mut self,
         binding: &Binding,
         exception: &Exception<'p>,
+        minds_aliases: bool,
         env: &Env<'p>,
         otherwise: Term,
     ) -> Term {
         let program = self.program;
         let raises = binding.raises.as_deref().expect("it makes a claim");
-        let mut named = program.named_exceptions(raises).into_iter().flatten();
-        // The case that names an exception speaks for it, whatever other names it may have.
-        let is_named = named
-            .any(|it| exception.constructor.is_some_and(|own| self.is_same_exception(it, own)));
         let mut decided = Vec::new();
         for case in &raises.cases {
             for alternative in program.alternatives(case.pattern) {
                 let mut env = env.clone();
-                let matches = self.matches(&alternative, exception, !is_named, &mut env);
+                let matches = self.matches(&alternative, exception, minds_aliases, &mut env);
                 let holds = match case.condition.filter(|_| matches != Term::FALSE) {
                     None => Term::TRUE,
                     Some(condition) if self.needs_total_callback(binding, condition) => otherwise,
@@ -190,7 +187,9 @@ impl<'p> Executor<'p> {
                 };
                 let otherwise =
                     if has_total_arguments { this.rejects(binding, env) } else { Term::TRUE };
-                let allowed = this.allows(binding, &exception, env, otherwise);
+                // An exception with two names is set down under each, so each speaks for itself.
+                let allowed =
+                    this.allows(binding, &exception, constructor.is_none(), env, otherwise);
                 let unless = this.terms.not(allowed);
                 this.escape(exception, unless, Cause::Declared(function), site);
             });

@@ -27,12 +27,15 @@ impl<'p> Executor<'p> {
         for case in handlers {
             let mut held = Vec::new();
             let alternatives = self.program.alternatives(case.pattern);
-            for alternative in &alternatives {
-                for escape in &mut escapes {
-                    held.extend(self.catch(escape, alternative, case.guard, env));
+            for escape in &mut escapes {
+                let mut tried = Term::FALSE;
+                for alternative in &alternatives {
+                    if escape.unless != Term::TRUE {
+                        held.extend(self.catch(escape, alternative, case.guard, &mut tried, env));
+                    }
                 }
-                escapes.retain(|escape| escape.unless != Term::TRUE);
             }
+            escapes.retain(|escape| escape.unless != Term::TRUE);
             let caught = Rc::new(Caught { escapes: held, is_complete });
             for &var in alternatives.iter().flat_map(|alternative| &alternative.names) {
                 scope.raising.caught.insert_mut(var, caught.clone());
@@ -42,12 +45,14 @@ impl<'p> Executor<'p> {
         (result, scope)
     }
 
-    /// Takes out of an escape what a handler surely catches, and gives what it may catch.
+    /// Takes out of an escape what a handler surely catches, and gives what it may catch. A guard
+    /// runs once, so a side of an or-pattern counts only if none that was `tried` has matched.
     fn catch(
         &mut self,
         escape: &mut Escape<'p>,
         handler: &Alternative,
         guard: Option<ExprId>,
+        tried: &mut Term,
         env: &Env<'p>,
     ) -> Option<Escape<'p>> {
         let mut held = escape.clone();
@@ -60,10 +65,15 @@ impl<'p> Executor<'p> {
                     .under(matches, |this| this.trusting(|this| this.expr(guard, &env, None).term)),
                 None => Term::TRUE,
             };
-            (matches, this.terms.and(matches, passes), this.scope.clone())
+            let is_first = this.terms.not(*tried);
+            let reaches_guard = this.terms.and(is_first, matches);
+            (matches, this.terms.and(reaches_guard, passes), this.scope.clone())
         });
         if matches == Term::FALSE {
             return None;
+        }
+        if guard.is_some() {
+            *tried = self.terms.or(*tried, matches);
         }
         match (escape.exception.constructor, handler.constructor) {
             (None, Some(named)) => {
@@ -184,10 +194,14 @@ impl<'p> Executor<'p> {
         self.program.representation(a) == self.program.representation(b)
     }
 
-    /// Whether it is declared by the parameter of a functor, which may be given any exception.
+    /// Whether it may come from the parameter of a functor, which may be given any exception.
     fn may_be_alias(&self, id: ConstructorId) -> bool {
         let program = self.program;
-        let definition = program[program.representation(id)].definition;
-        definition.is_some_and(|id| !program[id].library && !program.run_order.contains(&id))
+        let exception = &program[program.representation(id)];
+        exception.definition.is_some_and(|id| {
+            (exception.is_promised || program[id].original.is_some())
+                && !program[id].library
+                && !program.run_order.contains(&id)
+        })
     }
 }

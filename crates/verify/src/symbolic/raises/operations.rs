@@ -65,6 +65,7 @@ impl<'p> Executor<'p> {
             _ => None,
         };
         if let Some(caught) = caught(exception) {
+            self.raising.deferred += usize::from(!caught.is_complete);
             return caught.escapes.iter().for_each(|escape| self.pass_on(escape.clone()));
         }
         if let ExprKind::Construct { args, .. } = &program[exception].kind
