@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::manifest::{MANIFEST, Manifest};
 use crate::project::{Buffers, Source, is_source};
-use crate::{Error, Project};
+use crate::{Built, Error, Project};
 
 const BUILD_FOLDERS: [&str; 2] = ["_build", "target"];
 
@@ -115,6 +115,7 @@ impl Viewpoint<'_> {
         let is_wanted = |entry: &DirEntry| is_searched(entry.file_name());
         let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name();
         let (mut entries, mut found) = (walk.into_iter().filter_entry(is_wanted), Vec::new());
+        let mut built = Built::files_in(folder);
         while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| {
                 Error::Unreadable(self.name(error.path().unwrap_or(folder)), error.into())
@@ -124,8 +125,12 @@ impl Viewpoint<'_> {
             } else if entry.depth() < depth && is_root(entry.path()) {
                 found.push(entry.path().join(MANIFEST));
                 entries.skip_current_dir();
+            } else if entry.depth() < depth {
+                built.extend(Built::files_in(entry.path()));
             }
         }
+        built.sort();
+        found.retain(|path| built.binary_search(path).is_err());
         Ok(found)
     }
 

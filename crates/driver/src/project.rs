@@ -58,6 +58,12 @@ impl Project {
         project
     }
 
+    /// Makes a root the first to run, after the modules that it uses. Tells whether it is a root.
+    pub fn start_with(&mut self, module: &str) -> bool {
+        let place = self.roots.get_index_of(module);
+        place.inspect(|&place| self.roots.move_index(place, 0)).is_some()
+    }
+
     /// Reads every file that can have a bearing on the result, and changes when any of them does.
     pub fn fingerprint(&self) -> impl Eq + use<> {
         let manifests = self.manifests.iter().map(|(source, _)| source);

@@ -32,6 +32,8 @@ pub enum Command {
         /// Check again whenever a file changes
         #[arg(long)]
         watch: bool,
+        #[command(flatten)]
+        queries: Queries,
     },
     /// Verify a file, and then run it without its ghost code
     Run {
@@ -43,6 +45,8 @@ pub enum Command {
         #[arg(value_name = "ARG", last = true)]
         args: Vec<String>,
     },
+    /// Verify a program, and write it as OCaml with a dune project
+    Build(crate::build::Request),
     /// Test the specifications that lack a proof, on generated inputs
     Test(crate::test::Request),
     /// Show each module's specification, its status, and all that is taken on trust
@@ -55,6 +59,16 @@ pub enum Command {
         #[arg(long)]
         stdio: bool,
     },
+}
+
+#[derive(Args)]
+pub struct Queries {
+    /// Write each query to a file in DIR, as SMT-LIB; implies --no-cache
+    #[arg(long, value_name = "DIR")]
+    pub dump_smt: Option<PathBuf>,
+    /// Have a second solver confirm each proof; implies --no-cache
+    #[arg(long, value_name = "SOLVER", value_parser = ["cvc5"])]
+    pub recheck: Option<String>,
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod audit;
+mod build;
 mod diff;
 mod progress;
 mod run;
@@ -13,9 +14,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::{env, panic, process};
 
-use arguments::{Arguments, Command, Flags, Format};
+use arguments::{Arguments, Command, Flags, Format, Queries};
 use clap::Parser;
-use refrain_driver::{self as driver, Options, Outcome, Project, Report};
+use refrain_driver::{self as driver, Options, Outcome, Project, Report, Smt};
 
 const REJECTED: i32 = 1;
 const USAGE: i32 = 2;
@@ -31,15 +32,16 @@ fn main() {
         fail(why, INTERNAL);
     }
     let finished = panic::catch_unwind(|| match command {
-        Command::Check { paths, interfaces, watch: false } => {
-            check(&driver::find_projects(&paths)?, interfaces, &flags)
+        Command::Check { paths, interfaces, watch: false, queries } => {
+            check(&driver::find_projects(&paths)?, interfaces, &queries, &flags)
         }
-        Command::Check { paths, interfaces, watch: true } => {
-            watch::watch(&paths, |projects| check(projects, interfaces, &flags))
+        Command::Check { paths, interfaces, watch: true, queries } => {
+            watch::watch(&paths, |projects| check(projects, interfaces, &queries, &flags))
         }
         Command::Lsp { .. } => {
             Ok(refrain_lsp::serve(driver::user_cache_folder().filter(|_| !flags.no_cache))?)
         }
+        Command::Build(request) => build::build(&request, &flags),
         Command::Test(request) => test::test(&request, &flags),
         Command::New { name } => new(&name),
         Command::Run { file, args, monitor } => run::run(&file, args, monitor, &flags),
@@ -67,14 +69,26 @@ fn end_on_broken_pipe() {
     }
 }
 
-fn check(projects: &[Project], interfaces: bool, flags: &Flags) -> Result<i32, Error> {
+fn check(
+    projects: &[Project],
+    interfaces: bool,
+    queries: &Queries,
+    flags: &Flags,
+) -> Result<i32, Error> {
+    let (dump, rechecks) = (queries.dump_smt.as_deref(), queries.recheck.is_some());
+    let smt = (dump.is_some() || rechecks).then(|| Smt::new(dump, rechecks)).transpose()?;
     let reports = with_options(flags, |options| {
-        let options = Options { interfaces, review: Some(refrain_fix::add_help), ..options };
+        let (smt, cache) = (smt.as_ref(), options.cache.filter(|_| smt.is_none()));
+        let review = Some(refrain_fix::add_help as _);
+        let options = Options { interfaces, smt, cache, review, ..options };
         driver::with_workers(flags.jobs, projects, || driver::check(projects, options))
     })?;
+    let rechecked = smt.map(Smt::finish).transpose()?.unwrap_or_default();
     let mut text = describe(&reports, flags, &io::stdout());
     if flags.format == Format::Text {
-        text += &(driver::to_summary(&reports) + "\n");
+        text += &(driver::to_summary(&reports) + "\n" + &rechecked);
+    } else {
+        eprint!("{rechecked}");
     }
     print(&text)?;
     Ok(exit_status(Outcome::of(&reports)))

@@ -38,7 +38,7 @@ fn run_monitored(project: &Project, host: Host, flags: &Flags) -> i32 {
 }
 
 /// Shows a report if it has anything to say, and gives its exit status.
-fn tell(report: &Report, flags: &Flags) -> i32 {
+pub fn tell(report: &Report, flags: &Flags) -> i32 {
     let outcome = report.outcome();
     let is_asked_for = flags.show_proofs || flags.profile;
     if outcome != Outcome::Accepted || !report.diagnostics.is_empty() || is_asked_for {

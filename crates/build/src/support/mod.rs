@@ -1,0 +1,122 @@
+//! The OCaml that stands for Refrain's library and primitives.
+
+mod primitives;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use refrain_diagnostics::Span;
+use refrain_emit::{External, Modules, Support};
+use refrain_ir::Primitive;
+
+const NATIVE: &str = include_str!("native.txt");
+const IARRAY: &str = include_str!("ocaml/iarray.ml");
+const FROZEN: &str = include_str!("ocaml/frozen.ml");
+
+/// Each text goes at the start of its module, after what OCaml has.
+const HANDWRITTEN: [(&str, &str); 10] = [
+    ("Array", include_str!("ocaml/array.ml")),
+    ("Buffer", include_str!("ocaml/buffer.ml")),
+    ("Bytes", include_str!("ocaml/bytes.ml")),
+    ("Iarray", IARRAY),
+    ("In_channel", include_str!("ocaml/in_channel.ml")),
+    ("List_base", include_str!("ocaml/list_base.ml")),
+    ("Map", include_str!("ocaml/map.ml")),
+    ("Seq_node", include_str!("ocaml/seq_node.ml")),
+    ("Set", include_str!("ocaml/set.ml")),
+    ("String", include_str!("ocaml/string.ml")),
+];
+
+type Names = BTreeMap<&'static str, BTreeSet<&'static str>>;
+
+pub struct Ocaml {
+    modules: Modules,
+    native: Names,
+    by_hand: Names,
+    include_iarray: String,
+    primitives: HashMap<Primitive, String>,
+}
+
+impl Ocaml {
+    /// Its modules are named after the library, so that several libraries can be linked together.
+    pub fn for_library(name: &str) -> Ocaml {
+        let module = |part| refrain_driver::module_name(format!("{name}_{part}.ml").as_ref());
+        let modules = Modules {
+            library: module("stdlib"),
+            iarray: module("iarray"),
+            frozen: module("frozen"),
+        };
+        let native = NATIVE.split("\n\n").skip(1).filter_map(|paragraph| {
+            let mut words = paragraph.split_whitespace();
+            Some((words.next()?, words.collect()))
+        });
+        let by_hand = HANDWRITTEN.map(|(module, text)| (module, defined_names(text)));
+        let code = |&op| Some((op, rename(&primitives::code(op)?, &modules)));
+        Ocaml {
+            native: native.collect(),
+            by_hand: by_hand.into(),
+            include_iarray: format!("include {}", modules.iarray),
+            primitives: Primitive::ALL.iter().filter_map(code).collect(),
+            modules,
+        }
+    }
+
+    /// The two modules that a program with immutable arrays needs, and their texts.
+    pub fn iarray_modules(&self) -> [(&str, String); 2] {
+        let Modules { iarray, frozen, .. } = &self.modules;
+        [(frozen, FROZEN.into()), (iarray, rename(IARRAY, &self.modules))]
+    }
+}
+
+fn rename(text: &str, modules: &Modules) -> String {
+    text.replace("Refrain_iarray", &modules.iarray).replace("Refrain_frozen", &modules.frozen)
+}
+
+/// Those of the items that start at the margin.
+fn defined_names(text: &str) -> BTreeSet<&str> {
+    const KEYWORDS: [&str; 5] = ["let", "let[@inline]", "module", "type", "'a"];
+    let items = text.lines().map(|line| line.split(' '));
+    let items = items.filter(|words| words.clone().take(1).any(|it| KEYWORDS.contains(&it)));
+    items.filter_map(|mut words| words.find(|word| !KEYWORDS.contains(word))).collect()
+}
+
+impl Support for Ocaml {
+    fn modules(&self) -> &Modules {
+        &self.modules
+    }
+
+    fn is_native(&self, module: &str) -> bool {
+        self.native.contains_key(module)
+    }
+
+    fn provides(&self, module: &str, name: &str) -> bool {
+        self.overrides(module, name) || self.native.get(module).is_some_and(|it| it.contains(name))
+    }
+
+    fn handwritten(&self, module: &str) -> &str {
+        match HANDWRITTEN.iter().find(|(known, _)| *known == module) {
+            Some(("Iarray", _)) => &self.include_iarray,
+            found => found.map_or("", |(_, text)| text),
+        }
+    }
+
+    fn overrides(&self, module: &str, name: &str) -> bool {
+        self.by_hand.get(module).is_some_and(|names| names.contains(name))
+    }
+
+    fn primitive(&self, op: Primitive) -> Option<&str> {
+        self.primitives.get(&op).map(String::as_str)
+    }
+
+    /// No C function has a dot in its name.
+    fn external(&self, _: Span, _: &str, symbol: &str) -> External {
+        let (modules, name) = refrain_ir::split_path(symbol);
+        let is_word =
+            |it: &str| it.chars().all(|it| it.is_ascii_alphanumeric() || "_'.".contains(it));
+        let is_operator = name.chars().all(|it| "!$%&*+-./:<=>?@^|~".contains(it));
+        match is_word(modules) && !modules.is_empty() {
+            true if is_operator => External::Value(format!("{modules}( {name} )")),
+            true if is_word(name) => External::Value(symbol.into()),
+            _ => External::Stub(format!("\"{}\"", symbol.as_bytes().escape_ascii())),
+        }
+    }
+}
