@@ -69,7 +69,8 @@ impl<'a> Effects<'a> {
         globals.into_iter().map(|(global, _)| self.of_global(global)).fold(own, Effect::max)
     }
 
-    fn own(&mut self, id: ExprId) -> Effect {
+    /// Apart from that of its parts.
+    pub fn own(&mut self, id: ExprId) -> Effect {
         use ExprKind::*;
         let (program, is_safe) = (self.program, self.modes.must_not_fail(id));
         let unless = |is_harmless| if is_harmless { Effect::None } else { Effect::Acts };

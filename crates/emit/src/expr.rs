@@ -23,7 +23,17 @@ impl<'a> Printer<'a> {
         if has_no_value && self.is_idle(expr) {
             return Code::unit();
         }
-        deep(|| if is_ghost { self.ghost(expr) } else { self.form(expr) })
+        deep(|| match &expr.kind {
+            ExprKind::Apply(callee, arguments) if has_no_value && self.facts.is_idle_call(expr) => {
+                let operands = self.with_effects(self.operands(callee, arguments));
+                Code::sequence(
+                    operands.into_iter().map(|it| self.statement(it)).collect(),
+                    Code::unit(),
+                )
+            }
+            _ if is_ghost => self.ghost(expr),
+            _ => self.form(expr),
+        })
     }
 
     /// Whether nothing changes if it does not run, as with the call of a lemma.

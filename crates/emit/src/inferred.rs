@@ -1,21 +1,17 @@
-//! Writing what the source does not spell out: a path to a thing, and the types that were inferred.
-
-use std::collections::VecDeque;
+//! Writing the types that were inferred.
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    DeclId, DeclKind, Label, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+    Arrow, DeclId, DeclKind, Label, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId,
+    VarId,
 };
 use refrain_syntax::ast;
-use refrain_typing::{Inherited, Item, Meaning, Namespace};
+use refrain_typing::Inherited;
 
-use crate::code::{Code, Doc, docs, hang, spelled};
+use crate::code::{Code, Doc, docs, hang};
 use crate::errors;
 use crate::printer::Printer;
 use crate::types::{arrow, named, product};
-
-/// How many modules deep a name is sought.
-const MAX_PATH: usize = 4;
 
 /// Where a type is written, and what to write for its variables.
 struct Spelling {
@@ -26,66 +22,11 @@ struct Spelling {
 }
 
 impl Printer<'_> {
-    /// The shortest path, at the start of `at`, to something that is `wanted`.
-    pub fn path_to(&mut self, at: Span, wanted: &dyn Fn(&Item) -> bool) -> Option<String> {
-        let (index, sources) = (&self.analysis.index, &self.analysis.sources);
-        let mut scope = index.scope_at(sources, at.file, at.start);
-        scope.retain(|item| self.defining.is_none() || item.declaration != self.defining);
-        let is_visible = |&file: &_| {
-            let name = self.files.module(file);
-            name != self.files.module(at.file)
-                && !scope.iter().any(|it| it.namespace == Namespace::Module && it.name == name)
-        };
-        let files =
-            self.files.project.iter().chain(&self.files.library).copied().filter(is_visible);
-        let files = files
-            .filter_map(|it| Some((Some(it), Vec::new(), index.exports(it)?.iter().collect())));
-        let mut pending: VecDeque<(_, Vec<&Item>, Vec<&Item>)> = files.collect();
-        pending.push_front((None, Vec::new(), scope));
-        let (file, steps) = loop {
-            let (file, steps, items) = pending.pop_front()?;
-            if let Some(&found) = items.iter().find(|item| wanted(item)) {
-                break (file, [steps, vec![found]].concat());
-            }
-            let modules = items.into_iter().filter(|it| it.namespace == Namespace::Module);
-            for module in modules.filter(|_| steps.len() < MAX_PATH) {
-                let contents = index.contents(module).unwrap_or_default().iter().collect();
-                pending.push_back((file, [&steps[..], &[module]].concat(), contents));
-            }
-        };
-        let mut words = Vec::from_iter(file.map(|file| self.file_module(file)));
-        for step in steps {
-            step.declaration.into_iter().for_each(|declaration| self.note_use(declaration));
-            words.push(spelled(&step.name));
-        }
-        Some(words.join("."))
-    }
-
-    pub fn named_type(&mut self, decl: DeclId, arguments: Vec<Code>, at: Span) -> Option<Code> {
-        let program = self.program;
-        if decl == program.builtins.iarray {
-            return Some(named(&self.iarray("t"), arguments));
-        }
-        let is_other_name = |alias: DeclId| {
-            let DeclKind::Alias(body) = program[alias].kind else { return false };
-            let Type::Named(named, arguments) = &program[body] else { return false };
-            let variable = |&ty: &TypeId| match program[ty] {
-                Type::Plain(shape) if let Shape::Var(it) = program[shape] => Some(it),
-                _ => None,
-            };
-            let parameters = program[alias].parameters.iter().map(|it| Some(it.0));
-            *named == decl && arguments.iter().map(variable).eq(parameters)
-        };
-        let path = self.path_to(at, &|item| item.meaning == Meaning::Type(decl)).or_else(|| {
-            self.path_to(at, &|item| matches!(item.meaning, Meaning::Type(it) if is_other_name(it)))
-        })?;
-        Some(named(&path, arguments))
-    }
-
     /// `type t = …`, for a type that a `with` has given its definition.
     pub fn abbreviation(&mut self, inherited: &Inherited, decl: DeclId) -> Doc {
         let (declared, at) = (&self.program[decl], inherited.place);
-        let spelling = &mut Spelling { at, generics: Vec::new(), has_holes: false };
+        let generics = declared.parameters.iter().map(|parameter| parameter.0).collect();
+        let spelling = &Spelling { at, generics, has_holes: false };
         let parameters: Vec<_> =
             declared.parameters.iter().map(|it| spelling.variable(it.0)).collect();
         self.defining = Some(inherited.declared);
@@ -97,7 +38,7 @@ impl Printer<'_> {
         hang(docs!["type nonrec ", named(&inherited.name, parameters), " ="], body.doc)
     }
 
-    fn core_type(&mut self, ty: TypeId, spelling: &mut Spelling) -> Code {
+    fn core_type(&mut self, ty: TypeId, spelling: &Spelling) -> Code {
         let program = self.program;
         let mut all = |parts: &[TypeId]| -> Vec<Code> {
             parts.iter().map(|&part| deep(|| self.core_type(part, spelling))).collect()
@@ -112,22 +53,14 @@ impl Printer<'_> {
                 let arguments = all(arguments);
                 self.applied_type(*decl, arguments, spelling)
             }
-            Type::Arrow(it) => {
-                let (label, parameter) = match (&it.label, &program[it.parameter]) {
-                    (Label::Optional(name), Type::Named(_, payload)) => {
-                        (format!("?{name}:"), payload[0])
-                    }
-                    (Label::Named(name), _) => (format!("{name}:"), it.parameter),
-                    _ => (String::new(), it.parameter),
+            Type::Arrow(it) => deep(|| {
+                let parameter = self.written_parameter(it, spelling);
+                let result = match it.result_modes.ghost {
+                    true => Code::word("unit"),
+                    false => self.core_type(it.result, spelling),
                 };
-                let mut side =
-                    |ty, is_ghost| if is_ghost { Code::word("unit") } else { all(&[ty]).remove(0) };
-                arrow(
-                    &label,
-                    side(parameter, it.parameter_modes.ghost),
-                    side(it.result, it.result_modes.ghost),
-                )
-            }
+                arrow(&prefix(&it.label), parameter, result)
+            }),
         }
     }
 
@@ -139,40 +72,83 @@ impl Printer<'_> {
         }
     }
 
-    /// The type of a `let` in a signature, for its `val`.
+    /// The type of a top-level value, for its `val`. It keeps the abbreviations that were written,
+    /// if they are in scope.
     pub fn type_of(&mut self, var: VarId, at: Span) -> Code {
-        let spelling = &mut Spelling { at, generics: Vec::new(), has_holes: false };
-        let declared = &self.program[var];
-        let is_ghost = |id| {
-            let (erasure, body) = (&self.analysis.modes().erasure, self.program.spine(id).1);
-            erasure.unread.contains(&body)
-        };
-        let value = self.program.top_level_binding(var).map(|binding| binding.value);
-        let parameters = value.map(|it| self.program.spine(it).0).unwrap_or_default();
-        let gives_ghost = value.is_some_and(is_ghost);
-        self.function_type(declared.shape, &parameters, gives_ghost, spelling)
+        let (declared, errors) = (&self.program[var], self.errors.len());
+        let spine = self.program.top_level_binding(var).map(|it| self.program.spine(it.value));
+        let parameters = spine.as_ref().map_or(&[][..], |(parameters, _)| parameters);
+        let erasure = &self.analysis.modes().erasure;
+        let gives_ghost = spine.as_ref().is_some_and(|(_, body)| erasure.unread.contains(body));
+        let spelling = &Spelling { at, generics: declared.generics.clone(), has_holes: false };
+        let written = self.function_type(
+            declared.declared,
+            declared.shape,
+            parameters,
+            gives_ghost,
+            spelling,
+        );
+        if self.errors.split_off(errors).is_empty() {
+            return written;
+        }
+        self.function_type(None, declared.shape, parameters, gives_ghost, spelling)
     }
 
     fn function_type(
         &mut self,
+        written: Option<TypeId>,
         shape: ShapeId,
         parameters: &[VarId],
         gives_ghost: bool,
-        spelling: &mut Spelling,
+        spelling: &Spelling,
     ) -> Code {
-        match (parameters.split_first(), &self.program[shape]) {
-            (Some((first, others)), Shape::Arrow(label, parameter, result)) => {
-                let (label, parameter) = match self.parameter_type(label, *parameter, spelling) {
-                    (label, _) if self.analysis.modes().erasure.parameters.contains(first) => {
-                        (label, Code::word("unit"))
+        let program = self.program;
+        match (parameters.split_first(), &program[shape], written) {
+            (Some((first, others)), Shape::Arrow(label, parameter, result), _) => {
+                let written = written.and_then(|ty| {
+                    if let Type::Arrow(it) = &program[ty] { Some(it) } else { None }
+                });
+                let parameter = match written {
+                    _ if self.analysis.modes().erasure.parameters.contains(first) => {
+                        Code::word("unit")
                     }
-                    real => real,
+                    Some(arrow) => self.written_parameter(arrow, spelling),
+                    None => self.parameter_type(label, *parameter, spelling),
                 };
-                arrow(&label, parameter, self.function_type(*result, others, gives_ghost, spelling))
+                let written = written.map(|arrow| arrow.result);
+                let result =
+                    deep(|| self.function_type(written, *result, others, gives_ghost, spelling));
+                arrow(&prefix(label), parameter, result)
             }
             _ if gives_ghost => Code::word("unit"),
-            _ => self.shape(shape, spelling),
+            (.., Some(written)) => self.core_type(written, spelling),
+            (.., None) => self.shape(shape, spelling),
         }
+    }
+
+    fn written_parameter(&mut self, arrow: &Arrow, spelling: &Spelling) -> Code {
+        let mut ty = arrow.parameter;
+        while let Type::Refined(refinement) = self.program[ty] {
+            ty = refinement.base;
+        }
+        match (&arrow.label, &self.program[ty]) {
+            _ if arrow.parameter_modes.ghost => Code::word("unit"),
+            (Label::Optional(_), Type::Named(_, payload)) if payload.len() == 1 => {
+                self.core_type(payload[0], spelling)
+            }
+            (label, Type::Plain(shape) | Type::Inferred(shape)) => {
+                self.parameter_type(label, *shape, spelling)
+            }
+            _ => self.core_type(ty, spelling),
+        }
+    }
+
+    /// Whether it may hold a function that takes or gives a ghost, which its shape does not show.
+    pub fn may_hide_ghosts(&self, var: VarId) -> bool {
+        let program = self.program;
+        let value = program.top_level_binding(var).map(|it| program.spine(it.value).1);
+        self.facts.has_ghost_functions
+            && program.contents(value.map_or(program[var].shape, |it| program[it].shape)).function
     }
 
     /// OCaml refuses a file that leaves a type open, and erased code may be what settled it.
@@ -192,37 +168,21 @@ impl Printer<'_> {
             other => matches!(other, Shape::Tuple(_) | Shape::Arrow(..)),
         };
         let holds = program.contents(shape);
-        // A function may take or give ghosts, which its shape does not show.
-        let is_plain = !holds.function
-            || self
-                .analysis
-                .modes()
-                .erasure
-                .parameters
-                .iter()
-                .all(|&it| self.analysis.is_library(program[it].span.file));
+        let is_plain = !self.may_hide_ghosts(var);
         let may_be_weak = holds.mutable || holds.function || holds.opaque || holds.sealed;
         let generics = program[var].generics.clone();
-        let spelling = &mut Spelling { at: binding.span, generics, has_holes: true };
+        let spelling = &Spelling { at: binding.span, generics, has_holes: true };
         (is_computed && has_parts && is_plain && may_be_weak).then(|| self.shape(shape, spelling))
     }
 
-    fn parameter_type(
-        &mut self,
-        label: &Label,
-        shape: ShapeId,
-        spelling: &mut Spelling,
-    ) -> (String, Code) {
+    fn parameter_type(&mut self, label: &Label, shape: ShapeId, spelling: &Spelling) -> Code {
         match (label, &self.program[shape]) {
-            (Label::Optional(name), Shape::Named(_, payload)) => {
-                (format!("?{name}:"), self.shape(payload[0], spelling))
-            }
-            (Label::Named(name), _) => (format!("{name}:"), self.shape(shape, spelling)),
-            _ => (String::new(), self.shape(shape, spelling)),
+            (Label::Optional(_), Shape::Named(_, payload)) => self.shape(payload[0], spelling),
+            _ => self.shape(shape, spelling),
         }
     }
 
-    fn shape(&mut self, shape: ShapeId, spelling: &mut Spelling) -> Code {
+    fn shape(&mut self, shape: ShapeId, spelling: &Spelling) -> Code {
         let program = self.program;
         let mut all = |parts: &[ShapeId]| -> Vec<Code> {
             parts.iter().map(|&part| deep(|| self.shape(part, spelling))).collect()
@@ -237,27 +197,29 @@ impl Printer<'_> {
                 self.applied_type(*decl, arguments, spelling)
             }
             Shape::Arrow(label, parameter, result) => deep(|| {
-                let (label, parameter) = self.parameter_type(label, *parameter, spelling);
-                arrow(&label, parameter, self.shape(*result, spelling))
+                let parameter = self.parameter_type(label, *parameter, spelling);
+                arrow(&prefix(label), parameter, self.shape(*result, spelling))
             }),
         }
     }
 }
 
 impl Spelling {
-    fn variable(&mut self, var: TypeVarId) -> Code {
-        let position = self.generics.iter().position(|&it| it == var);
-        if self.has_holes {
+    fn variable(&self, var: TypeVarId) -> Code {
+        match self.generics.iter().position(|&it| it == var) {
             // Nothing in the program has settled it, so any type will do.
-            return Code::word(if position.is_some() { "_" } else { "unit" });
+            None => Code::word("unit"),
+            Some(_) if self.has_holes => Code::word("_"),
+            Some(letter @ 0..26) => Code::word(&format!("'{}", char::from(b'a' + letter as u8))),
+            Some(position) => Code::word(&format!("'a{position}")),
         }
-        let position = position.unwrap_or_else(|| {
-            self.generics.push(var);
-            self.generics.len() - 1
-        });
-        match u8::try_from(position) {
-            Ok(letter @ 0..26) => Code::word(&format!("'{}", char::from(b'a' + letter))),
-            _ => Code::word(&format!("'a{position}")),
-        }
+    }
+}
+
+fn prefix(label: &Label) -> String {
+    match label {
+        Label::None => String::new(),
+        Label::Named(name) => format!("{name}:"),
+        Label::Optional(name) => format!("?{name}:"),
     }
 }

@@ -31,9 +31,7 @@ impl<'a> Printer<'a> {
             if context != Context::Structure {
                 self.note_declarations(item, &items[..index]);
             }
-            if !self.is_surveying && !self.in_library() {
-                printed.extend(self.comments.floating(item.span));
-            }
+            printed.extend(self.floating_comments(item));
             printed.extend(self.inherited_at(item.span));
             printed.extend(deep(|| self.item(item, context)));
         }
@@ -70,7 +68,15 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn commented(&mut self, item: Span, contract: &[Span], code: Doc) -> Doc {
+    pub fn floating_comments(&mut self, item: &Item) -> Vec<Doc> {
+        if self.is_surveying || self.in_library() {
+            Vec::new()
+        } else {
+            self.comments.floating(item.span)
+        }
+    }
+
+    pub fn commented(&mut self, item: Span, contract: &[Span], code: Doc) -> Doc {
         if self.is_surveying || self.in_library() {
             code
         } else {
@@ -80,10 +86,10 @@ impl<'a> Printer<'a> {
 
     /// An `open` stays only if its module does.
     fn opening(&mut self, item: &Item, path: &ast::Path) -> Option<Doc> {
-        let declaration = self.facts.declaration(Namespace::Module, &path.name);
-        if !self.is_local
-            && (self.is_surveying || !self.reach.is_live(self.reach.owner(declaration?)))
-        {
+        let declaration = self.facts.declaration(Namespace::Module, &path.name)?;
+        let is_ocamls = declaration.end == 0 && self.is_native(declaration.file);
+        let is_there = is_ocamls || self.reach.is_live(self.reach.owner(declaration));
+        if !self.is_local && (self.is_surveying || !is_there) {
             return None;
         }
         let keyword = if matches!(item.kind, ItemKind::Open(_)) { "open " } else { "include " };
@@ -157,7 +163,7 @@ impl<'a> Printer<'a> {
         printed.into_iter().chain(lemmas).collect()
     }
 
-    fn definition_item(&mut self, keyword: &str, binding: &'a ast::Binding) -> Doc {
+    pub fn header_and_contract(&mut self, binding: &'a ast::Binding) -> (Doc, Vec<Span>) {
         self.lost_contract = false;
         let header = self.header(binding);
         let claims = binding.attributes.iter().filter(|it| is_claim(it)).map(|it| it.span);
@@ -165,6 +171,11 @@ impl<'a> Printer<'a> {
         if self.lost_contract || !contract.is_empty() {
             contract.insert(0, Span { end: binding.function.body.span.start, ..binding.span });
         }
+        (header, contract)
+    }
+
+    fn definition_item(&mut self, keyword: &str, binding: &'a ast::Binding) -> Doc {
+        let (header, contract) = self.header_and_contract(binding);
         let code = self.definition(keyword, header, binding);
         self.commented(binding.span, &contract, code)
     }

@@ -14,8 +14,10 @@ mod errors;
 mod expr;
 mod facts;
 mod inferred;
+mod interface;
 mod items;
 mod library;
+mod lookup;
 mod modules;
 mod names;
 mod order;
@@ -23,6 +25,7 @@ mod pattern;
 mod predicate;
 mod printer;
 mod reach;
+mod runnable;
 mod types;
 
 use refrain_diagnostics::{Diagnostic, FileId, Span};
@@ -78,6 +81,8 @@ pub struct Options {
 pub struct OcamlFile {
     pub source: FileId,
     pub text: String,
+    /// For an implementation with no interface of its own: the `.mli` that is made for it.
+    pub interface: Option<String>,
 }
 
 pub struct Emitted {
@@ -96,7 +101,7 @@ pub fn emit(
     let mut printer = Printer::new(analysis, support, options);
     printer.survey();
     let project = printer.files.project.clone().into_iter();
-    let files = project.map(|source| OcamlFile { source, text: printer.file(source) }).collect();
+    let files = project.map(|source| printer.file(source)).collect();
     let library = printer.library();
     match printer.errors.is_empty() {
         true => Ok(Emitted { files, library, needs_zarith: printer.needs_zarith }),

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use refrain_diagnostics::{FileId, Span};
 use refrain_driver::Analysis;
-use refrain_typing::Namespace;
-use rustc_hash::FxHashSet;
+use refrain_typing::{Item, Namespace};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::code::{docs, enclosed, lines, render};
+use crate::code::{docs, enclosed, lines, render, spelled};
 use crate::printer::{NO_WARNINGS, Printer};
 use crate::reach::whole;
 
@@ -20,6 +20,8 @@ pub struct Files {
     interfaces: FxHashSet<FileId>,
     /// The library's files that are written.
     pub written: FxHashSet<FileId>,
+    /// OCaml's path for each value that Refrain's library declares in another module.
+    pub moved: FxHashMap<Span, String>,
 }
 
 impl Files {
@@ -41,7 +43,14 @@ impl Files {
         unordered
             .into_iter()
             .for_each(|file| after_its_uses(analysis, file, &mut seen, &mut library));
-        Files { project, library, modules, interfaces, written: FxHashSet::default() }
+        Files {
+            project,
+            library,
+            modules,
+            interfaces,
+            written: FxHashSet::default(),
+            moved: FxHashMap::default(),
+        }
     }
 
     /// The name that clients know it by.
@@ -93,7 +102,7 @@ fn after_its_uses(
     }
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
     /// The library's names that are not emitted, and whether each is written by hand.
     pub fn provided(&self) -> Vec<(Span, bool)> {
         let mut provided = Vec::new();
@@ -102,7 +111,9 @@ impl Printer<'_> {
             for item in self.analysis.index.exports(file).unwrap_or_default() {
                 let is_by_hand = self.support.overrides(module, &item.name);
                 if is_by_hand || self.support.provides(module, &item.name) {
-                    let own = item.declaration.filter(|it| it.file == file);
+                    let own = item.declaration.filter(|it| {
+                        it.file == file || !is_by_hand && self.is_included(file, item)
+                    });
                     provided.extend(own.map(|name| (name, is_by_hand)));
                 }
             }
@@ -110,9 +121,34 @@ impl Printer<'_> {
         provided
     }
 
+    pub fn is_native(&self, file: FileId) -> bool {
+        let module = self.files.module(file);
+        self.analysis.is_library(file) && (module == "Stdlib" || self.support.is_native(module))
+    }
+
+    /// Whether a module of the library has this value from one that OCaml lacks.
+    fn is_included(&self, file: FileId, item: &Item) -> bool {
+        item.namespace == Namespace::Value
+            && item.declaration.is_some_and(|it| it.file != file && !self.is_native(it.file))
+    }
+
+    /// The declarations that the library's modules include, each with its module and its name.
+    pub fn included(&self) -> Vec<(Span, FileId, &'a str)> {
+        let index = &self.analysis.index;
+        let exports = self.files.library.iter().flat_map(|&file| {
+            index.exports(file).into_iter().flatten().map(move |item| (file, item))
+        });
+        let included = exports.filter(|&(file, item)| self.is_included(file, item));
+        included
+            .filter_map(|(file, item)| Some((item.declaration?, file, item.name.as_str())))
+            .collect()
+    }
+
     /// Each item of a signature needs the definitions that match it.
     pub fn links(&self) -> Vec<(Span, Span)> {
-        let mut links = Vec::new();
+        let included = self.included().into_iter();
+        let mut links: Vec<_> =
+            included.map(|(name, file, _)| (name, Span::new(file, 0..0))).collect();
         for link in self.analysis.index.links() {
             let is_value = link.namespace == Namespace::Value;
             let lemma = is_value.then(|| self.definition_lemma(link.defined, &link.name)).flatten();
@@ -132,12 +168,20 @@ impl Printer<'_> {
     }
 
     pub fn choose_library(&mut self) {
-        let extended = self.reach.extended_files();
-        let is_needed = |&file: &FileId| match self.files.module(file) {
-            module if module == "Stdlib" || self.support.is_native(module) => {
-                extended.contains(&file)
+        let mut extended = self.reach.extended_files();
+        for (declaration, file, name) in self.included() {
+            let item = self.reach.owner(declaration);
+            extended.extend(self.reach.is_written(item).then_some(file));
+            if self.reach.provider(item).is_some()
+                && self.support.provides(self.files.module(file), name)
+            {
+                let path = format!("Stdlib.{}.{}", self.files.module(file), spelled(name));
+                self.files.moved.insert(declaration, path);
             }
-            _ => self.reach.is_live(whole(file)),
+        }
+        let is_needed = |&file: &FileId| match self.is_native(file) {
+            true => extended.contains(&file),
+            false => self.reach.is_live(whole(file)),
         };
         self.files.written = self.files.library.iter().copied().filter(is_needed).collect();
     }

@@ -38,7 +38,8 @@ impl<'a> Printer<'a> {
             ModuleExprKind::Error => Doc::nil(),
             ModuleExprKind::Path(path) => docs![self.path(Namespace::Module, path)],
             ModuleExprKind::Structure(items) => {
-                enclosed("struct", self.items(items, Context::Structure, module.span))
+                let own = self.items(items, Context::Structure, module.span);
+                enclosed("struct", [own, self.boundary(items)].concat())
             }
             ModuleExprKind::Functor(parameter, body) => {
                 docs!["functor ", self.functor_parameter(parameter), " -> ", self.module(body)]
@@ -103,7 +104,7 @@ impl<'a> Printer<'a> {
         })
     }
 
-    fn functor_parameter(&mut self, parameter: &'a FunctorParameter) -> Doc {
+    pub fn functor_parameter(&mut self, parameter: &'a FunctorParameter) -> Doc {
         let FunctorParameter::Module(name, ty) = parameter else { return docs!["()"] };
         docs![
             "(",

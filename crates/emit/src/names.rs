@@ -51,7 +51,14 @@ impl Printer<'_> {
             declarations.push(self.mention(Namespace::Module, &step.name));
         }
         words.push(spelled(&path.name.text));
-        declarations.push(self.mention(namespace, &path.name));
+        let declaration = self.mention(namespace, &path.name);
+        if let Some((moved, own)) =
+            declaration.and_then(|it| Some((self.files.moved.get(&it)?, it.file)))
+            && (self.in_library() || declarations.last() == Some(&Some(Span::new(own, 0..0))))
+        {
+            return moved.clone();
+        }
+        declarations.push(declaration);
         let library =
             |at: usize| declarations.get(at)?.filter(|it| self.analysis.is_library(it.file));
         match (library(0), library(1)) {

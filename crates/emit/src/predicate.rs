@@ -23,11 +23,13 @@ pub struct Site {
     values: FxHashMap<VarId, Code>,
     /// The arguments of the declared types that are being looked into, the innermost last.
     pub types: Vec<FxHashMap<TypeVarId, TypeId>>,
+    /// Present in the test of an unverified caller, which leaves out what it cannot afford.
+    pub guard: Option<crate::boundary::Guard>,
 }
 
 impl Site {
     pub fn at(at: Span) -> Site {
-        Site { at, values: FxHashMap::default(), types: Vec::new() }
+        Site { at, values: FxHashMap::default(), types: Vec::new(), guard: None }
     }
 
     pub fn bind(&mut self, var: VarId, value: Code) {
@@ -65,8 +67,11 @@ impl<'a> Printer<'a> {
             Type::Refined(refinement) => {
                 let base = self.test(refinement.base, value.clone(), site);
                 site.bind(refinement.binder, value);
-                let own = self.predicate(refinement.predicate, site);
-                self.all_of(base.into_iter().chain([own]).collect())
+                let own = match site.guard {
+                    Some(_) => self.affordable(refinement.predicate, site),
+                    None => vec![self.predicate(refinement.predicate, site)],
+                };
+                self.all_of(base.into_iter().chain(own).collect())
             }
             Type::Applied { parameter, argument, body } => {
                 let argument = self.predicate(*argument, site);
@@ -102,12 +107,23 @@ impl<'a> Printer<'a> {
         site: &mut Site,
     ) -> Option<Code> {
         let (declared, builtins) = (&self.program[decl], &self.program.builtins);
-        if let DeclKind::Alias(body) = declared.kind {
+        let is_guarded = site.guard.is_some();
+        if matches!(declared.kind, DeclKind::Alias(_))
+            || is_guarded && matches!(declared.kind, DeclKind::Record(_))
+        {
             let parameters = declared.parameters.iter().map(|parameter| parameter.0);
             site.types.push(parameters.zip(arguments.iter().copied()).collect());
-            let test = self.test(body, value, site);
+            let tests = match declared.kind {
+                DeclKind::Alias(body) => Vec::from_iter(self.test(body, value, site)),
+                _ => self.field_tests(decl, &value, site),
+            };
             site.types.pop();
-            return test;
+            return self.all_of(tests);
+        }
+        let is_sequence =
+            decl == builtins.list || matches!(declared.kind, DeclKind::Array | DeclKind::Iarray);
+        if is_guarded && decl != builtins.option && !(is_sequence && self.options.check_contracts) {
+            return None;
         }
         let (names, test) = self.test_parts(arguments, site);
         let (test, element) = (test?, names[0].clone());
@@ -367,7 +383,7 @@ impl<'a> Printer<'a> {
     }
 
     /// A field that is not in scope is left to OCaml to find by its type.
-    fn field_path(&mut self, record: ConstructorId, index: usize, site: &Site) -> String {
+    pub fn field_path(&mut self, record: ConstructorId, index: usize, site: &Site) -> String {
         let (program, meaning) = (self.program, Meaning::Field(record, index));
         let name = program[record].fields[index].binder.map_or("", |it| program[it].name.as_str());
         self.path_to(site.at, &|item| item.meaning == meaning).unwrap_or_else(|| name.into())

@@ -13,7 +13,7 @@ use crate::facts::Facts;
 use crate::items::Context;
 use crate::library::Files;
 use crate::reach::{Reach, Role, Surroundings, whole};
-use crate::{Options, Support};
+use crate::{OcamlFile, Options, Support};
 
 /// The checker has judged the program, and erasing it leaves unused names and missing cases.
 pub const NO_WARNINGS: &str = "[@@@warning \"-a\"]";
@@ -52,6 +52,8 @@ pub struct Printer<'a> {
     /// The declaration of the type that is being written, which is not in its own scope.
     pub defining: Option<Span>,
     pub fresh_names: usize,
+    /// The names that define the values which a client can reach.
+    pub public: FxHashSet<Span>,
     /// The item of a signature that declares each name.
     pub declarations: FxHashMap<Span, Declared<'a>>,
     pub inherited: FxHashMap<Span, Vec<&'a Inherited>>,
@@ -92,15 +94,18 @@ impl<'a> Printer<'a> {
             unmatched: FxHashMap::default(),
             defining: None,
             fresh_names: 0,
+            public: FxHashSet::default(),
             declarations: FxHashMap::default(),
             inherited,
         }
     }
 
     pub fn survey(&mut self) {
+        self.public = self.public_values();
         for file in [self.files.library.clone(), self.files.project.clone()].concat() {
             self.reach.enter(whole(file), Role::Private);
             self.file_items(file);
+            self.derived_interface(file);
             self.reach.leave();
         }
         let names =
@@ -121,15 +126,21 @@ impl<'a> Printer<'a> {
         (self.is_surveying, self.needs_zarith) = (false, false);
     }
 
-    pub fn file(&mut self, file: FileId) -> String {
+    pub fn file(&mut self, source: FileId) -> OcamlFile {
+        let items = self.file_items(source);
+        let text = self.text(source, items);
+        let interface = self.derived_interface(source).map(|items| self.text(source, items));
         self.needs_library = false;
-        let items = self.file_items(file);
+        OcamlFile { source, text, interface }
+    }
+
+    fn text(&mut self, file: FileId, items: Vec<Doc>) -> String {
         let name = self.analysis.sources[file].name.rsplit('/').next().unwrap_or_default();
         let name = name.replace(|it: char| !it.is_alphanumeric() && !"._-".contains(it), "_");
         let origin =
             format!("(* Written by `refrain build` from {name}. Edit that file instead. *)");
-        let open =
-            self.needs_library.then(|| docs!["open ", self.support.modules().library.as_str()]);
+        let open = std::mem::take(&mut self.needs_library)
+            .then(|| docs!["open ", self.support.modules().library.as_str()]);
         render([docs![origin], docs![NO_WARNINGS]].into_iter().chain(open).chain(items).collect())
     }
 
@@ -140,9 +151,7 @@ impl<'a> Printer<'a> {
             return self.items(items, Context::Interface, whole(file));
         }
         let mut printed = self.items(items, Context::Structure, Span::new(file, 0..0));
-        if !self.in_library() {
-            printed.extend(self.boundary(file));
-        }
+        printed.extend(self.boundary(items));
         printed
     }
 

@@ -162,8 +162,8 @@ impl Reach {
             }
         }
         self.live = closure(around.roots.iter().copied().map(whole).collect(), |item| {
-            if self.provider(item).is_some() {
-                return vec![whole(item.file)];
+            if let Some(is_by_hand) = self.provider(item) {
+                return Vec::from_iter(is_by_hand.then(|| whole(item.file)));
             }
             let parent = self.outward(item).nth(1);
             [following(&uses, item), following(&children, item), Vec::from_iter(parent)].concat()

@@ -1,0 +1,72 @@
+//! The path to something that the source does not name at this place.
+
+use std::collections::VecDeque;
+
+use refrain_diagnostics::Span;
+use refrain_ir::{DeclId, DeclKind, Shape, Type, TypeId};
+use refrain_typing::{Item, Meaning, Namespace};
+
+use crate::code::{Code, spelled};
+use crate::printer::Printer;
+use crate::types::named;
+
+/// How many modules deep a name is sought.
+const MAX_PATH: usize = 4;
+
+impl Printer<'_> {
+    /// The shortest path, at the start of `at`, to something that is `wanted`.
+    pub fn path_to(&mut self, at: Span, wanted: &dyn Fn(&Item) -> bool) -> Option<String> {
+        let (index, sources) = (&self.analysis.index, &self.analysis.sources);
+        let mut scope = index.scope_at(sources, at.file, at.start);
+        scope.retain(|item| self.defining.is_none() || item.declaration != self.defining);
+        let is_visible = |&file: &_| {
+            let name = self.files.module(file);
+            name != self.files.module(at.file)
+                && !scope.iter().any(|it| it.namespace == Namespace::Module && it.name == name)
+        };
+        let files =
+            self.files.project.iter().chain(&self.files.library).copied().filter(is_visible);
+        let files = files
+            .filter_map(|it| Some((Some(it), Vec::new(), index.exports(it)?.iter().collect())));
+        let mut pending: VecDeque<(_, Vec<&Item>, Vec<&Item>)> = files.collect();
+        pending.push_front((None, Vec::new(), scope));
+        let (file, steps) = loop {
+            let (file, steps, items) = pending.pop_front()?;
+            if let Some(&found) = items.iter().find(|item| wanted(item)) {
+                break (file, [steps, vec![found]].concat());
+            }
+            let modules = items.into_iter().filter(|it| it.namespace == Namespace::Module);
+            for module in modules.filter(|_| steps.len() < MAX_PATH) {
+                let contents = index.contents(module).unwrap_or_default().iter().collect();
+                pending.push_back((file, [&steps[..], &[module]].concat(), contents));
+            }
+        };
+        let mut words = Vec::from_iter(file.map(|file| self.file_module(file)));
+        for step in steps {
+            step.declaration.into_iter().for_each(|declaration| self.note_use(declaration));
+            words.push(spelled(&step.name));
+        }
+        Some(words.join("."))
+    }
+
+    pub fn named_type(&mut self, decl: DeclId, arguments: Vec<Code>, at: Span) -> Option<Code> {
+        let program = self.program;
+        if decl == program.builtins.iarray {
+            return Some(named(&self.iarray("t"), arguments));
+        }
+        let is_other_name = |alias: DeclId| {
+            let DeclKind::Alias(body) = program[alias].kind else { return false };
+            let Type::Named(named, arguments) = &program[body] else { return false };
+            let variable = |&ty: &TypeId| match program[ty] {
+                Type::Plain(shape) if let Shape::Var(it) = program[shape] => Some(it),
+                _ => None,
+            };
+            let parameters = program[alias].parameters.iter().map(|it| Some(it.0));
+            *named == decl && arguments.iter().map(variable).eq(parameters)
+        };
+        let path = self.path_to(at, &|item| item.meaning == Meaning::Type(decl)).or_else(|| {
+            self.path_to(at, &|item| matches!(item.meaning, Meaning::Type(it) if is_other_name(it)))
+        })?;
+        Some(named(&path, arguments))
+    }
+}
