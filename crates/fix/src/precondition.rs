@@ -200,5 +200,5 @@ fn slots(mut function: &Function) -> Vec<Slot<'_>> {
 }
 
 fn arrows(ty: &Type) -> Vec<Slot<'_>> {
-    crate::stub::arrows(ty).into_iter().map(Slot::Arrow).collect()
+    refrain_ide::arrows(ty).0.into_iter().map(Slot::Arrow).collect()
 }

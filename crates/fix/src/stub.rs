@@ -3,8 +3,8 @@
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ide::HOLE;
 use refrain_syntax::ast::{
-    ArgumentLabel, Arrow, FunctorParameter, Item, ItemKind, ModuleType, ModuleTypeKind, Name,
-    PatternKind, Representation, Type, TypeDeclaration, TypeKind, ValueDeclaration,
+    ArgumentLabel, FunctorParameter, Item, ItemKind, ModuleType, ModuleTypeKind, Name, PatternKind,
+    Representation, TypeDeclaration, TypeKind, ValueDeclaration,
 };
 
 use crate::layout::{hanging, is_word};
@@ -182,7 +182,7 @@ fn value_stub(ValueDeclaration { name, annotation, .. }: &ValueDeclaration) -> S
     } else {
         format!("let ( {} )", name.text)
     };
-    for (at, arrow) in arrows(annotation).into_iter().enumerate() {
+    for (at, arrow) in refrain_ide::arrows(annotation).0.into_iter().enumerate() {
         code += &match (&arrow.label, &arrow.binder, &arrow.domain.kind) {
             (ArgumentLabel::Labelled(label), ..) => format!(" ~{}", label.text),
             (ArgumentLabel::Optional(label), ..) => format!(" ?{}", label.text),
@@ -218,19 +218,4 @@ fn type_stub(declaration: &TypeDeclaration) -> Option<Stub<'_>> {
         several => format!("({}) ", several.join(", ")),
     };
     Some(Stub { name, is_type: true, code: format!("type {variables}{} = unit", name.text) })
-}
-
-/// One for each parameter of a function of this type.
-pub fn arrows(mut ty: &Type) -> Vec<&Arrow> {
-    let mut found = Vec::new();
-    loop {
-        ty = match &ty.kind {
-            TypeKind::Forall(_, body) | TypeKind::LocallyAbstract(_, body) => body,
-            TypeKind::Arrow(arrow) => {
-                found.push(&**arrow);
-                &arrow.codomain
-            }
-            _ => return found,
-        };
-    }
 }

@@ -23,6 +23,7 @@ mod value_type;
 use refrain_diagnostics::{FileId, Span};
 
 pub use completion::{Completion, Completions, completions};
+pub use declaration::arrows;
 pub use errors::Refusal;
 pub use goal::{Goal, HOLE, definition_at, goal};
 pub use hover::{Hover, hover};
