@@ -91,6 +91,30 @@ fn cvc5_confirms_proofs_of_each_kind() {
     assert!(ran.status == 0 && proofs > 4 && ran.stdout.ends_with(&counts), "{ran:?}");
 }
 
+/// A text that cvc5 could never satisfy would confirm anything.
+#[test]
+fn cvc5_gives_each_dumped_query_the_answer_that_refrain_got() {
+    let false_claims = "\
+let wraps (x : {x : int | x > 0}) = prove_ (x + 1 > 0)
+let truncates (x : int) = prove_ (x mod 2 >= 0 || x / 2 * 2 <= x)
+let shifts (x : int) = prove_ (x lsr 1 = x asr 1)
+let bits (x : int) (y : int) = prove_ (x lor y >= x land y)
+let narrows (x : Bigint.t) = prove_ (Bigint.of_int (Bigint.to_int x) = x)
+let lists (l : int list) = match l with a :: b :: _ -> prove_ (a <= b) | _ -> ()
+";
+    let project = project(&[("a.ml", false_claims)]);
+    assert!(project.refrain("check a.ml --dump-smt out").stdout.contains(": 6 refuted."));
+    let files = dumped(&project, "out");
+    let firsts: Vec<_> = files.iter().filter(|(name, _)| name.contains(".001.")).collect();
+    assert_eq!(firsts.len(), 6);
+    for (name, text) in firsts {
+        let path = project.0.path().join("out").join(name);
+        let reply = std::process::Command::new("cvc5").arg(path).output().unwrap().stdout;
+        let status = format!("(set-info :status {})", String::from_utf8(reply).unwrap().trim());
+        assert!(text.contains(&status), "{status}\n{text}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_disputed_proof_is_an_internal_error() {
@@ -118,7 +142,7 @@ fn a_solver_that_fails_confirms_nothing() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "slow"]
 fn cvc5_disputes_nothing_in_the_library() {
     use refrain_driver::{Options, Outcome, Smt, check_text, library_modules, to_text};
     let client: String = library_modules().map(|name| format!("module _ = {name}\n")).collect();
