@@ -208,7 +208,8 @@ fn opaque(op: OpaqueOp) -> Option<&'static str> {
         FloatCopysign => "Float.copy_sign",
         FloatCompare => "Float.compare",
         FloatFma => "Float.fma",
-        FloatScale => "Float.ldexp",
+        // OCaml keeps only 32 bits of the exponent.
+        FloatScale => "fun x n -> Float.ldexp x (max (-9999) (min n 9999))",
         FloatSplit => "Float.frexp",
         FloatNextAfter => "Float.next_after",
         FloatRound => "Float.round",
