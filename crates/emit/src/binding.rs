@@ -2,13 +2,11 @@
 
 use refrain_diagnostics::Span;
 use refrain_syntax::ast::{
-    ArgumentLabel, AttributeKind, Binding, Bindings, Expr, ExprKind, Function, Name, Parameter,
-    ParameterKind, Pattern, PatternKind, ValueParameter,
+    AttributeKind, Binding, Bindings, Expr, ExprKind, Function, Name, ParameterKind, PatternKind,
 };
 use refrain_typing::Namespace;
 
-use crate::code::{Code, Doc, Level, docs, hang, parenthesized, spelled};
-use crate::expr::labelled;
+use crate::code::{Code, Doc, docs, hang, spelled};
 use crate::pattern::{is_ghost, variables};
 use crate::printer::Printer;
 
@@ -17,75 +15,6 @@ impl<'a> Printer<'a> {
         let head = docs!["fun", self.parameters(function), " ->"];
         let (result, body) = (self.result(function), self.body(function));
         result.into_iter().fold(body, Code::annotated).after(head)
-    }
-
-    /// The body, after the patterns of the parameters that can fail or that read mutable data.
-    fn body(&mut self, function: &'a Function) -> Code {
-        let mut body = self.expr(&function.body);
-        for parameter in function.parameters.iter().rev() {
-            if let ParameterKind::Value(parameter) = &parameter.kind
-                && let Some(name) = self.unmatched.remove(&parameter.pattern.span)
-            {
-                body = self.destructured(name, &parameter.pattern, body);
-            }
-        }
-        body
-    }
-
-    /// Unlike OCaml's own, its `Match_failure` names the Refrain source.
-    fn destructured(&mut self, value: Code, pattern: &'a Pattern, body: Code) -> Code {
-        let place = self.facts.refutable.get(&pattern.span).copied();
-        let failure = place.map(|place| (docs!["_"], self.failure("Match_failure", place)));
-        let cases = [(self.pattern(pattern).doc, body)].into_iter().chain(failure).collect();
-        Code::cases(docs!["match ", value.at(Level::If), " with"], cases)
-    }
-
-    fn parameters(&mut self, function: &'a Function) -> Doc {
-        let parameters = function.parameters.iter().map(|it| self.parameter(it));
-        Doc::concat(parameters.map(|parameter| docs![Doc::softline(), parameter])).nest(4)
-    }
-
-    fn parameter(&mut self, parameter: &'a Parameter) -> Doc {
-        let ValueParameter { label, pattern, annotation, modes, default } = match &parameter.kind {
-            ParameterKind::Type(binder) => return docs!["(type ", binder.name.text.as_str(), ")"],
-            ParameterKind::Value(value) => &**value,
-        };
-        let is_ghost = is_ghost(modes)
-            || matches!(&pattern.kind, PatternKind::Variable(name)
-                if self.facts.ghost_parameters.contains(&name.span));
-        if is_ghost {
-            self.lost_contract = true;
-            let names = variables(pattern);
-            let name = format!("_{}", names.first().map_or("", |it| it.text.as_str()));
-            let is_free = name.len() > 1 && !self.facts.words.contains(name.as_str());
-            return labelled(
-                label,
-                Code::word(if is_free && spelled(&name[1..]) == name[1..] { &name } else { "_" }),
-            );
-        }
-        let is_put_off = self.facts.refutable.contains_key(&pattern.span)
-            || self.facts.reading.contains(&pattern.span);
-        let pattern = match is_put_off {
-            true => {
-                let name = Code::word(&self.fresh("v"));
-                self.unmatched.insert(pattern.span, name.clone());
-                name
-            }
-            false => self.pattern(pattern),
-        };
-        if annotation.is_none() && default.is_none() {
-            return labelled(label, pattern);
-        }
-        let prefix = match label {
-            ArgumentLabel::None => String::new(),
-            ArgumentLabel::Labelled(name) if pattern.is(&name.text) => "~".into(),
-            ArgumentLabel::Optional(name) if pattern.is(&name.text) => "?".into(),
-            ArgumentLabel::Labelled(name) => format!("~{}:", name.text),
-            ArgumentLabel::Optional(name) => format!("?{}:", name.text),
-        };
-        let annotation = annotation.as_ref().map(|ty| docs![" : ", self.ty(ty)]);
-        let default = default.as_ref().map(|value| docs![" = ", self.expr(value)]);
-        docs![prefix, parenthesized(docs![pattern, annotation, default])].group()
     }
 
     fn result(&mut self, function: &'a Function) -> Option<Code> {

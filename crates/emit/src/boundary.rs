@@ -80,9 +80,9 @@ impl<'a> Printer<'a> {
             let call = function.clone().applied(arguments());
             let rest = match printed {
                 None => call.clone(),
-                Some((head, body)) => {
-                    body.after(docs!["fun ", head, " ->"]).under_let(&spelled(&name.text), call.clone())
-                }
+                Some((head, body)) => body
+                    .after(docs!["fun ", head, " ->"])
+                    .under_let(&spelled(&name.text), call.clone()),
             };
             let checks = stage.iter().filter_map(|it| it.check.clone()).collect();
             let mut body = Code::sequence(checks, rest);
@@ -109,13 +109,20 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn checked_parameter(&mut self, arrow: &'a Arrow, function: &str, site: &mut Site) -> Parameter<'a> {
+    fn checked_parameter(
+        &mut self,
+        arrow: &'a Arrow,
+        function: &str,
+        site: &mut Site,
+    ) -> Parameter<'a> {
         let stem = arrow.binder.map(|var| self.program[var].name.as_str());
         let stem = stem.filter(|it| it.starts_with(|it: char| it.is_ascii_lowercase()));
         let name = Code::word(&self.fresh(stem.unwrap_or("x")));
         let test = match arrow.parameter_modes.ghost {
             true => None,
-            false => self.unless_refused(|printer| printer.test(arrow.parameter, name.clone(), site)),
+            false => {
+                self.unless_refused(|printer| printer.test(arrow.parameter, name.clone(), site))
+            }
         };
         let guard = site.guard.get_or_insert_default();
         let conditions = std::mem::take(&mut guard.conditions).join(" && ");
@@ -189,7 +196,8 @@ impl<'a> Printer<'a> {
         // A signature may stand in front of another.
         loop {
             let behind = index.links().filter(|link| public.contains(&link.declared));
-            let new: Vec<_> = behind.map(|it| it.defined).filter(|it| !public.contains(it)).collect();
+            let new: Vec<_> =
+                behind.map(|it| it.defined).filter(|it| !public.contains(it)).collect();
             if new.is_empty() {
                 break;
             }

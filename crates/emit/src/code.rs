@@ -1,6 +1,7 @@
 //! Pieces of OCaml that know their precedence, so that parentheses come only where they must.
 
 use pretty::RcDoc;
+use refrain_syntax::OperatorLevel;
 use refrain_syntax::ast::SmolStr;
 
 pub type Doc = RcDoc<'static>;
@@ -231,17 +232,18 @@ impl Code {
     }
 }
 
-fn infix_level(operator: &str) -> Option<Level> {
-    Some(match operator.as_bytes() {
-        b":=" | b"<-" => Level::Assignment,
-        b"||" | b"or" => Level::Or,
-        b"&&" | b"&" => Level::And,
-        b"::" => Level::Cons,
-        b"lsl" | b"lsr" | b"asr" | [b'*', b'*', ..] => Level::Power,
-        b"mod" | b"land" | b"lor" | b"lxor" | [b'*' | b'/' | b'%', ..] => Level::Product,
-        [b'+' | b'-', ..] => Level::Sum,
-        [b'@' | b'^', ..] => Level::Append,
-        b"!=" | [b'=' | b'<' | b'>' | b'|' | b'&' | b'$', ..] => Level::Comparison,
+fn infix_level(name: &str) -> Option<Level> {
+    Some(match OperatorLevel::of(name) {
+        OperatorLevel::Assignment => Level::Assignment,
+        OperatorLevel::Or => Level::Or,
+        OperatorLevel::And => Level::And,
+        OperatorLevel::Append => Level::Append,
+        OperatorLevel::Cons => Level::Cons,
+        OperatorLevel::Sum => Level::Sum,
+        OperatorLevel::Product => Level::Product,
+        OperatorLevel::Power => Level::Power,
+        _ if name == "<-" => Level::Assignment,
+        _ if name == "!=" || name.starts_with(['=', '<', '>', '|', '&', '$']) => Level::Comparison,
         _ => return None,
     })
 }

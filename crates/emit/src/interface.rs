@@ -45,8 +45,11 @@ impl<'a> Printer<'a> {
                 }
                 ItemKind::Module(Some(name), module) => {
                     let declare = |printer: &mut Self| {
-                        let code =
-                            docs!["module ", name.text.as_str(), printer.type_of_module(module)?];
+                        let code = docs![
+                            "module ",
+                            printer.declared(name),
+                            printer.type_of_module(module)?
+                        ];
                         Some(printer.commented(item.span, &[], code))
                     };
                     if let Some(declared) = self.if_live(item.span, Role::Private, declare) {

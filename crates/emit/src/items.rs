@@ -26,6 +26,7 @@ pub enum Context {
 impl<'a> Printer<'a> {
     /// `whole` is the place of what an empty structure inherits.
     pub fn items(&mut self, items: &'a [Item], context: Context, whole: Span) -> Vec<Doc> {
+        self.rename_hidden(items);
         let mut printed = Vec::new();
         for (index, item) in items.iter().enumerate() {
             if context != Context::Structure {
@@ -216,7 +217,7 @@ impl<'a> Printer<'a> {
             ItemKind::ExceptionAlias(name, other) => {
                 docs![
                     "exception ",
-                    name.text.as_str(),
+                    self.declared(name),
                     " = ",
                     self.path(Namespace::Constructor, other)
                 ]
@@ -228,7 +229,7 @@ impl<'a> Printer<'a> {
             }
             ItemKind::ModuleType(name, ty) => {
                 let ty = ty.as_ref().map(|ty| docs![" = ", self.module_type(ty)]);
-                docs!["module type ", name.text.as_str(), ty]
+                docs!["module type ", self.declared(name), ty]
             }
             ItemKind::Open(module) => docs!["open ", self.module(module)],
             ItemKind::Include(module) => docs!["include ", self.module(module)],
@@ -238,7 +239,8 @@ impl<'a> Printer<'a> {
     }
 
     fn types(&mut self, keyword: &str, declarations: &'a [TypeDeclaration], sign: &str) -> Doc {
-        let each = declarations.iter().map(|it| self.type_declaration(it, &it.name.text, sign));
+        let each =
+            declarations.iter().map(|it| self.type_declaration(it, &self.declared(&it.name), sign));
         docs![keyword, Doc::intersperse(each, docs![Doc::hardline(), Doc::hardline(), "and "])]
     }
 

@@ -146,6 +146,8 @@ impl<'a> Printer<'a> {
 
     /// Each item of a signature needs the definitions that match it.
     pub fn links(&self) -> Vec<(Span, Span)> {
+        let provided: Vec<_> =
+            self.provided().into_iter().map(|(name, _)| self.reach.owner(name)).collect();
         let included = self.included().into_iter();
         let mut links: Vec<_> =
             included.map(|(name, file, _)| (name, Span::new(file, 0..0))).collect();
@@ -159,9 +161,12 @@ impl<'a> Printer<'a> {
             if in_library(link.declared)
                 && !self.reach.is_lemma(link.declared)
                 && link.declared.file != defined.file
-                && !(in_library(defined) && self.reach.is_nested(defined))
+                && !(in_library(defined) && self.reach.parent(defined).is_some())
             {
                 links.push((Span::new(defined.file, 0..0), defined));
+            } else if provided.iter().any(|item| item.contains(link.declared)) {
+                // Nor can a signature of OCaml's own lose a value.
+                links.extend(self.reach.parent(defined).map(|module| (module, defined)));
             }
         }
         links

@@ -6,7 +6,7 @@ use refrain_diagnostics::Span;
 use refrain_ir::{DeclId, DeclKind, Shape, Type, TypeId};
 use refrain_typing::{Item, Meaning, Namespace};
 
-use crate::code::{Code, spelled};
+use crate::code::Code;
 use crate::printer::Printer;
 use crate::types::named;
 
@@ -17,7 +17,8 @@ impl Printer<'_> {
     /// The shortest path, at the start of `at`, to something that is `wanted`.
     pub fn path_to(&mut self, at: Span, wanted: &dyn Fn(&Item) -> bool) -> Option<String> {
         let (index, sources) = (&self.analysis.index, &self.analysis.sources);
-        let mut scope = index.scope_at(sources, at.file, at.start);
+        let mut scope =
+            index.scope_after(at).unwrap_or_else(|| index.scope_at(sources, at.file, at.start));
         scope.retain(|item| self.defining.is_none() || item.declaration != self.defining);
         let is_visible = |&file: &_| {
             let name = self.files.module(file);
@@ -44,7 +45,7 @@ impl Printer<'_> {
         let mut words = Vec::from_iter(file.map(|file| self.file_module(file)));
         for step in steps {
             step.declaration.into_iter().for_each(|declaration| self.note_use(declaration));
-            words.push(spelled(&step.name));
+            words.push(self.spelling(step.declaration, &step.name));
         }
         Some(words.join("."))
     }

@@ -10,12 +10,13 @@ use refrain_typing::{Inherited, Meaning, Namespace};
 use crate::code::{Code, Doc, Level, docs, enclosed};
 use crate::errors;
 use crate::items::Context;
+use crate::names::declared_by;
 use crate::pattern::variables;
 use crate::printer::{Declared, Printer};
 
 impl<'a> Printer<'a> {
     pub fn module_definition(&mut self, name: Option<&Name>, mut module: &'a ModuleExpr) -> Doc {
-        let mut head = docs!["module ", name.map_or("_", |name| name.text.as_str())];
+        let mut head = docs!["module ", name.map_or("_".into(), |name| self.declared(name))];
         while let ModuleExprKind::Functor(parameter, body) = &module.kind {
             (head, module) = (docs![head, " ", self.functor_parameter(parameter)], body);
         }
@@ -26,7 +27,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn module_declaration(&mut self, name: &Name, mut ty: &'a ModuleType) -> Doc {
-        let mut head = docs!["module ", name.text.as_str()];
+        let mut head = docs!["module ", self.declared(name)];
         while let ModuleTypeKind::Functor(parameter, result) = &ty.kind {
             (head, ty) = (docs![head, " ", self.functor_parameter(parameter)], result);
         }
@@ -162,12 +163,8 @@ impl<'a> Printer<'a> {
             ItemKind::Let(group) => {
                 group.bindings.iter().flat_map(|it| variables(&it.pattern)).collect()
             }
-            ItemKind::Type { declarations, .. } => declarations.iter().map(|it| &it.name).collect(),
-            ItemKind::Exception(exception) => vec![&exception.name],
             ItemKind::External(declared, _) => vec![&declared.name],
-            ItemKind::Module(name, _) => Vec::from_iter(name),
-            ItemKind::ModuleDeclaration(name, _) | ItemKind::ModuleType(name, _) => vec![name],
-            _ => Vec::new(),
+            _ => declared_by(item).into_iter().map(|(_, name)| name).collect(),
         };
         self.declarations.extend(names.iter().map(|name| (name.span, Declared { item, earlier })));
     }
@@ -212,7 +209,14 @@ impl<'a> Printer<'a> {
                 let items = items.iter().flat_map(|it| deep(|| self.as_definition(it))).collect();
                 vec![docs!["module ", name.text.as_str(), " = ", enclosed("struct", items)]]
             }
-            ItemKind::ModuleDeclaration(..) | ItemKind::IncludeSignature(..) => {
+            _ if !is_complete(item)
+                || matches!(
+                    item.kind,
+                    ItemKind::ModuleDeclaration(..)
+                        | ItemKind::IncludeSignature(..)
+                        | ItemKind::Val(_)
+                ) =>
+            {
                 let name = self.analysis.sources.quote(item.span);
                 self.refuse(errors::not_inherited(item.span, &name));
                 Vec::new()

@@ -2,8 +2,9 @@
 
 use refrain_diagnostics::{FileId, Span};
 use refrain_ir::Primitive;
-use refrain_syntax::ast::{Name, Path};
+use refrain_syntax::ast::{Item, ItemKind, Name, Path};
 use refrain_typing::{Meaning, Namespace};
+use rustc_hash::FxHashSet;
 
 use crate::code::{Code, spelled, string};
 use crate::errors;
@@ -42,15 +43,37 @@ impl Printer<'_> {
             .then_some(Span { start: declaration.end, ..declaration })
     }
 
+    /// How to write a name that has this declaration.
+    pub fn spelling(&self, declaration: Option<Span>, name: &str) -> String {
+        declaration.and_then(|it| self.renamed.get(&it)).cloned().unwrap_or_else(|| spelled(name))
+    }
+
+    pub fn declared(&self, name: &Name) -> String {
+        self.spelling(Some(name.span), &name.text)
+    }
+
+    /// Gives another name to each type, exception or module that a later item declares again.
+    pub fn rename_hidden(&mut self, items: &[Item]) {
+        let mut seen = FxHashSet::default();
+        for (namespace, name) in items.iter().flat_map(declared_by).rev() {
+            if !seen.insert((namespace, &name.text)) {
+                let place = self.analysis.sources.start(name.span);
+                self.renamed
+                    .insert(name.span, format!("{}'{}_{}", name.text, place.line, place.column));
+            }
+        }
+    }
+
     pub fn path(&mut self, namespace: Namespace, path: &Path) -> String {
         let (mut words, mut declarations) = (Vec::new(), Vec::new());
         for step in &path.modules {
             let arguments = step.arguments.iter().map(|it| self.path(Namespace::Module, it));
             let arguments: String = arguments.map(|argument| format!("({argument})")).collect();
-            words.push(format!("{}{arguments}", step.name.text));
-            declarations.push(self.mention(Namespace::Module, &step.name));
+            let declaration = self.mention(Namespace::Module, &step.name);
+            words.push(self.spelling(declaration, &step.name.text) + &arguments);
+            declarations.push(declaration);
         }
-        words.push(spelled(&path.name.text));
+
         let declaration = self.mention(namespace, &path.name);
         if let Some((moved, own)) =
             declaration.and_then(|it| Some((self.files.moved.get(&it)?, it.file)))
@@ -58,6 +81,7 @@ impl Printer<'_> {
         {
             return moved.clone();
         }
+        words.push(self.spelling(declaration, &path.name.text));
         declarations.push(declaration);
         let library =
             |at: usize| declarations.get(at)?.filter(|it| self.analysis.is_library(it.file));
@@ -172,5 +196,21 @@ impl Printer<'_> {
 
     pub fn meaning(&self, namespace: Namespace, name: &Name) -> Meaning {
         self.facts.name(namespace, name).map_or(Meaning::Other, |it| it.meaning)
+    }
+}
+
+/// The names that an item declares, apart from values and the members of types.
+pub fn declared_by(item: &Item) -> Vec<(Namespace, &Name)> {
+    match &item.kind {
+        ItemKind::Type { declarations, .. } => {
+            declarations.iter().map(|it| (Namespace::Type, &it.name)).collect()
+        }
+        ItemKind::Exception(exception) => vec![(Namespace::Constructor, &exception.name)],
+        ItemKind::ExceptionAlias(name, _) => vec![(Namespace::Constructor, name)],
+        ItemKind::Module(Some(name), _) | ItemKind::ModuleDeclaration(name, _) => {
+            vec![(Namespace::Module, name)]
+        }
+        ItemKind::ModuleType(name, _) => vec![(Namespace::ModuleType, name)],
+        _ => Vec::new(),
     }
 }

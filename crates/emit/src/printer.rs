@@ -51,6 +51,8 @@ pub struct Printer<'a> {
     pub unmatched: FxHashMap<Span, Code>,
     /// The declaration of the type that is being written, which is not in its own scope.
     pub defining: Option<Span>,
+    /// The new name of each type or module that a later one hides, which OCaml does not allow.
+    pub renamed: FxHashMap<Span, String>,
     pub fresh_names: usize,
     /// The names that define the values which a client can reach.
     pub public: FxHashSet<Span>,
@@ -93,6 +95,7 @@ impl<'a> Printer<'a> {
             hoisted: FxHashMap::default(),
             unmatched: FxHashMap::default(),
             defining: None,
+            renamed: FxHashMap::default(),
             fresh_names: 0,
             public: FxHashSet::default(),
             declarations: FxHashMap::default(),

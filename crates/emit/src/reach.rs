@@ -121,9 +121,9 @@ impl Reach {
         self.items.get(&key(self.owner(name))).is_some_and(|item| item.role == Role::Lemma)
     }
 
-    /// Whether a name is declared in a module or a signature within its file.
-    pub fn is_nested(&self, name: Span) -> bool {
-        self.outward(self.owner(name)).nth(2).is_some()
+    /// The module around the item that declares a name, unless that is a file.
+    pub fn parent(&self, name: Span) -> Option<Span> {
+        self.outward(self.owner(name)).nth(1).filter(|it| *it != whole(it.file))
     }
 
     pub fn is_live(&self, item: Span) -> bool {

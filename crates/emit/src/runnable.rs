@@ -3,8 +3,8 @@
 use refrain_diagnostics::deep;
 use refrain_driver::Analysis;
 use refrain_ir::{
-    DefinitionKind, ExprId, ExprKind, Hidden, IarrayOp, Node, OpaqueOp, PatternKind,
-    Primitive, Program, Scalar, Shape, StringOp, Type, VarId,
+    DefinitionKind, ExprId, ExprKind, Hidden, IarrayOp, Node, OpaqueOp, PatternKind, Primitive,
+    Program, Scalar, Shape, StringOp, Type, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,14 +27,18 @@ impl Runnable {
                     !program[*constructor].fields[*index].modes.ghost
                 }
                 // OCaml would compare what stands for the values, which may be more or less.
-                ExprKind::Same { left, .. } => program.contents(program[*left].shape).is_plain_data(),
+                ExprKind::Same { left, .. } => {
+                    program.contents(program[*left].shape).is_plain_data()
+                }
                 ExprKind::Quantified(it) => program.ranges(it).iter().all(Option::is_some),
                 _ => true,
             },
             Node::Pattern(id) => match &program[id].kind {
                 PatternKind::Construct { constructor, fields } => {
                     let mut fields = program[*constructor].fields.iter().zip(fields);
-                    fields.all(|(it, &part)| !it.modes.ghost || matches!(program[part].kind, PatternKind::Any))
+                    fields.all(|(it, &part)| {
+                        !it.modes.ghost || matches!(program[part].kind, PatternKind::Any)
+                    })
                 }
                 _ => true,
             },

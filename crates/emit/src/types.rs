@@ -116,7 +116,7 @@ impl<'a> Printer<'a> {
             }
             ConstructorArguments::Record(fields) => Some(self.fields(fields)),
         };
-        let name = crate::code::spelled(&declared.name.text);
+        let name = self.declared(&declared.name);
         match &declared.result {
             None => docs![name, arguments.map(|it| docs![" of ", it])],
             Some(result) => {

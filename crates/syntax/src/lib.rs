@@ -9,6 +9,7 @@ mod parser;
 mod recovery;
 
 pub use attributes::attribute_examples;
+pub use operators::Level as OperatorLevel;
 pub use refrain_grammar::{Lexeme, Token, ast};
 
 use ast::Item;

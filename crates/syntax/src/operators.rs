@@ -6,7 +6,7 @@ use crate::ast::{Argument, ArgumentLabel, Expr, ExprKind, Name, Pattern, Pattern
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
+pub enum Level {
     Alternative,
     Assignment,
     Comma,
@@ -30,7 +30,7 @@ enum Associativity {
 }
 
 impl Level {
-    fn of(operator: &str) -> Level {
+    pub fn of(operator: &str) -> Level {
         match operator.as_bytes() {
             b"|" => Level::Alternative,
             b":=" => Level::Assignment,

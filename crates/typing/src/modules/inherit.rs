@@ -69,11 +69,16 @@ impl Agenda<'_> {
 }
 
 impl Typer<'_> {
-    pub(super) fn structure(&mut self, items: &[ast::Item], wanted: Option<Wanted>) -> Arc<Table> {
+    pub(super) fn structure(
+        &mut self,
+        items: &[ast::Item],
+        whole: Span,
+        wanted: Option<Wanted>,
+    ) -> Arc<Table> {
         let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, false));
         match wanted {
             Some(Wanted { matching, module: Entry::Module(wanted) }) => {
-                self.implement(items, wanted, mark, matching)
+                self.implement(items, whole, wanted, mark, matching)
             }
             _ => items.iter().for_each(|item| self.noting_item(item, |typer| typer.item(item))),
         }
@@ -84,6 +89,7 @@ impl Typer<'_> {
     fn implement(
         &mut self,
         items: &[ast::Item],
+        whole: Span,
         wanted: &Table,
         mark: Mark,
         matching: &mut Matching,
@@ -115,7 +121,7 @@ impl Typer<'_> {
             self.noting_item(item, |typer| typer.implementing_item(item, &rows, matching));
             agenda.turn.extend(due);
         }
-        let end = items.last().map_or(matching.site, |it| Span { start: it.span.end, ..it.span });
+        let end = items.last().map_or(whole, |it| Span { start: it.span.end, ..it.span });
         self.match_ready(&mut agenda, end, mark, matching);
     }
 

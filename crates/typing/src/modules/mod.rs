@@ -128,7 +128,9 @@ impl Typer<'_> {
         let entry = deep(|| match &module.kind {
             ModuleExprKind::Error => Err(Failure::Silent),
             ModuleExprKind::Path(path) => self.lookup(Namespace::Module, path),
-            ModuleExprKind::Structure(items) => Ok(Entry::Module(self.structure(items, wanted))),
+            ModuleExprKind::Structure(items) => {
+                Ok(Entry::Module(self.structure(items, module.span, wanted)))
+            }
             ModuleExprKind::Functor(parameter, body) => self.functor(parameter, body, wanted),
             ModuleExprKind::Apply(functor, argument) => {
                 self.applied_functor(functor, argument.as_deref(), module.span)

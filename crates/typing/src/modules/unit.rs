@@ -92,7 +92,7 @@ impl Typer<'_> {
         self.units.library.insert(name.clone(), None);
         let items = self.loader.library(name)?;
         let file = items.first().map(|item| item.span.file);
-        let read = |typer: &mut Self| Entry::Module(typer.structure(&items, None));
+        let read = |typer: &mut Self| Entry::Module(typer.structure(&items, Span::default(), None));
         let Entry::Module(module) = self.in_file(name, file.as_slice(), true, read) else {
             unreachable!("it is a structure")
         };
@@ -174,9 +174,11 @@ impl Typer<'_> {
 
     fn unit(&mut self, name: &SmolStr, unit: &Unit) -> Entry {
         let Some(interface) = &unit.interface else {
-            return Entry::Module(
-                self.structure(unit.implementation.as_ref().map_or(&[], |file| &file.items), None),
-            );
+            return Entry::Module(self.structure(
+                unit.implementation.as_ref().map_or(&[], |file| &file.items),
+                Span::default(),
+                None,
+            ));
         };
         let signature =
             self.template(|typer| Ok(Entry::Module(typer.signature_items(&interface.items))));
@@ -191,8 +193,11 @@ impl Typer<'_> {
         };
         let whole = Span { file: *id, start: 0, end: items.last().map_or(0, |item| item.span.end) };
         let mut matching = self.start_matching(&signature, whole);
-        let found = self
-            .structure(items, Some(Wanted { matching: &mut matching, module: &signature.module }));
+        let found = self.structure(
+            items,
+            whole,
+            Some(Wanted { matching: &mut matching, module: &signature.module }),
+        );
         self.finish_matching(&Entry::Module(found), &signature, &mut matching);
         self.seal(&signature, Some(&matching))
     }
