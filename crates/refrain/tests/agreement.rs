@@ -3,35 +3,38 @@
 use std::path::Path;
 
 use refrain_diagnostics::render;
-use refrain_driver::{Checked, Options, Project, Status, library_modules, with_workers};
+use refrain_driver::{Analysis, Options, Project, Report, Status, library_modules, with_workers};
 use refrain_eval::{Sample, apply_primitive, show_argument};
 use refrain_ir::{Constant, Effect, MAX_INT, MIN_INT, Primitive, Program};
 use refrain_verify::Verifier;
 
-fn checked<T: Send>(text: &str, look: impl FnOnce(Checked) -> T + Send) -> T {
+fn analysed<T: Send>(text: &str, look: impl FnOnce(Analysis) -> T + Send) -> T {
     let projects = [Project::in_memory(&[("test.ml", text)])];
-    with_workers(None, &projects, || look(Checked::new(&projects[0], Options::default()))).unwrap()
+    with_workers(None, &projects, || look(Analysis::new(&projects[0], Options::default()))).unwrap()
+}
+
+fn checked<T: Send>(text: &str, look: impl FnOnce(Report) -> T + Send) -> T {
+    analysed(text, |analysis| look(analysis.check(Options::default())))
 }
 
 /// The reports of the runs that break a definition with this status.
 fn broken_by_running(text: &str, status: Status, in_library: bool) -> Vec<String> {
-    checked(text, |Checked { program, report }| {
-        let modes = refrain_modes::check(&program);
-        let verifier = Verifier::new(&program, &modes, &report.sources, Default::default());
+    analysed(text, |analysis| {
+        let (program, sources) = (&analysis.program, &analysis.sources);
+        let verifier = Verifier::new(program, analysis.modes(), sources, Default::default());
         // Not the body of a functor, which is proved from laws that no module need have.
         let own = program.run_order.iter().filter(|&&id| program[id].library == in_library);
         let chosen = own.filter(|&&id| verifier.verdict(id).status == status);
         let errors = chosen.flat_map(|&id| verifier.test(id));
-        errors.map(|error| render(&error, &report.sources, false)).collect()
+        errors.map(|error| render(&error, sources, false)).collect()
     })
 }
 
+/// The examples and their mutants are left to the soundness oracle.
 #[test]
 fn no_run_breaks_a_proved_definition() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let entries =
-        ["tests/check", "examples"].map(|folder| walkdir::WalkDir::new(root.join(folder)));
-    let files = entries.into_iter().flatten().map(|entry| entry.unwrap().into_path());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/check");
+    let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
     for file in files.filter(|file| file.extension().is_some_and(|it| it == "ml")) {
         let broken =
             broken_by_running(&std::fs::read_to_string(&file).unwrap(), Status::Proved, false);
@@ -116,7 +119,7 @@ fn each_primitive_means_what_it_computes() {
             claims += 1;
         }
     }
-    checked(&text, |Checked { report, .. }| {
+    checked(&text, |report| {
         let errors = report.diagnostics.iter().map(|error| render(error, &report.sources, false));
         assert_eq!(errors.take(3).collect::<String>(), "");
         assert!(claims > 2000 && report.definitions.len() == claims);
@@ -135,7 +138,7 @@ fn each_call_raises_just_what_the_library_says() {
             expected.push(status);
         }
     }
-    checked(&text, |Checked { report, .. }| {
+    checked(&text, |report| {
         assert_eq!(report.definitions.len(), expected.len());
         let found = text.lines().zip(&report.definitions).zip(expected);
         let wrong = found.filter(|((_, definition), status)| definition.status != *status);
