@@ -32,7 +32,10 @@ impl<'a> Printer<'a> {
                 )
             }
             _ if is_ghost => self.ghost(expr),
-            _ => self.form(expr),
+            _ => {
+                let code = self.form(expr);
+                self.adapted(expr, code)
+            }
         })
     }
 

@@ -157,20 +157,20 @@ impl Printer<'_> {
         let is_exposed =
             !self.is_local && !self.in_library() && !self.files.has_interface(self.file);
         let elaborated = *self.facts.bindings.get(&binding.pattern.span).filter(|_| is_exposed)?;
-        let var = program.bound_var(elaborated)?;
+        let vars = program.bound_vars(elaborated.pattern);
         let is_computed = !matches!(
             program[elaborated.value].kind,
             refrain_ir::ExprKind::Lambda(_) | refrain_ir::ExprKind::Var(_)
         );
-        let shape = program[var].shape;
+        let shape = program[elaborated.pattern].shape;
         let has_parts = match &program[shape] {
             Shape::Named(_, arguments) => !arguments.is_empty(),
             other => matches!(other, Shape::Tuple(_) | Shape::Arrow(..)),
         };
         let holds = program.contents(shape);
-        let is_plain = !self.may_hide_ghosts(var);
+        let is_plain = !vars.is_empty() && !(holds.function && self.facts.has_ghost_functions);
         let may_be_weak = holds.mutable || holds.function || holds.opaque || holds.sealed;
-        let generics = program[var].generics.clone();
+        let generics = vars.iter().flat_map(|&var| program[var].generics.clone()).collect();
         let spelling = &Spelling { at: binding.span, generics, has_holes: true };
         (is_computed && has_parts && is_plain && may_be_weak).then(|| self.shape(shape, spelling))
     }

@@ -4,10 +4,12 @@
 //! a survey notes what each item still names once it is erased, and then the items that running
 //! code can reach are written.
 
+mod adapt;
 mod binding;
 mod boundary;
 mod code;
 mod comments;
+mod contents;
 mod data;
 mod effects;
 mod errors;

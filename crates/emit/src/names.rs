@@ -65,6 +65,9 @@ impl Printer<'_> {
     }
 
     pub fn path(&mut self, namespace: Namespace, path: &Path) -> String {
+        if let Some(qualified) = self.member_path(namespace, path) {
+            return qualified;
+        }
         let (mut words, mut declarations) = (Vec::new(), Vec::new());
         for step in &path.modules {
             let arguments = step.arguments.iter().map(|it| self.path(Namespace::Module, it));
@@ -105,6 +108,19 @@ impl Printer<'_> {
             _ => {}
         }
         words.join(".")
+    }
+
+    /// The path to a constructor or a field that only a type may have brought into scope.
+    fn member_path(&mut self, namespace: Namespace, path: &Path) -> Option<String> {
+        let name = path.unqualified().filter(|_| self.is_hoisting && !self.in_library())?;
+        let meaning = self.meaning(namespace, name);
+        let (Meaning::Constructor(id) | Meaning::Field(id, _)) = meaning else { return None };
+        let owner = &self.program[self.program[id].owner];
+        let is_foreign = owner.definition.is_some()
+            && (owner.name.contains('.') || owner.span.file != name.span.file);
+        let found = is_foreign.then(|| self.path_to(name.span, &|item| item.meaning == meaning))?;
+        self.printed.insert(name.span);
+        found
     }
 
     /// Whether something may hide one of OCaml's own names here that did not where it was written.

@@ -1,5 +1,6 @@
 //! Fixing the order of operands with `let`, where OCaml's two compilers could differ.
 
+use refrain_ir::Shape;
 use refrain_syntax::ast::{self, ArgumentLabel, ExprKind};
 use refrain_typing::Namespace;
 
@@ -41,13 +42,25 @@ impl<'a> Printer<'a> {
     ) -> Code {
         let mut definitions = Vec::new();
         for &operand in &early {
-            let (value, name) = (self.expr(operand), self.fresh("v"));
+            let outer = std::mem::replace(&mut self.is_hoisting, true);
+            let value = self.expr(operand);
+            self.is_hoisting = outer;
+            let (value, name) = (self.as_format(operand, value), self.fresh("v"));
             self.hoisted.insert(operand, Code::word(&name));
             definitions.push((name, value));
         }
         let code = whole(self);
         early.into_iter().for_each(|operand| _ = self.hoisted.remove(&(operand as _)));
         definitions.into_iter().rfold(code, |body, (name, value)| body.under_let(&name, value))
+    }
+
+    /// Away from its place, a format would be taken for a string.
+    fn as_format(&self, operand: &ast::Expr, value: Code) -> Code {
+        let program = self.program;
+        let is_format = self.facts.shape(operand).is_some_and(|shape| {
+            matches!(program[shape], Shape::Named(decl, _) if program[decl].name == "format4" && self.analysis.is_library(program[decl].span.file))
+        });
+        if is_format { self.stdlib("format_of_string").call([value]) } else { value }
     }
 
     /// The operands of a call. `x |> f a` and `f a @@ x` are the one call `f a x`.

@@ -86,7 +86,7 @@ impl<'a> Printer<'a> {
         })
     }
 
-    fn all_of(&self, tests: Vec<Code>) -> Option<Code> {
+    pub fn all_of(&self, tests: Vec<Code>) -> Option<Code> {
         tests.into_iter().rev().reduce(|rest, first| self.stdlib("&&").call([first, rest]))
     }
 
@@ -125,20 +125,13 @@ impl<'a> Printer<'a> {
         if is_guarded && decl != builtins.option && !(is_sequence && self.options.check_contracts) {
             return None;
         }
-        let (names, test) = self.test_parts(arguments, site);
-        let (test, element) = (test?, names[0].clone());
-        let for_all = match declared.kind {
-            _ if decl == builtins.list => self.stdlib("List.for_all"),
-            DeclKind::Array => self.stdlib("Array.for_all"),
-            DeclKind::Iarray => Code::word(&self.iarray("for_all")),
-            _ if decl == builtins.option => {
-                let cases =
-                    vec![(docs!["None"], Code::word("true")), (docs!["Some ", element], test)];
-                return Some(Code::cases(docs!["match ", value, " with"], cases));
-            }
-            _ => return Some(self.refuse(errors::unrunnable(site.at))),
+        let mut test_of = |&argument: &TypeId| {
+            let element = Code::word(&self.fresh("x"));
+            let test = self.test(argument, element.clone(), site)?;
+            Some(test.after(docs!["fun ", element, " ->"]))
         };
-        Some(for_all.call([test.after(docs!["fun ", element, " ->"]), value]))
+        let tests = arguments.iter().map(&mut test_of).collect();
+        self.test_contents(decl, tests, value, site, &mut Vec::new())
     }
 
     fn predicates(&mut self, ids: &[ExprId], site: &mut Site) -> Vec<Code> {

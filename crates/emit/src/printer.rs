@@ -37,6 +37,8 @@ pub struct Printer<'a> {
     pub is_local: bool,
     /// Inside an item that is copied from a signature.
     pub is_inheriting: bool,
+    /// Inside an operand that is moved away from the types that it was checked against.
+    pub is_hoisting: bool,
     /// Some part of a contract has been erased since this was last cleared.
     pub lost_contract: bool,
     /// The names that have been printed.
@@ -88,6 +90,7 @@ impl<'a> Printer<'a> {
             needs_library: false,
             is_local: false,
             is_inheriting: false,
+            is_hoisting: false,
             lost_contract: false,
             printed: FxHashSet::default(),
             used: FxHashSet::default(),

@@ -178,7 +178,10 @@ impl Checker<'_> {
             }
         };
         match expected {
-            Some(place) => self.flow(found, place, span),
+            Some(place) => {
+                self.modes.erasure.note_flow(id, &found.inside, &place.inside);
+                self.flow(found, place, span)
+            }
             None => found,
         }
     }
@@ -200,6 +203,7 @@ impl Checker<'_> {
         let mut totality = Totality::default();
         for &operand in operands {
             let value = self.operand(operand, GhostUse::Operand);
+            self.modes.erasure.note_flow(operand, &value.inside, &Interface::Plain);
             let value = self.flow(value, &Place::default(), self.program[operand].span);
             totality = self.modes.ledger.join(totality, value.totality);
         }

@@ -31,7 +31,7 @@ use rustc_hash::FxHashMap;
 pub use cells::{Access, Cell, Cells, Escape};
 pub use containers::{Container, Operation};
 pub use comparison::{compared, has_logical_meaning};
-pub use erasure::Erasure;
+pub use erasure::{Adaptation, Erasure};
 pub use errors::{Link, not_total};
 pub use lists::{Holder, Lists, counts_elements};
 pub use raises::{Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing};
