@@ -69,7 +69,10 @@ impl DuneProject {
         let dune = project.library_stanza(settings, &support, emitted.needs_zarith)
             + &project.add_launcher(settings.entry.or(last).unwrap_or(MAIN), settings.name)?;
         project.add("dune".into(), dune)?;
-        project.add("dune-project".into(), format!("(lang dune 2.0)\n\n; {ORIGIN}\n"))?;
+        // Only a public library can be seen from another dune project.
+        let package =
+            format!("(lang dune 2.0)\n\n; {ORIGIN}\n\n(package (name {}))\n", settings.name);
+        project.add("dune-project".into(), package)?;
         Ok(Ok(project))
     }
 
@@ -97,6 +100,9 @@ impl DuneProject {
                 self.add(stem + ".mli", file.text.clone())?;
                 continue;
             }
+            if let Some(interface) = &file.interface {
+                self.add(format!("{stem}.mli"), interface.clone())?;
+            }
             let (origin, code) = file.text.split_once("\n\n").unwrap_or_default();
             let order =
                 earlier.iter().map(|it| initialises(it) + " (* It runs before this. *)\n\n");
@@ -111,15 +117,12 @@ impl DuneProject {
     }
 
     fn add_support(&mut self, support: &Ocaml, library: Option<String>) -> Result<(), Error> {
-        let mut add = |module: &str, text| self.add(file_stem(module) + ".ml", text);
-        library.into_iter().try_for_each(|text| add(&support.modules().library, text))?;
-        let iarray = support.iarray_modules();
-        let is_named = |module: &str| {
-            self.files.values().any(|text| String::from_utf8_lossy(text).contains(module))
-        };
-        if iarray.iter().any(|(module, _)| is_named(module)) {
-            for (module, text) in iarray {
-                self.add(file_stem(module) + ".ml", text)?;
+        if let Some(text) = library {
+            self.add(file_stem(&support.modules().library) + ".ml", text)?;
+        }
+        for (module, text) in &support.helpers {
+            if self.files.values().any(|it| String::from_utf8_lossy(it).contains(module)) {
+                self.add(file_stem(module) + ".ml", text.as_str())?;
             }
         }
         Ok(())
@@ -146,6 +149,7 @@ impl DuneProject {
         let stubs = field("names", stems(".c"));
         let fields = [
             field("name", [settings.name]),
+            field("public_name", [settings.name]),
             field("wrapped", ["false"]),
             field("modules", stems(".ml")),
             field("private_modules", stems(".ml").filter(|&it| it == frozen)),

@@ -165,11 +165,13 @@ impl<'a> Printer<'a> {
         tests
     }
 
-    /// A client can build a record that is not private, whatever the types of its fields say.
+    /// A client can build a record that it can see, whatever the types of its fields say.
     pub fn field_tests(&mut self, decl: DeclId, value: &Code, site: &mut Site) -> Vec<Code> {
         let (program, records) = (self.program, &mut site.guard.get_or_insert_default().records);
         let DeclKind::Record(record) = program[decl].kind else { return Vec::new() };
-        if program.private.contains(&decl) || records.contains(&decl) {
+        let mut names = program[record].fields.iter().filter_map(|field| field.binder);
+        let is_shown = names.any(|var| self.public.contains(&program[var].span));
+        if !is_shown || program.private.contains(&decl) || records.contains(&decl) {
             return Vec::new();
         }
         records.push(decl);
@@ -187,7 +189,7 @@ impl<'a> Printer<'a> {
         tests
     }
 
-    /// The names that define the values which a client can reach.
+    /// The declarations that a client can reach.
     pub fn public_values(&self) -> FxHashSet<Span> {
         let (index, mut public) = (&self.analysis.index, FxHashSet::default());
         for exports in self.files.project.iter().filter_map(|&file| index.exports(file)) {

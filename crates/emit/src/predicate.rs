@@ -56,6 +56,12 @@ impl<'a> Printer<'a> {
     pub fn test(&mut self, ty: TypeId, value: Code, site: &mut Site) -> Option<Code> {
         let program = self.program;
         deep(|| match &program[ty] {
+            Type::Plain(shape) | Type::Inferred(shape)
+                if site.guard.is_some()
+                    && let Shape::Named(decl, _) = program[*shape] =>
+            {
+                self.test_named(decl, &[], value, site)
+            }
             Type::Plain(shape) => {
                 let Shape::Var(variable) = program[*shape] else { return None };
                 let arguments = site.types.pop()?;

@@ -56,7 +56,7 @@ pub struct Printer<'a> {
     /// The new name of each type or module that a later one hides, which OCaml does not allow.
     pub renamed: FxHashMap<Span, String>,
     pub fresh_names: usize,
-    /// The names that define the values which a client can reach.
+    /// The declarations that a client can reach.
     pub public: FxHashSet<Span>,
     /// The item of a signature that declares each name.
     pub declarations: FxHashMap<Span, Declared<'a>>,

@@ -10,10 +10,16 @@ use refrain_ir::Primitive;
 
 const NATIVE: &str = include_str!("native.txt");
 const IARRAY: &str = include_str!("ocaml/iarray.ml");
-const FROZEN: &str = include_str!("ocaml/frozen.ml");
+
+/// Modules of their own, which texts call `Refrain_shift` and so on. Each uses only later ones.
+const HELPERS: [(&str, &str); 3] = [
+    ("shift", include_str!("ocaml/shift.ml")),
+    ("iarray", IARRAY),
+    ("frozen", include_str!("ocaml/frozen.ml")),
+];
 
 /// Each text goes at the start of its module, after what OCaml has.
-const HANDWRITTEN: [(&str, &str); 10] = [
+const HANDWRITTEN: [(&str, &str); 11] = [
     ("Array", include_str!("ocaml/array.ml")),
     ("Buffer", include_str!("ocaml/buffer.ml")),
     ("Bytes", include_str!("ocaml/bytes.ml")),
@@ -23,6 +29,7 @@ const HANDWRITTEN: [(&str, &str); 10] = [
     ("Map", include_str!("ocaml/map.ml")),
     ("Seq_node", include_str!("ocaml/seq_node.ml")),
     ("Set", include_str!("ocaml/set.ml")),
+    ("Stdlib", include_str!("ocaml/stdlib.ml")),
     ("String", include_str!("ocaml/string.ml")),
 ];
 
@@ -30,6 +37,8 @@ type Names = BTreeMap<&'static str, BTreeSet<&'static str>>;
 
 pub struct Ocaml {
     modules: Modules,
+    /// The name and the text of each module that is written only if another names it.
+    pub helpers: [(String, String); 3],
     native: Names,
     by_hand: Names,
     include_iarray: String,
@@ -39,7 +48,7 @@ pub struct Ocaml {
 impl Ocaml {
     /// Its modules are named after the library, so that several libraries can be linked together.
     pub fn for_library(name: &str) -> Ocaml {
-        let module = |part| refrain_driver::module_name(format!("{name}_{part}.ml").as_ref());
+        let module = |part| own_module(name, part);
         let modules = Modules {
             library: module("stdlib"),
             iarray: module("iarray"),
@@ -50,8 +59,9 @@ impl Ocaml {
             Some((words.next()?, words.collect()))
         });
         let by_hand = HANDWRITTEN.map(|(module, text)| (module, defined_names(text)));
-        let code = |&op| Some((op, rename(&primitives::code(op)?, &modules)));
+        let code = |&op| Some((op, rename(&primitives::code(op)?, name)));
         Ocaml {
+            helpers: HELPERS.map(|(part, text)| (module(part), rename(text, name))),
             native: native.collect(),
             by_hand: by_hand.into(),
             include_iarray: format!("include {}", modules.iarray),
@@ -59,16 +69,16 @@ impl Ocaml {
             modules,
         }
     }
-
-    /// The two modules that a program with immutable arrays needs, and their texts.
-    pub fn iarray_modules(&self) -> [(&str, String); 2] {
-        let Modules { iarray, frozen, .. } = &self.modules;
-        [(frozen, FROZEN.into()), (iarray, rename(IARRAY, &self.modules))]
-    }
 }
 
-fn rename(text: &str, modules: &Modules) -> String {
-    text.replace("Refrain_iarray", &modules.iarray).replace("Refrain_frozen", &modules.frozen)
+fn own_module(library: &str, part: &str) -> String {
+    refrain_driver::module_name(format!("{library}_{part}.ml").as_ref())
+}
+
+fn rename(text: &str, library: &str) -> String {
+    HELPERS.iter().fold(text.into(), |text, (part, _)| {
+        text.replace(&format!("Refrain_{part}"), &own_module(library, part))
+    })
 }
 
 /// Those of the items that start at the margin.

@@ -8,33 +8,21 @@ use refrain_ir::{
 pub fn code(op: Primitive) -> Option<String> {
     let code = match op {
         Primitive::Int(op) => int(op),
-        Primitive::Bigint(op) => return Some(bigint(op).into()),
+        Primitive::Bigint(op) => bigint(op),
         Primitive::Compare(op) => compare(op),
         Primitive::Basic(op) => basic(op),
         Primitive::Raise(RaiseOp::Raise) => "raise",
         Primitive::Raise(RaiseOp::Failwith) => "failwith",
         Primitive::Raise(RaiseOp::InvalidArg) => "invalid_arg",
-        Primitive::Iarray(op) => return Some(iarray(op).into()),
+        Primitive::Iarray(op) => iarray(op),
         Primitive::String(op) => string(op),
-        Primitive::Opaque(OpaqueOp::IarrayOfList) => return Some("Refrain_iarray.of_list".into()),
-        Primitive::Opaque(OpaqueOp::StringOfBigint) => return Some("Z.to_string".into()),
         Primitive::Opaque(op) => opaque(op)?,
     };
-    Some(if code.starts_with("fun ") {
-        format!("Stdlib.({code})")
-    } else {
-        format!("Stdlib.{code}")
+    Some(match code {
+        _ if code.starts_with("fun ") => format!("Stdlib.({code})"),
+        _ if code.starts_with("Z.") || code.starts_with("Refrain_") => code.into(),
+        _ => format!("Stdlib.{code}"),
     })
-}
-
-macro_rules! shift {
-    ($operator:literal) => {
-        concat!(
-            "fun x n -> if n land 63 = n then x ",
-            $operator,
-            " n else raise (Invalid_argument \"shift count out of range\")"
-        )
-    };
 }
 
 /// Proofs allow a length up to 2^60 - 1, so one between OCaml's limit and that is a lack of memory.
@@ -62,9 +50,9 @@ fn int(op: IntOp) -> &'static str {
         And => "( land )",
         Or => "( lor )",
         Xor => "( lxor )",
-        ShiftLeft => shift!("lsl"),
-        ShiftRightLogical => shift!("lsr"),
-        ShiftRight => shift!("asr"),
+        ShiftLeft => "Refrain_shift.left",
+        ShiftRightLogical => "Refrain_shift.right_logical",
+        ShiftRight => "Refrain_shift.right",
     }
 }
 
@@ -75,10 +63,10 @@ fn bigint(op: BigintOp) -> &'static str {
         Add => "Z.add",
         Sub => "Z.sub",
         Mul => "Z.mul",
-        Div => "(fun a b -> if Z.equal b Z.zero then Z.zero else Z.ediv a b)",
-        Modulo => "(fun a b -> if Z.equal b Z.zero then a else Z.erem a b)",
+        Div => "fun a b -> if Z.equal b Z.zero then Z.zero else Z.ediv a b",
+        Modulo => "fun a b -> if Z.equal b Z.zero then a else Z.erem a b",
         OfInt => "Z.of_int",
-        ToInt => "(fun n -> Z.to_int (if Z.fits_int n then n else Z.signed_extract n 0 63))",
+        ToInt => "fun n -> Z.to_int (if Z.fits_int n then n else Z.signed_extract n 0 63)",
     }
 }
 
@@ -118,7 +106,7 @@ fn iarray(op: IarrayOp) -> &'static str {
         Length => "Refrain_iarray.length",
         Get => "Refrain_iarray.get",
         Append => "Refrain_iarray.append",
-        Sub => "(fun a pos len -> Refrain_iarray.sub a ~pos ~len)",
+        Sub => "fun a pos len -> Refrain_iarray.sub a ~pos ~len",
         Make => "Refrain_iarray.make",
     }
 }
@@ -166,6 +154,8 @@ fn opaque(op: OpaqueOp) -> Option<&'static str> {
             "fun old xs ->\n  let a = Refrain_iarray.to_array old in\n  \
              List.iteri (fun i x -> if i < Array.length a then a.(i) <- x) xs;\n  Refrain_frozen.Frozen a"
         }
+        IarrayOfList => "Refrain_iarray.of_list",
+        StringOfBigint => "Z.to_string",
         StringConcat => "String.concat",
         StringEscaped => "String.escaped",
         CharEscaped => "Char.escaped",
@@ -194,7 +184,7 @@ fn opaque(op: OpaqueOp) -> Option<&'static str> {
         Environment => "Sys.getenv_opt",
         Time => "Sys.time",
         Arguments => "fun () -> Array.copy Sys.argv",
-        Exit => "exit",
+        Exit => "fun n -> let rec leave n = try exit n with _ -> leave 2 in leave n",
         FloatOfInt => "float_of_int",
         IntOfFloat => "int_of_float",
         FloatAdd => "( +. )",
@@ -239,8 +229,6 @@ fn opaque(op: OpaqueOp) -> Option<&'static str> {
         FloatCosh => "Float.cosh",
         FloatSinh => "Float.sinh",
         FloatTanh => "Float.tanh",
-        // These two are not in `Stdlib`, and `code` knows them.
-        IarrayOfList | StringOfBigint => return None,
         FormatInt | FormatFloat | FormatString | FormatChar | FormatBool => return None,
         OpenFile | Close | Output | FlushOne | Input | InputLine => return None,
         Seek | Position | FileLength => return None,

@@ -1,12 +1,15 @@
 //! The real binary: paths, flags, streams, exit statuses and bad input.
 
 mod audit;
+mod build;
+mod compiled;
 mod diff;
 mod formats;
 mod long;
 mod projects;
 mod proofs;
 mod shrinking;
+mod smt;
 mod spec;
 mod test;
 

@@ -13,8 +13,20 @@ impl Index {
     /// The names in scope, the innermost first. The modules that are files are not among them.
     pub fn scope_at(&self, sources: &Sources, file: FileId, offset: u32) -> Vec<&Item> {
         let Some(page) = self.page(file) else { return Vec::new() };
+        self.names_in(page, page.scope_at(&sources[file].text, file, offset))
+    }
+
+    /// The same, if `end` is the empty span at the end of an item.
+    pub fn scope_after(&self, end: Span) -> Option<Vec<&Item>> {
+        let page = self.page(end.file).filter(|_| end.start == end.end)?;
+        let ends_here = |item: Span| item.file == end.file && item.end == end.end;
+        let &(_, scope) = page.after_items.iter().rfind(|(item, _)| ends_here(*item))?;
+        Some(self.names_in(page, scope))
+    }
+
+    fn names_in<'a>(&'a self, page: &'a Page, scope: ScopeId) -> Vec<&'a Item> {
         let step = |scope: ScopeId| scope.map(|at| &page.steps[at as usize]);
-        let last = step(page.scope_at(&sources[file].text, file, offset));
+        let last = step(scope);
         let bound = successors(last, |it| step(it.before)).flat_map(|it| match &it.change {
             Change::Bind(item) => slice::from_ref(item),
             Change::Open(module) => &self.modules[*module],
