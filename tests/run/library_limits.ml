@@ -22,10 +22,12 @@ let () =
     ["12"; "-012"; "+1_0"; ""; "-"; "_1"; "0x1"; "--1"; "+-1"; "-+1"; " 1"];
   print_newline ()
 
+external element : 'a iarray -> int -> 'a = "%array_safe_get"
+
 let () =
   let a = Iarray.sort compare [: 3; 1; 2 :] in
   print_endline (match a with [: x; _; z :] -> numbers [x; z; a.:(1)] | _ -> "");
   attempt (fun () -> numbers (Iarray.to_list (Iarray.sub a ~pos:2 ~len:2)));
   attempt (fun () -> numbers (Iarray.to_list (Iarray.init (-1) Fun.id)));
-  attempt (fun () -> numbers [Iarray.get a 3]);
+  attempt (fun () -> numbers [element a 3]);
   attempt (fun () -> let b = Buffer.create 1 in Buffer.add_substring b "ab" 1 2; "")

@@ -1,7 +1,7 @@
 //! The items of structures and signatures.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{Label, Primitive, Scalar, Shape, Type, VarId};
+use refrain_ir::{IarrayOp, Label, OpaqueOp, Primitive, Scalar, Shape, Type, VarId};
 use refrain_syntax::ast::{
     self, AttributeKind, Bindings, Item, ItemKind, ModuleExprKind, Name, TypeDeclaration,
     ValueDeclaration,
@@ -260,6 +260,21 @@ impl<'a> Printer<'a> {
     /// A function that calls the primitive, with the labels of its declaration.
     fn labelled_primitive(&mut self, op: Primitive, name: &Name) -> Code {
         let shape = self.facts.name(Namespace::Value, name).and_then(|it| it.shape);
+        let program = self.program;
+        let takes_iarray = shape.is_some_and(|it| {
+            matches!(program[it], Shape::Arrow(_, first, _)
+                if matches!(program[first], Shape::Named(decl, _) if decl == program.builtins.iarray))
+        });
+        // Two primitives of arrays serve immutable ones too.
+        let op = match op {
+            Primitive::Opaque(OpaqueOp::ArrayLength) if takes_iarray => {
+                Primitive::Iarray(IarrayOp::Length)
+            }
+            Primitive::Opaque(OpaqueOp::ArrayGet) if takes_iarray => {
+                Primitive::Iarray(IarrayOp::Get)
+            }
+            _ => op,
+        };
         let labels = shape.into_iter().flat_map(|it| crate::predicate::labels(self.program, it));
         let labels = labels.chain(std::iter::repeat(&Label::None)).take(op.arity());
         let names: Vec<_> = (0..op.arity()).map(|_| Code::word(&self.fresh("x"))).collect();
