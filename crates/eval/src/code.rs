@@ -1,8 +1,9 @@
 //! Bytecode, for a machine whose registers are the slots of the current frame.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
-use refrain_ir::{CompareOp, ConstructorId, IntOp};
+use refrain_ir::{BasicOp, CompareOp, ConstructorId, IntOp};
 use rustc_hash::FxHashMap;
 
 use crate::blame::Place;
@@ -19,9 +20,42 @@ pub struct FunctionId(pub u32);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operand {
-    Slot(Slot),
     /// A constant or a top-level variable.
     Static(u32),
+    Slot(Slot),
+}
+
+impl Operand {
+    /// Where it lies in the stack, when the running frame starts at `base`.
+    #[inline(always)]
+    pub fn position(self, base: usize) -> usize {
+        let (Operand::Static(offset) | Operand::Slot(offset)) = self;
+        offset as usize + base * usize::from(matches!(self, Operand::Slot(_)))
+    }
+}
+
+/// Some outcomes of a comparison, with a bit each: unordered, greater, equal and less.
+#[derive(Clone, Copy)]
+pub struct Outcomes(u8);
+
+impl Outcomes {
+    /// Those under which `=`, `<>` or an ordering has the value `is`.
+    pub fn of(op: CompareOp, is: bool) -> Outcomes {
+        let satisfying: u8 = match op {
+            CompareOp::Less => 0b0001,
+            CompareOp::LessEqual => 0b0011,
+            CompareOp::Greater => 0b0100,
+            CompareOp::GreaterEqual => 0b0110,
+            CompareOp::NotEqual => 0b1101,
+            _ => 0b0010,
+        };
+        Outcomes(if is { satisfying } else { !satisfying })
+    }
+
+    #[inline(always)]
+    pub fn contain(self, order: Option<Ordering>) -> bool {
+        u32::from(self.0) >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
+    }
 }
 
 /// Operands that lie together in [`Image::operands`].
@@ -38,10 +72,16 @@ impl Operands {
 }
 
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub enum Instruction {
     Move {
         to: Slot,
         from: Operand,
+    },
+    /// A move from a slot that is not read again, which then keeps nothing alive.
+    Take {
+        to: Slot,
+        from: Slot,
     },
     Define {
         global: u32,
@@ -52,6 +92,12 @@ pub enum Instruction {
         to: Slot,
         from: Operand,
         index: u32,
+    },
+    /// Copies the first fields of a block to consecutive slots, which lie above it.
+    Unpack {
+        to: Slot,
+        from: Operand,
+        count: u32,
     },
     Make {
         to: Slot,
@@ -64,12 +110,58 @@ pub enum Instruction {
         to: Slot,
         function: FunctionId,
     },
-    /// The commonest primitives, spared the cost of `Operate`.
+    // The commonest primitives are spared the cost of `Operate`.
     Int {
         to: Slot,
         op: IntOp,
         left: Operand,
         right: Operand,
+    },
+    AddConstant {
+        to: Slot,
+        from: Slot,
+        constant: i64,
+    },
+    Float {
+        to: Slot,
+        op: fn(f64, f64) -> f64,
+        left: Operand,
+        right: Operand,
+    },
+    Compare {
+        op: CompareOp,
+        to: Slot,
+        left: Operand,
+        right: Operand,
+    },
+    Basic {
+        op: BasicOp,
+        to: Slot,
+        from: Operand,
+    },
+    SetField {
+        block: Operand,
+        index: u32,
+        from: Operand,
+    },
+    Element {
+        to: Slot,
+        array: Operand,
+        index: Operand,
+    },
+    SetElement {
+        array: Operand,
+        index: Operand,
+        from: Operand,
+    },
+    Byte {
+        to: Slot,
+        string: Operand,
+        index: Operand,
+    },
+    Length {
+        to: Slot,
+        of: Operand,
     },
     Operate {
         to: Slot,
@@ -83,16 +175,28 @@ pub enum Instruction {
     Repeat {
         target: Address,
     },
+    /// Steps the index of a `for` loop and repeats, unless it is the last.
+    Count {
+        step: i8,
+        index: Slot,
+        last: Operand,
+        target: Address,
+    },
     JumpIf {
         condition: Operand,
         is: bool,
         target: Address,
     },
     JumpIfCompare {
-        op: CompareOp,
+        outcomes: Outcomes,
         left: Operand,
         right: Operand,
-        is: bool,
+        target: Address,
+    },
+    JumpIfCompareConstant {
+        outcomes: Outcomes,
+        left: Slot,
+        right: i64,
         target: Address,
     },
     JumpUnlessBuiltBy {
@@ -100,15 +204,24 @@ pub enum Instruction {
         constructor: ConstructorId,
         target: Address,
     },
-    /// The callee lies in `at` and its arguments after it. Its frame starts there, and its result
-    /// is left there.
+    /// The arguments lie after `at`. The callee's frame starts there, and its result is left there.
     Call {
+        callee: Operand,
         at: Slot,
         count: u32,
     },
+    /// The arguments have taken the place of those of the running function.
     TailCall {
-        at: Slot,
+        callee: Operand,
         count: u32,
+    },
+    /// A call of a function that takes just these arguments, and never reads its closure.
+    CallKnown {
+        callee: Header,
+        at: Slot,
+    },
+    TailCallKnown {
+        callee: Header,
     },
     Return {
         from: Operand,
@@ -128,6 +241,8 @@ pub struct Header {
     pub entry: Address,
     pub arity: u32,
     pub frame_size: u32,
+    /// Whether it finds itself and its siblings through slot 0.
+    pub is_local_rec: bool,
 }
 
 /// All that has been compiled so far.
@@ -167,6 +282,20 @@ impl Image {
     pub fn constant(&mut self, value: Value) -> Operand {
         self.statics.push(value);
         Operand::Static(self.statics.len() as u32 - 1)
+    }
+
+    /// The value of an integer constant. A top-level variable is `()` until it is set.
+    pub fn known_int(&self, operand: Operand) -> Option<i64> {
+        let Operand::Static(index) = operand else { return None };
+        self.statics[index as usize].int().ok()
+    }
+
+    /// The code of a closure that takes exactly `count` arguments.
+    #[inline(always)]
+    pub fn exact_callee(&self, callee: &Value, count: u32) -> Option<Header> {
+        let Value::Block(block) = callee else { return None };
+        let Kind::Closure(function) = block.kind else { return None };
+        Some(self.functions[function.0 as usize]).filter(|header| header.arity == count)
     }
 
     /// The static that holds a top-level name.

@@ -1,26 +1,28 @@
-//! The interpreter loop. Calls, returns and handlers live on its own stack, never on Rust's.
+//! The machine. Calls, returns and handlers live on its own stack, never on Rust's.
+
+mod execute;
+mod spares;
 
 use std::mem::take;
 
 use refrain_ir::VarId;
 
 use crate::blame::Place;
-use crate::code::{Address, Image, Instruction, Operand};
+use crate::code::{Address, Image};
 use crate::runtime::Runtime;
 use crate::term::{MonitorOp, Name, Operation};
-use crate::value::{Fields, Kind, Step, Stop, Value};
+use crate::value::{Kind, Step, Stop, Value};
+use spares::Spares;
 
 /// How many values the stack holds before `Stack_overflow`: 1 GiB, or some ten million calls.
 pub const STACK_LIMIT: usize = 1 << 26;
 
-/// Beyond this many waiting calls, a live monitor checks no results.
-const DEEP: usize = 200_000;
-
 pub struct Machine<'a> {
     image: &'a Image,
     pub runtime: Runtime<'a>,
-    statics: Vec<Value>,
+    /// The statics, and then the slots of each frame.
     stack: Vec<Value>,
+    spares: Spares,
     frames: Vec<Frame>,
     handlers: Vec<Handler>,
     /// Arguments that wait for the result of a running call, the next one last.
@@ -46,13 +48,13 @@ struct Handler {
 
 impl<'a> Machine<'a> {
     pub fn new(image: &'a Image, runtime: Runtime<'a>) -> Machine<'a> {
-        let (stack, frames, handlers, waiting) = Default::default();
-        Machine { image, runtime, statics: image.statics.clone(), stack, frames, handlers, waiting }
+        let (spares, frames, handlers, waiting) = Default::default();
+        Machine { image, runtime, stack: image.statics.clone(), spares, frames, handlers, waiting }
     }
 
     pub fn global(&self, var: VarId) -> Step {
         let index = self.image.find_global(Name::Var(var)).ok_or(Stop::Stuck)?;
-        Ok(self.statics[index as usize].clone())
+        Ok(self.stack[index as usize].clone())
     }
 
     /// The calls that are running, or were when the machine stopped, innermost first.
@@ -75,13 +77,13 @@ impl<'a> Machine<'a> {
         self.handlers.clear();
         self.waiting.clear();
         self.frames.clear();
-        self.frames.push(Frame { resume: Image::FINISH, base: 0, waiting: 0 });
-        let count = args.len();
-        self.reserve(count + 1)?;
-        for (slot, value) in self.stack.iter_mut().zip([callee].into_iter().chain(args)) {
+        let (mut base, count) = (self.image.statics.len(), args.len());
+        self.frames.push(Frame { resume: Image::FINISH, base: base as u32, waiting: 0 });
+        self.reserve(base + count + 1)?;
+        for (slot, value) in self.stack[base..].iter_mut().zip([callee].into_iter().chain(args)) {
             *slot = value;
         }
-        let (mut next, mut base) = (self.enter(0, count)?, 0);
+        let mut next = self.enter(base, count)?;
         loop {
             let exception = match self.execute(next, base) {
                 Err(Stop::Raise(exception)) => exception,
@@ -95,140 +97,10 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Runs until the outermost call returns, or anything is raised.
-    fn execute(&mut self, mut next: Address, mut base: usize) -> Step {
-        let image = self.image;
-        // Macros, so that the borrows of `self` stay field by field.
-        macro_rules! slot {
-            ($slot:expr) => {
-                self.stack[base + $slot as usize]
-            };
-        }
-        macro_rules! read {
-            ($operand:expr) => {
-                match $operand {
-                    Operand::Slot(slot) => &slot!(slot),
-                    Operand::Static(index) => &self.statics[index as usize],
-                }
-            };
-        }
-        loop {
-            let instruction = &image.code[next as usize];
-            next += 1;
-            match *instruction {
-                Instruction::Move { to, from } => slot!(to) = read!(from).clone(),
-                Instruction::Define { global, from } => {
-                    self.statics[global as usize] = read!(from).clone();
-                }
-                Instruction::Field { to, from, index } => {
-                    slot!(to) = read!(from).field(index as usize)?;
-                }
-                Instruction::Make { to, kind, fields } => {
-                    let mut values = Fields::new();
-                    for &field in &image.operands[fields.range()] {
-                        values.push(read!(field).clone());
-                    }
-                    slot!(to) = Value::new(kind, values);
-                }
-                Instruction::Sibling { to, function } => {
-                    let captured = slot!(0).fields()?.clone();
-                    slot!(to) = Value::new(Kind::Closure(function), captured);
-                }
-                Instruction::Int { to, op, left, right } => {
-                    let result = self.runtime.int(op, read!(left).int()?, read!(right).int()?)?;
-                    slot!(to) = Value::Int(result);
-                }
-                Instruction::Operate {
-                    to,
-                    operation: Operation::Monitor(MonitorOp::IsDeep),
-                    ..
-                } => {
-                    slot!(to) = (self.frames.len() > DEEP).into();
-                }
-                Instruction::Operate { to, operation, args } => {
-                    let mut values = [&Value::Unit; 4];
-                    for (value, &arg) in values.iter_mut().zip(&image.operands[args.range()]) {
-                        *value = read!(arg);
-                    }
-                    slot!(to) = match self.runtime.operate(operation, values) {
-                        Ok(result) => result,
-                        Err(stop) => return Err(self.note_stop(stop, operation, next - 1)),
-                    };
-                    if self.runtime.monitor.has_new_wrap() {
-                        self.place_wrap(next - 1)?;
-                    }
-                }
-                Instruction::Jump { target } => next = target,
-                Instruction::Repeat { target } => {
-                    self.runtime.spend(1)?;
-                    next = target;
-                }
-                Instruction::JumpIf { condition, is, target } => {
-                    if read!(condition).truth()? == is {
-                        next = target;
-                    }
-                }
-                Instruction::JumpIfCompare { op, left, right, is, target } => {
-                    if self.runtime.holds(op, read!(left), read!(right))? == is {
-                        next = target;
-                    }
-                }
-                Instruction::JumpUnlessBuiltBy { subject, constructor, target } => {
-                    if read!(subject).block()?.kind != Kind::Data(constructor) {
-                        next = target;
-                    }
-                }
-                Instruction::Call { at, count } => {
-                    self.frames.push(Frame { resume: next, base: base as u32, waiting: 0 });
-                    base += at as usize;
-                    next = self.enter(base, count as usize)?;
-                }
-                Instruction::TailCall { at, count } => {
-                    for slot in 0..=count {
-                        slot!(slot) = take(&mut slot!(at + slot));
-                    }
-                    next = self.enter(base, count as usize)?;
-                }
-                Instruction::Return { from } => {
-                    slot!(0) = match from {
-                        Operand::Slot(slot) => take(&mut slot!(slot)),
-                        Operand::Static(_) => read!(from).clone(),
-                    };
-                    let Some(frame) = self.frames.pop() else { return Err(Stop::Stuck) };
-                    if frame.waiting == 0 {
-                        (next, base) = (frame.resume, frame.base as usize);
-                    } else {
-                        next = self.apply_waiting(frame, base)?;
-                    }
-                }
-                Instruction::PushHandler { exception, target } => {
-                    let (frames, waiting) = (self.frames.len(), self.waiting.len());
-                    let exception = base + exception as usize;
-                    self.handlers.push(Handler { target, base, exception, frames, waiting });
-                }
-                Instruction::PopHandler => _ = self.handlers.pop(),
-                Instruction::Stuck => return Err(Stop::Stuck),
-                Instruction::Finish => return Ok(take(&mut slot!(0))),
-            }
-        }
-    }
-
     /// Starts the call of the value at `base` on the `count` after it, and says where to go on.
-    #[inline(always)]
-    fn enter(&mut self, base: usize, count: usize) -> Step<Address> {
+    /// They may be too few or too many.
+    fn enter(&mut self, base: usize, mut count: usize) -> Step<Address> {
         self.runtime.spend(1)?;
-        if let Kind::Closure(function) = self.stack[base].block()?.kind {
-            let header = self.image.functions[function.0 as usize];
-            if header.arity as usize == count {
-                self.reserve(base + header.frame_size as usize)?;
-                return Ok(header.entry);
-            }
-        }
-        self.enter_curried(base, count)
-    }
-
-    /// As `enter`, for a partial application or for a number of arguments that does not fit.
-    fn enter_curried(&mut self, base: usize, mut count: usize) -> Step<Address> {
         let callee = self.stack[base].block()?.clone();
         if callee.kind == Kind::Partial {
             let given = callee.fields.borrow();
@@ -280,7 +152,7 @@ impl<'a> Machine<'a> {
         if size > STACK_LIMIT {
             return Err(self.runtime.stack_overflow());
         }
-        let size = (size + size / 8 + 64).min(STACK_LIMIT);
+        let size = (size + (size - self.image.statics.len()) / 8 + 64).min(STACK_LIMIT);
         self.stack.try_reserve(size - self.stack.len()).map_err(|_| Stop::OutOfMemory)?;
         self.stack.resize(size, Value::Unit);
         Ok(())

@@ -5,6 +5,7 @@ use std::io::{BufRead, Write};
 use refrain_diagnostics::Sources;
 use refrain_ir::{Constant, ExprId, PatternKind, Primitive, Program};
 
+use crate::assemble::link;
 use crate::blame::Blames;
 use crate::code::Image;
 use crate::lower::Lowering;
@@ -55,6 +56,9 @@ fn execute(
         lowering.compile(&mut image, initialiser)
     };
     let initialisers: Vec<_> = program.run_order.iter().map(compile).collect();
+    if !is_monitored {
+        link(&mut image);
+    }
 
     let mut runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
     runtime.monitor.is_live = is_monitored;

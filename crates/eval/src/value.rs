@@ -11,7 +11,7 @@ use crate::blame::Failure;
 use crate::code::FunctionId;
 
 /// Every payload is one word, so that a value travels in two registers.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub enum Value {
     /// Also what is left of erased code.
     #[default]
@@ -30,7 +30,10 @@ pub struct Block {
     pub fields: RefCell<Fields>,
 }
 
-pub type Fields = SmallVec<[Value; 3]>;
+pub type Fields = SmallVec<[Value; INLINE_FIELDS]>;
+
+/// A block with more takes a second allocation.
+pub const INLINE_FIELDS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -85,7 +88,27 @@ impl Value {
 
     #[inline]
     pub fn new(kind: Kind, fields: Fields) -> Value {
-        Value::Block(Rc::new(Block { kind, fields: RefCell::new(fields) }))
+        Value::Block(Block::new(kind, fields))
+    }
+
+    /// Whether it owns no memory.
+    #[inline(always)]
+    pub fn is_immediate(&self) -> bool {
+        !matches!(self, Value::String(_) | Value::Bigint(_) | Value::Block(_))
+    }
+
+    #[inline(never)]
+    fn clone_any(&self) -> Value {
+        match self {
+            Value::Unit => Value::Unit,
+            Value::Bool(truth) => Value::Bool(*truth),
+            Value::Char(code) => Value::Char(*code),
+            Value::Int(n) => Value::Int(*n),
+            Value::Float(bits) => Value::Float(*bits),
+            Value::String(bytes) => Value::String(bytes.clone()),
+            Value::Bigint(n) => Value::Bigint(n.clone()),
+            Value::Block(block) => Value::Block(block.clone()),
+        }
     }
 
     pub fn data(constructor: ConstructorId, fields: impl IntoIterator<Item = Value>) -> Value {
@@ -133,7 +156,13 @@ impl Value {
         Ok(self.block()?.fields.borrow())
     }
 
-    #[inline]
+    /// Of a string or an array.
+    #[inline(always)]
+    pub fn length(&self) -> Step<i64> {
+        Ok(if let Value::String(bytes) = self { bytes.len() } else { self.block()?.len() } as i64)
+    }
+
+    #[inline(always)]
     pub fn field(&self, index: usize) -> Step {
         match self.fields()?.get(index) {
             Some(field) => Ok(field.clone()),
@@ -141,13 +170,14 @@ impl Value {
         }
     }
 
-    #[inline]
-    pub fn set_field(&self, index: usize, value: Value) -> Step {
-        match self.block()?.fields.borrow_mut().get_mut(index) {
-            Some(field) => *field = value,
-            None => return Err(Stop::Stuck),
+    #[inline(always)]
+    pub fn set_field(&self, index: usize, value: Value) -> Step<()> {
+        match (self.block()?.fields.borrow_mut().get_mut(index), value) {
+            (Some(Value::Int(old)), Value::Int(new)) => *old = new,
+            (Some(field), value) => *field = value,
+            (None, _) => return Err(Stop::Stuck),
         }
-        Ok(Value::Unit)
+        Ok(())
     }
 
     /// The elements of a list.
@@ -184,6 +214,18 @@ pub fn ocaml_tag(program: &Program, id: ConstructorId) -> Option<usize> {
     siblings.filter(|&&other| is_constant(other) == is_constant(id)).position(|&other| other == id)
 }
 
+/// Two tests for the commonest kinds are quicker than the jump table of a derived `Clone`.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        match self {
+            Value::Int(n) => Value::Int(*n),
+            Value::Block(block) => Value::Block(block.clone()),
+            _ => self.clone_any(),
+        }
+    }
+}
+
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
         Value::Bool(truth.into())
@@ -215,6 +257,10 @@ impl From<String> for Value {
 }
 
 impl Block {
+    pub fn new(kind: Kind, fields: Fields) -> Rc<Block> {
+        Rc::new(Block { kind, fields: RefCell::new(fields) })
+    }
+
     pub fn len(&self) -> usize {
         self.fields.borrow().len()
     }

@@ -1,15 +1,19 @@
 //! From terms to bytecode.
 
+mod calls;
+mod link;
+mod operations;
 mod patterns;
 mod scope;
 
 use refrain_diagnostics::deep;
-use refrain_ir::{BasicOp, CompareOp, IntOp, OpaqueOp, Primitive, Program};
+use refrain_ir::{BasicOp, CompareOp, Primitive, Program};
 
 use crate::blame::Place;
-use crate::code::{Address, Image, Instruction, Operand, Operands, Slot};
+use crate::code::{Address, Image, Instruction, Operand, Operands, Outcomes, Slot};
 use crate::term::{Name, Node, Operation, Term};
 use crate::value::{Kind, Value};
+pub use link::link;
 use scope::Scope;
 
 /// Compiles a lambda that uses only global names, and gives its closure.
@@ -68,7 +72,14 @@ impl Assembler<'_> {
 
     fn jump_if_compare(&mut self, test: (Operand, CompareOp, Operand), is: bool, to: &mut Label) {
         let (left, op, right) = test;
-        self.emit_jump(Instruction::JumpIfCompare { op, left, right, is, target: PENDING }, to);
+        let (outcomes, target) = (Outcomes::of(op, is), PENDING);
+        let jump = match (left, self.image.known_int(right)) {
+            (Operand::Slot(left), Some(right)) => {
+                Instruction::JumpIfCompareConstant { outcomes, left, right, target }
+            }
+            _ => Instruction::JumpIfCompare { outcomes, left, right, target },
+        };
+        self.emit_jump(jump, to);
     }
 
     fn place_label(&mut self, label: Label) {
@@ -78,6 +89,7 @@ impl Assembler<'_> {
             if let Jump { target }
             | JumpIf { target, .. }
             | JumpIfCompare { target, .. }
+            | JumpIfCompareConstant { target, .. }
             | JumpUnlessBuiltBy { target, .. }
             | PushHandler { target, .. } = &mut self.image.code[position]
             {
@@ -196,7 +208,11 @@ impl Assembler<'_> {
             Node::If(condition, then, otherwise) => {
                 let [mut skip, mut end] = Default::default();
                 self.jump_if(condition, false, &mut skip);
-                self.branch(then, target, &mut end);
+                if target == Target::Nowhere && matches!(*otherwise.0, Node::Constant(_)) {
+                    self.term(then, target);
+                } else {
+                    self.branch(then, target, &mut end);
+                }
                 self.place_label(skip);
                 self.term(otherwise, target);
                 self.place_label(end);
@@ -243,46 +259,9 @@ impl Assembler<'_> {
         self.produce(target, |to| Instruction::Make { to, kind, fields });
     }
 
-    fn operate(&mut self, operation: Operation, args: &[Operand], target: Target) {
-        match (operation, args) {
-            // Only the general path looks out for wraparound.
-            (Operation::Primitive(Primitive::Int(op)), &[left, right]) if !self.image.monitored => {
-                self.produce(target, |to| Instruction::Int { to, op, left, right });
-            }
-            (Operation::Primitive(Primitive::Opaque(OpaqueOp::Read)), &[from]) => {
-                self.produce(target, |to| Instruction::Field { to, from, index: 0 });
-            }
-            _ => {
-                let args = self.pool(args);
-                self.produce(target, |to| Instruction::Operate { to, operation, args });
-            }
-        }
-    }
-
-    fn call(&mut self, callee: &Term, args: &[Term], target: Target) {
-        let at = match target {
-            Target::Slot(slot) if self.scope.is_topmost(slot) => slot,
-            _ => self.scope.take_slots(1),
-        };
-        let count = args.len() as u32;
-        self.scope.take_slots(count);
-        for (position, arg) in args.iter().enumerate().rev() {
-            self.term(arg, Target::Slot(at + 1 + position as Slot));
-        }
-        self.term(callee, Target::Slot(at));
-        // A replay keeps every frame, to say how it came to a violation.
-        if target == Target::Return && !self.image.keeps_frames {
-            self.emit(Instruction::TailCall { at, count });
-        } else {
-            self.emit(Instruction::Call { at, count });
-            self.deliver(Operand::Slot(at), target);
-        }
-    }
-
     /// A `for` loop. It compares before it steps, so that it can end at `max_int`.
     fn count(&mut self, index: Name, [first, last]: [&Term; 2], upward: bool, body: &Term) {
-        let (beyond, op) =
-            if upward { (CompareOp::Greater, IntOp::Add) } else { (CompareOp::Less, IntOp::Sub) };
+        let (beyond, step) = if upward { (CompareOp::Greater, 1) } else { (CompareOp::Less, -1) };
         let slot = self.scope.take_slots(1);
         self.term(first, Target::Slot(slot));
         let (current, last) = (Operand::Slot(slot), self.operand(last));
@@ -291,10 +270,7 @@ impl Assembler<'_> {
         let start = self.here();
         self.scope.bind(index, current);
         self.term(body, Target::Nowhere);
-        self.jump_if_compare((current, CompareOp::Equal, last), true, &mut end);
-        let one = self.image.constant(Value::Int(1));
-        self.emit(Instruction::Int { to: slot, op, left: current, right: one });
-        self.emit(Instruction::Repeat { target: start });
+        self.emit(Instruction::Count { step, index: slot, last, target: start });
         self.place_label(end);
     }
 
@@ -317,6 +293,12 @@ impl Assembler<'_> {
                 let args = self.operands(args);
                 self.jump_if_compare((args[0], *op, args[1]), is, label);
             }
+            Node::If(first, then, otherwise) if let Some(it) = short_circuit(then, otherwise) => {
+                let mut end = Label::default();
+                self.jump_if(first, it.when, if it.gives == is { label } else { &mut end });
+                self.jump_if(it.second, is, label);
+                self.place_label(end);
+            }
             Node::If(first, then, otherwise) => {
                 let [mut skip, mut end] = Default::default();
                 self.jump_if(first, false, &mut skip);
@@ -333,4 +315,20 @@ impl Assembler<'_> {
         });
         self.scope.rewind(mark);
     }
+}
+
+/// `&&`, `||` or `==>`: it `gives` a constant `when` its first operand has that value.
+struct ShortCircuit<'t> {
+    when: bool,
+    gives: bool,
+    second: &'t Term,
+}
+
+fn short_circuit<'t>(then: &'t Term, otherwise: &'t Term) -> Option<ShortCircuit<'t>> {
+    let (when, gives, second) = match (&*then.0, &*otherwise.0) {
+        (Node::Constant(Value::Bool(gives)), _) => (true, gives, otherwise),
+        (_, Node::Constant(Value::Bool(gives))) => (false, gives, then),
+        _ => return None,
+    };
+    Some(ShortCircuit { when, gives: *gives != 0, second })
 }

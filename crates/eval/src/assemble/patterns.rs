@@ -32,14 +32,21 @@ impl Assembler<'_> {
             _ => (vec![self.operand(subject)], false),
         };
         let mut end = Label::default();
-        for arm in arms {
+        let is_exhaustive = matches!(*otherwise.0, Node::Stuck) && !self.image.monitored;
+        for (position, arm) in arms.iter().enumerate() {
+            let must_match = is_exhaustive && position + 1 == arms.len() && arm.guard.is_none();
             let (mark, mut next) = (self.scope.mark(), Label::default());
             let patterns = match &self.program[arm.pattern].kind {
                 PatternKind::Tuple(parts) if is_spread => parts.as_slice(),
                 _ => std::slice::from_ref(&arm.pattern),
             };
             for (&pattern, &subject) in patterns.iter().zip(&subjects) {
-                self.test(pattern, subject, Binding::Alias, &mut next);
+                match &self.program[pattern].kind {
+                    PatternKind::Construct { fields, .. } if must_match => {
+                        self.test_fields(fields, subject, Binding::Alias, &mut next);
+                    }
+                    _ => self.test(pattern, subject, Binding::Alias, &mut next),
+                }
             }
             if let Some(guard) = &arm.guard {
                 self.jump_if(guard, false, &mut next);
@@ -126,8 +133,20 @@ impl Assembler<'_> {
         binding: Binding,
         fail: &mut Label,
     ) {
+        let program = self.program;
+        let is_needed = |part: PatternId| !matches!(program[part].kind, PatternKind::Any);
+        let needed = parts.iter().filter(|&&part| is_needed(part)).count();
+        if needed > 1 && 3 * needed >= 2 * parts.len() {
+            let count = parts.len() as u32;
+            let to = self.scope.take_slots(count);
+            self.emit(Instruction::Unpack { to, from: of, count });
+            for (slot, &part) in (to..).zip(parts) {
+                self.test(part, Operand::Slot(slot), binding, fail);
+            }
+            return;
+        }
         for (index, &part) in parts.iter().enumerate() {
-            if !matches!(self.program[part].kind, PatternKind::Any) {
+            if is_needed(part) {
                 let field = self.load_field(of, index);
                 self.test(part, field, binding, fail);
             }

@@ -41,6 +41,10 @@ impl Scope {
         self.free_slot - count
     }
 
+    pub fn take_slots_through(&mut self, last: Slot) {
+        self.take_slots((last + 1).saturating_sub(self.free_slot));
+    }
+
     pub fn is_topmost(&self, slot: Slot) -> bool {
         slot + 1 == self.free_slot
     }
@@ -142,6 +146,7 @@ impl Assembler<'_> {
         self.term(&function.body, Target::Return);
         self.place = place;
         self.scope.rewind(mark);
-        Header { entry, arity, frame_size: take(&mut self.scope.frame_size) }
+        let frame_size = take(&mut self.scope.frame_size);
+        Header { entry, arity, frame_size, is_local_rec: name.is_some() }
     }
 }

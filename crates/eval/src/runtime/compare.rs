@@ -7,6 +7,7 @@ use refrain_ir::CompareOp;
 
 use super::Runtime;
 use super::numbers::words;
+use crate::code::Outcomes;
 use crate::value::{Block, Kind, Step, Stop, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,34 +24,24 @@ enum Relation {
 type Pending = Vec<(Rc<Block>, Rc<Block>, usize)>;
 
 impl Runtime<'_> {
-    /// Whether `=`, `<>` or an ordering holds.
     #[inline(always)]
-    pub fn holds(&mut self, op: CompareOp, a: &Value, b: &Value) -> Step<bool> {
-        let order = match (a, b) {
-            (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
-            _ => self.order(Relation::Operator, a, b)?,
-        };
-        // One bit for each outcome that satisfies the operator, which spares a branch.
-        let accepted: u8 = match op {
-            CompareOp::Less => 0b0001,
-            CompareOp::LessEqual => 0b0011,
-            CompareOp::Greater => 0b0100,
-            CompareOp::GreaterEqual => 0b0110,
-            CompareOp::NotEqual => 0b1101,
-            _ => 0b0010,
-        };
-        Ok(accepted >> order.map_or(3, |order| order as i8 + 1) & 1 == 1)
+    pub fn compares_as(&mut self, outcomes: Outcomes, a: &Value, b: &Value) -> Step<bool> {
+        Ok(outcomes.contain(self.order(Relation::Operator, a, b)?))
     }
 
-    pub(super) fn comparison(&mut self, op: CompareOp, a: &Value, b: &Value) -> Step {
+    #[inline(always)]
+    pub fn comparison(&mut self, op: CompareOp, a: &Value, b: &Value) -> Step {
         use CompareOp::*;
         Ok(match op {
             Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual => {
-                Value::from(self.holds(op, a, b)?)
+                Value::from(self.compares_as(Outcomes::of(op, true), a, b)?)
             }
             Compare => Value::Int(self.order(Relation::Total, a, b)?.map_or(0, |o| o as i64)),
-            Min => if self.holds(LessEqual, a, b)? { a } else { b }.clone(),
-            Max => if self.holds(GreaterEqual, a, b)? { a } else { b }.clone(),
+            Min | Max => {
+                let keeps_first =
+                    Outcomes::of(if op == Min { LessEqual } else { GreaterEqual }, true);
+                if self.compares_as(keeps_first, a, b)? { a } else { b }.clone()
+            }
             Physical => Value::from(self.identical(a, b)),
             NotPhysical => Value::from(!self.identical(a, b)),
         })
@@ -65,7 +56,16 @@ impl Runtime<'_> {
     }
 
     /// `None` if the values are unordered.
+    #[inline(always)]
     fn order(&mut self, relation: Relation, a: &Value, b: &Value) -> Step<Option<Ordering>> {
+        match (a, b) {
+            (Value::Int(a), Value::Int(b)) | (Value::Char(a), Value::Char(b)) => Ok(Some(a.cmp(b))),
+            (Value::Float(a), Value::Float(b)) => Ok(order_floats(relation, *a, *b)),
+            _ => self.order_any(relation, a, b),
+        }
+    }
+
+    fn order_any(&mut self, relation: Relation, a: &Value, b: &Value) -> Step<Option<Ordering>> {
         let mut pending = Pending::new();
         let mut order = self.order_outside(relation, a, b, &mut pending)?;
         while order == Some(Equal)

@@ -1,12 +1,16 @@
 //! Structural hashing. It gives OCaml's numbers, so that a table is walked in OCaml's order.
 
 use refrain_ir::{Scalar, Shape};
+use smallvec::SmallVec;
 
 use super::Runtime;
 use crate::value::{Block, Kind, Step, Value, ocaml_tag};
 
 /// The most values that one hash can visit.
 const MAX_VISITED: i64 = 256;
+
+/// The values to visit. Those of a small key need no allocation.
+type Queue = SmallVec<[Value; 8]>;
 
 /// The state of a 32-bit MurmurHash3, which is fed words and not only bytes.
 struct Mixer(u32);
@@ -49,7 +53,8 @@ impl Runtime<'_> {
     /// Goes breadth first, until it has met `leaves` scalars or `visited` values.
     pub(super) fn hash(&mut self, leaves: i64, visited: i64, seed: i64, root: &Value) -> Step<i64> {
         let visited = if visited < 0 { MAX_VISITED } else { visited.min(MAX_VISITED) } as usize;
-        let (mut mixer, mut queue, mut leaves) = (Mixer(seed as u32), vec![root.clone()], leaves);
+        let (mut mixer, mut queue, mut leaves) = (Mixer(seed as u32), Queue::new(), leaves);
+        queue.push(root.clone());
         let mut next = 0;
         while leaves > 0
             && let Some(value) = queue.get(next).cloned()
@@ -79,7 +84,7 @@ impl Runtime<'_> {
         mixer: &mut Mixer,
         leaves: i64,
         room: usize,
-        queue: &mut Vec<Value>,
+        queue: &mut Queue,
     ) -> Step<i64> {
         let fields = block.fields.borrow();
         let tag = match block.kind {

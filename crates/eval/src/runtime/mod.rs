@@ -89,6 +89,7 @@ impl<'a> Runtime<'a> {
         Stop::Raise(Value::data(self.program.builtins.invalid_argument, [message]))
     }
 
+    #[inline(always)]
     pub fn operate(&mut self, operation: Operation, args: Args) -> Step {
         let [first, second, ..] = args;
         match operation {
@@ -100,7 +101,7 @@ impl<'a> Runtime<'a> {
             Operation::Primitive(Primitive::Iarray(op)) => self.iarray(op, args),
             Operation::Primitive(Primitive::String(op)) => self.string(op, args),
             Operation::Primitive(Primitive::Opaque(op)) => self.opaque(op, args),
-            Operation::SetField(index) => self.write(first, index as usize, second),
+            Operation::SetField(index) => self.write(first, index as usize, second).map(unit),
             Operation::NewStamp => {
                 self.stamps += 1;
                 Ok(Value::Int(self.stamps))
@@ -111,15 +112,16 @@ impl<'a> Runtime<'a> {
         }
     }
 
-    #[inline]
-    fn write(&mut self, target: &Value, index: usize, value: &Value) -> Step {
-        if self.is_replay() && matches!(value, Value::Block(_)) {
+    #[inline(always)]
+    pub fn write(&mut self, target: &Value, index: usize, value: &Value) -> Step<()> {
+        if matches!(value, Value::Block(_)) && self.is_replay() {
             self.written.note(target);
         }
         target.set_field(index, value.clone())
     }
 
-    fn basic(&self, op: BasicOp, first: &Value, second: &Value) -> Step {
+    #[inline(always)]
+    pub fn basic(&self, op: BasicOp, first: &Value, second: &Value) -> Step {
         Ok(match op {
             BasicOp::Not => Value::from(!first.truth()?),
             BasicOp::And => Value::from(first.truth()? && second.truth()?),
@@ -142,6 +144,10 @@ impl<'a> Runtime<'a> {
             RaiseOp::InvalidArg => Value::data(builtins.invalid_argument, [argument]),
         })
     }
+}
+
+fn unit((): ()) -> Value {
+    Value::Unit
 }
 
 #[cold]

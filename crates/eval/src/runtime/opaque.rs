@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use refrain_ir::{CompareOp, IntOp, OpaqueOp, StringOp, wrap};
+use refrain_ir::{CompareOp, OpaqueOp, StringOp, wrap};
 
 use super::numbers::words;
 use super::sequences::sequence;
 use super::system::entries;
 use super::world::{STDERR, STDOUT, World};
-use super::{Args, Runtime, raise};
+use super::{Args, Runtime, raise, unit};
 use crate::value::{Kind, Step, Stop, Value};
 use crate::{errors, text};
 
@@ -21,14 +21,16 @@ impl Runtime<'_> {
         match op {
             Ref => Ok(Value::data(self.program.builtins.cell, [a.clone()])),
             Read | BytesToString => a.field(0),
-            Write => self.write(a, 0, b),
-            Incr => a.set_field(0, Value::Int(self.int(IntOp::Add, a.field(0)?.int()?, 1)?)),
-            Decr => a.set_field(0, Value::Int(self.int(IntOp::Sub, a.field(0)?.int()?, 1)?)),
+            Write => self.write(a, 0, b).map(unit),
+            Incr | Decr => {
+                let step = if op == Incr { 1 } else { -1 };
+                a.set_field(0, Value::Int(wrap(a.field(0)?.int()? + step))).map(unit)
+            }
 
             ArrayMake => Ok(sequence(Kind::Array, self.repeated(a, b.clone(), "Array.make")?)),
-            ArrayLength => Ok(Value::Int(a.block()?.len() as i64)),
+            ArrayLength => a.length().map(Value::Int),
             ArrayGet => self.element(&a.fields()?, b).cloned(),
-            ArraySet => self.write(a, self.index(b, a.block()?.len())?, c),
+            ArraySet => self.set_element(a, b, c).map(unit),
             ArraySub => Ok(sequence(Kind::Array, self.part(&a.fields()?, b, c, "Array.sub")?)),
             ArrayAppend => Ok(sequence(Kind::Array, self.joined(&[&a.fields()?, &b.fields()?])?)),
             BytesOfString => {

@@ -14,7 +14,7 @@ pub fn sequence(kind: Kind, items: Vec<Value>) -> Value {
 impl Runtime<'_> {
     pub(super) fn iarray(&mut self, op: IarrayOp, [a, b, c, _]: Args) -> Step {
         let items = match op {
-            IarrayOp::Length => return Ok(Value::Int(a.fields()?.len() as i64)),
+            IarrayOp::Length => return a.length().map(Value::Int),
             IarrayOp::Get => return self.element(&a.fields()?, b).cloned(),
             IarrayOp::Append => self.joined(&[&a.fields()?, &b.fields()?])?,
             IarrayOp::Sub => self.part(&a.fields()?, b, c, "Iarray.sub")?,
@@ -25,7 +25,7 @@ impl Runtime<'_> {
 
     pub(super) fn string(&mut self, op: StringOp, [a, b, c, _]: Args) -> Step {
         let bytes = match op {
-            StringOp::Length => return Ok(Value::Int(a.bytes()?.len() as i64)),
+            StringOp::Length => return a.length().map(Value::Int),
             StringOp::Get => return Ok(Value::Char((*self.element(a.bytes()?, b)?).into())),
             StringOp::Append => self.joined(&[a.bytes()?, b.bytes()?])?,
             StringOp::Sub => self.part(a.bytes()?, b, c, "String.sub / Bytes.sub")?,
@@ -77,7 +77,7 @@ impl Runtime<'_> {
         Ok(items)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn index(&self, index: &Value, length: usize) -> Step<usize> {
         match usize::try_from(index.int()?) {
             Ok(index) if index < length => Ok(index),
@@ -85,8 +85,13 @@ impl Runtime<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn element<'v, T>(&self, items: &'v [T], index: &Value) -> Step<&'v T> {
+    #[inline(always)]
+    pub fn set_element(&mut self, array: &Value, index: &Value, value: &Value) -> Step<()> {
+        self.write(array, self.index(index, array.block()?.len())?, value)
+    }
+
+    #[inline(always)]
+    pub fn element<'v, T>(&self, items: &'v [T], index: &Value) -> Step<&'v T> {
         Ok(&items[self.index(index, items.len())?])
     }
 
