@@ -5,8 +5,11 @@
 use std::error::Error;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 use std::{env, fs};
+
+use common::median_ms;
+
+mod common;
 
 const ROUNDS: usize = 11;
 
@@ -60,7 +63,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let file = scratch.path().join(name);
         fs::write(&file, text).map(|()| refrain_check(&file))
     };
-    let [empty] = median_ms([generated("empty.ml", String::new())?])?;
+    let [empty] = median_ms(ROUNDS, [generated("empty.ml", String::new())?])?;
     println!("An empty file: {empty:.1} ms\n");
 
     if let Some(peers) = env::args().skip(1).find(|arg| !arg.starts_with("--")) {
@@ -68,14 +71,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut why3 = Command::new("why3");
         why3.arg("-C").arg(peers.join("why3.conf")).args(["prove", "-P", "CVC5"]);
         why3.arg(peers.join("clamp.mlw"));
-        let [ours, theirs] = median_ms([refrain_check(&peers.join("clamp.ml")), why3])?;
+        let [ours, theirs] = median_ms(ROUNDS, [refrain_check(&peers.join("clamp.ml")), why3])?;
         println!("clamp: {ours:.1} ms, against {theirs:.1} ms for Why3: {:.1}x\n", theirs / ours);
     }
 
     println!("| Input | Size | Time | At 10x | Growth |\n|---|---|---|---|---|");
     for (name, size, generate) in INPUTS {
         let small = generated("small.ml", generate(size))?;
-        let [small, large] = median_ms([small, generated("large.ml", generate(10 * size))?])?;
+        let [small, large] =
+            median_ms(ROUNDS, [small, generated("large.ml", generate(10 * size))?])?;
         println!("| {name} | {size} | {small:.1} ms | {large:.1} ms | {:.1}x |", large / small);
     }
     Ok(())
@@ -85,21 +89,4 @@ fn refrain_check(file: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
     command.args(["check", "--no-cache", "--jobs", "1"]).arg(file);
     command
-}
-
-/// The commands take turns, so that a change of load falls on all of them.
-fn median_ms<const N: usize>(mut commands: [Command; N]) -> Result<[f64; N], Box<dyn Error>> {
-    let mut times = [const { Vec::new() }; N];
-    for _ in 0..ROUNDS {
-        for (command, times) in commands.iter_mut().zip(&mut times) {
-            let start = Instant::now();
-            let output = command.output().map_err(|why| format!("{command:?}: {why}"))?;
-            times.push(start.elapsed().as_secs_f64() * 1000.0);
-            if !output.status.success() {
-                eprintln!("{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
-                return Err(format!("{command:?} failed").into());
-            }
-        }
-    }
-    Ok(times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1))
 }
