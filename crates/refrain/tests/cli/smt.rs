@@ -81,6 +81,7 @@ fn a_dump_replaces_only_its_own_files() {
 }
 
 #[test]
+#[ignore = "needs cvc5"]
 fn cvc5_confirms_proofs_of_each_kind() {
     let wraps = "let f (x : {x : int | x = max_int}) : {r : int | r = min_int} = x + 1\n\
                  let g (x : int) (y : int) : {r : int | r = x} = x lxor y lxor y\n";
@@ -93,6 +94,7 @@ fn cvc5_confirms_proofs_of_each_kind() {
 
 /// A text that cvc5 could never satisfy would confirm anything.
 #[test]
+#[ignore = "needs cvc5"]
 fn cvc5_gives_each_dumped_query_the_answer_that_refrain_got() {
     let false_claims = "\
 let wraps (x : {x : int | x > 0}) = prove_ (x + 1 > 0)
