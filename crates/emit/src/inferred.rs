@@ -168,7 +168,8 @@ impl Printer<'_> {
             other => matches!(other, Shape::Tuple(_) | Shape::Arrow(..)),
         };
         let holds = program.contents(shape);
-        let is_plain = !vars.is_empty() && !(holds.function && self.facts.has_ghost_functions);
+        let hides_ghosts = holds.function && self.facts.has_ghost_functions;
+        let is_plain = !vars.is_empty() && !hides_ghosts;
         let may_be_weak = holds.mutable || holds.function || holds.opaque || holds.sealed;
         let generics = vars.iter().flat_map(|&var| program[var].generics.clone()).collect();
         let spelling = &Spelling { at: binding.span, generics, has_holes: true };

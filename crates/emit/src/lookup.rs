@@ -55,6 +55,14 @@ impl Printer<'_> {
         if decl == program.builtins.iarray {
             return Some(named(&self.iarray("t"), arguments));
         }
+        let own = &program[decl];
+        if own.definition.is_none()
+            && own.span == Span::default()
+            && !self.is_bound(Namespace::Type, &own.name)
+            && ![program.builtins.packed, program.builtins.bound].contains(&decl)
+        {
+            return Some(named(&own.name, arguments));
+        }
         let is_other_name = |alias: DeclId| {
             let DeclKind::Alias(body) = program[alias].kind else { return false };
             let Type::Named(named, arguments) = &program[body] else { return false };
