@@ -12,6 +12,7 @@ use refrain_typing::{Meaning, Namespace, Occurrence};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effects::{Effect, Effects, running_parts};
+use crate::lookup::unhidden_types;
 
 /// The outermost node that an expression became.
 #[derive(Clone, Copy)]
@@ -53,6 +54,8 @@ pub struct Facts<'a> {
     pub bound: FxHashSet<(Namespace, &'a str)>,
     /// The constructors and fields that several of the user's types declare.
     pub ambiguous: FxHashSet<SmolStr>,
+    /// The types that are in scope under their own names in the rest of their files.
+    pub unhidden_types: FxHashSet<Span>,
     /// The declarations that some name refers to.
     pub mentioned: FxHashSet<Span>,
 }
@@ -81,6 +84,11 @@ impl<'a> Facts<'a> {
             words: FxHashSet::default(),
             bound: FxHashSet::default(),
             ambiguous: FxHashSet::default(),
+            unhidden_types: analysis
+                .files
+                .iter()
+                .flat_map(|it| unhidden_types(analysis, it.0))
+                .collect(),
             mentioned: FxHashSet::default(),
         };
         facts.read_names(analysis);

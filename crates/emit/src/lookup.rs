@@ -2,11 +2,15 @@
 
 use std::collections::VecDeque;
 
-use refrain_diagnostics::Span;
+use refrain_diagnostics::{FileId, Span};
+use refrain_driver::Analysis;
 use refrain_ir::{DeclId, DeclKind, Shape, Type, TypeId};
+use refrain_syntax::Token;
 use refrain_typing::{Item, Meaning, Namespace};
+use rustc_hash::FxHashMap;
 
 use crate::code::Code;
+use crate::names::declared_by;
 use crate::printer::Printer;
 use crate::types::named;
 
@@ -63,6 +67,14 @@ impl Printer<'_> {
         {
             return Some(named(&own.name, arguments));
         }
+        if !self.is_local
+            && own.span.file == at.file
+            && own.span.end <= at.start
+            && self.facts.unhidden_types.contains(&own.span)
+        {
+            self.note_use(own.span);
+            return Some(named(self.analysis.sources.text(own.span), arguments));
+        }
         let is_other_name = |alias: DeclId| {
             let DeclKind::Alias(body) = program[alias].kind else { return false };
             let Type::Named(named, arguments) = &program[body] else { return false };
@@ -78,4 +90,24 @@ impl Printer<'_> {
         })?;
         Some(named(&path, arguments))
     }
+}
+
+/// The top-level types of a file that nothing in it can hide. They need no search of the scope,
+/// which for every `val` of a long file would take quadratic time.
+pub fn unhidden_types(analysis: &Analysis, file: FileId) -> Vec<Span> {
+    let tokens = refrain_syntax::tokens(&analysis.sources[file].text);
+    if tokens.iter().any(|it| matches!(it.token, Token::Open | Token::Include)) {
+        return Vec::new();
+    }
+    let mut declarations: FxHashMap<&str, usize> = FxHashMap::default();
+    for name in analysis.index.occurrences(file) {
+        if name.namespace == Namespace::Type && name.declaration == Some(name.span) {
+            *declarations.entry(analysis.sources.text(name.span)).or_default() += 1;
+        }
+    }
+    let names = analysis.items(file).iter().flat_map(declared_by);
+    let types = names.filter(|(namespace, name)| {
+        *namespace == Namespace::Type && declarations.get(name.text.as_str()) == Some(&1)
+    });
+    types.map(|(_, name)| name.span).collect()
 }
