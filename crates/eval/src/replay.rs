@@ -151,7 +151,7 @@ impl<'a> Replayer<'a> {
 
     fn observed_call(&mut self, call: &Call, steps: u64) -> (Outcome, Vec<Observation>) {
         refrain_diagnostics::stop_if_cancelled();
-                self.lowering.checks_library |= self.program[call.definition].library;
+        self.lowering.checks_library |= self.program[call.definition].library;
         self.plan(call.definition);
         self.prepare_inputs(call);
 

@@ -349,9 +349,7 @@ impl<'p> Checker<'p> {
     /// Reports a flaw, and turns each risk into an obligation.
     pub fn require(&mut self, totality: Totality, demand: Demand) {
         if let Some(flaw) = totality.flaw {
-            return self.errors.push(errors::flawed(
-                self.program, &self.modes, flaw, demand,
-            ));
+            return self.errors.push(errors::flawed(self.program, &self.modes, flaw, demand));
         }
         if let Some(used) = totality.parameter {
             return self.errors.push(errors::partial_parameter(self.program, used, demand));

@@ -83,7 +83,8 @@ impl Checker<'_> {
     fn plainly_ends(&mut self, var: VarId) -> bool {
         let program = self.program;
         let Some(id) = program[var].definition else { return false };
-        let is_promised = |binding: &Binding| binding.modes.total || self.modes.is_guarded(program, var);
+        let is_promised =
+            |binding: &Binding| binding.modes.total || self.modes.is_guarded(program, var);
         if self.claims.claimed.contains(&var)
             || program.top_level_binding(var).is_some_and(is_promised)
         {

@@ -73,7 +73,7 @@ impl Operation {
         }
     }
 
-        /// Whether it may run code that it is given.
+    /// Whether it may run code that it is given.
     pub fn calls_back(self) -> bool {
         use Operation::*;
         matches!(self, Init | Map(_) | Walk(_) | Rearrange)

@@ -123,7 +123,9 @@ pub(crate) fn flawed(
         }
     };
     let mut error = not_total(program, demand, &links);
-    let escape = links.iter().find_map(|(Link::Uses(span, _) | Link::Does(span, _))| cells.escape_behind(*span));
+    let escape = links
+        .iter()
+        .find_map(|(Link::Uses(span, _) | Link::Does(span, _))| cells.escape_behind(*span));
     if let Some(escape) = escape {
         error = escape.explain(program, error);
     }

@@ -186,7 +186,8 @@ impl<'p> Interfaces<'p> {
                 Shape::Tuple(parts) => pending.extend(parts),
                 Shape::Named(decl, arguments) if program[*decl].logical => {
                     let fields = self.fields_at_functions(*decl, arguments);
-                    let loose = fields.into_iter().filter(|(it, place)| !it.mutable && !place.total);
+                    let loose =
+                        fields.into_iter().filter(|(it, place)| !it.mutable && !place.total);
                     for field in loose.map(|(field, _)| field.shape) {
                         let given = program[*decl].parameters.iter().zip(arguments);
                         let held =
@@ -224,9 +225,8 @@ impl<'p> Interfaces<'p> {
         };
         let arguments: Vec<_> =
             program[decl].parameters.iter().zip(arguments).map(argument).collect();
-        let fields = |&id: &ConstructorId| {
-            program[id].fields.iter().zip(self.read_fields(id, &arguments))
-        };
+        let fields =
+            |&id: &ConstructorId| program[id].fields.iter().zip(self.read_fields(id, &arguments));
         program[decl].constructors().iter().flat_map(fields).collect()
     }
 

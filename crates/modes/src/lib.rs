@@ -29,13 +29,15 @@ use refrain_ir::{DefId, ExprId, Program, VarId};
 use rustc_hash::FxHashMap;
 
 pub use cells::{Access, Cell, Cells, Escape};
-pub use containers::{Container, Operation};
 pub use comparison::{compared, has_logical_meaning};
+pub use containers::{Container, Operation};
 pub use erasure::{Adaptation, Erasure};
 pub use errors::{Link, not_total};
 pub use lists::{Holder, Lists, counts_elements};
-pub use raises::{Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing};
 pub use raises::is_plainly_safe;
+pub use raises::{
+    Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing,
+};
 pub use recursion::RecursiveCall;
 pub use totality::Conditions;
 use totality::{Ledger, Totality};

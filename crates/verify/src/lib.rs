@@ -25,9 +25,9 @@ pub use advise::{Adviser, Outlook, Precondition, ProofStep, WrittenProof, outloo
 pub use applied::{Applications, Callee, Unrunnable};
 pub use cache::{Cache, Key};
 pub use examiner::{Examiner, Subject};
-pub use unreached::is_lemma;
 pub use refute::{Obstacle, Replayed, Tested, Trials, replay_calls};
 pub use report::{broken_contract, failing_call};
+pub use unreached::is_lemma;
 pub use verifier::{Findings, Verifier};
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -189,7 +189,8 @@ impl<'p> Verifier<'p> {
             |wanted: &dyn Fn(Node) -> bool| program.descendants(Node::Definition(id)).any(wanted);
         let inherits = used.iter().any(|used| used.refines_users);
         let is_refined = inherits || has(&|node| self.refinement_at(node).is_some());
-        let is_users_own = |node| self.refinement_at(node).is_some_and(|it| !self.is_in_library(it));
+        let is_users_own =
+            |node| self.refinement_at(node).is_some_and(|it| !self.is_in_library(it));
         let refines_users = is_refined
             && (!definition.library && (inherits || has(&is_users_own))
                 || makes_demands(program, definition));
@@ -241,7 +242,8 @@ impl<'p> Verifier<'p> {
         } else {
             Status::Proved
         };
-        let verdict = Verdict { status, diagnostics, found_lemmas, lemmas_used: relied_on, needs_list_bound };
+        let verdict =
+            Verdict { status, diagnostics, found_lemmas, lemmas_used: relied_on, needs_list_bound };
         Settled { verdict, refines_users, crash: None }
     }
 
@@ -260,7 +262,10 @@ impl<'p> Verifier<'p> {
     /// The obligations that need no refinement to arise.
     fn has_obligation(&self, node: Node) -> bool {
         let program = self.program;
-        program.bindings_at(node).iter().any(|binding| !binding.measure.is_empty() || binding.raises.is_some())
+        program
+            .bindings_at(node)
+            .iter()
+            .any(|binding| !binding.measure.is_empty() || binding.raises.is_some())
             || matches!(node, Node::Expr(id) if self.modes.safety(id).is_some()
                 || program[id].kind.loop_spec().is_some_and(|spec| spec.parts().next().is_some())
                 || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))

@@ -30,7 +30,7 @@ pub struct Lowering<'a> {
     pub must_not_fail: Option<&'a dyn Fn(ExprId) -> bool>,
     /// Whether ghost code runs: in monitored code, and in the predicates of `assume_`.
     keeps_ghosts: bool,
-        /// Whether what library functions promise is checked, as it is when one is under test.
+    /// Whether what library functions promise is checked, as it is when one is under test.
     pub checks_library: bool,
     pub blames: Blames,
 
@@ -60,7 +60,7 @@ impl<'a> Lowering<'a> {
             program,
             sources,
             must_not_fail: None,
-                        keeps_ghosts: false,
+            keeps_ghosts: false,
             checks_library: false,
 
             blames: Blames::default(),

@@ -110,7 +110,10 @@ impl Adviser<'_, '_> {
 /// Whether the goal is that its code is never reached.
 fn is_about_reaching(obligation: &Obligation) -> bool {
     obligation.claim == Term::FALSE
-        && matches!(obligation.goal, Goal::Safe(_) | Goal::SafeFor(..) | Goal::Raises(_) | Goal::Unreachable)
+        && matches!(
+            obligation.goal,
+            Goal::Safe(_) | Goal::SafeFor(..) | Goal::Raises(_) | Goal::Unreachable
+        )
 }
 
 impl<'a> Hunt<'_, 'a, '_> {

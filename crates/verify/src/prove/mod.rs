@@ -35,7 +35,7 @@ pub struct Prover<'p> {
     guesses: houdini::Solution<'p>,
     premises: slice::Premises,
     patterns: instances::Patterns,
-        searches: induction::Searches,
+    searches: induction::Searches,
     second_guesses: second_guess::Rounds,
     /// How many times the usual budgets it has.
     scale: usize,
@@ -76,7 +76,7 @@ impl<'p> Prover<'p> {
             guesses,
             patterns: Default::default(),
             premises,
-                        searches,
+            searches,
             second_guesses: Default::default(),
 
             scale,
@@ -131,7 +131,7 @@ impl<'p> Prover<'p> {
             self.settle_guesses();
             return self.prove(obligation, is_broken);
         }
-                if self.may_guess_again(&obligation) {
+        if self.may_guess_again(&obligation) {
             if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
                 || self.follows_from_second_guess(&obligation, is_broken)
             {

@@ -31,7 +31,6 @@ const FIRST_ENDLESS: usize = 3;
 /// Once an input has broken something, they go on for this many steps in search of other faults.
 const FURTHER_STEPS: u64 = 30_000;
 
-
 /// The steps of all the runs that shrink one input.
 const SHRINKING_STEPS: u64 = 3_000_000;
 /// A search gives up after this many runs that do not end.
@@ -224,7 +223,7 @@ impl<'p> Refuter<'p> {
                 this.enumerate(target, inputs, steps / targets.len() as u64);
             }
         };
-                generate(self, FIRST_INPUTS, self.patience.max(steps));
+        generate(self, FIRST_INPUTS, self.patience.max(steps));
 
         for &(target, failure) in aimed {
             self.ask_solver(prover, target, failure, solver_work / aimed.len() as u64);
@@ -271,7 +270,8 @@ impl<'p> Refuter<'p> {
         let found = std::mem::take(&mut self.found);
         let traced = |found: Refutation| {
             self.replayer.alias = found.target.alias;
-            let trace = self.replayer.trace(&self.call_of(found.target, &found.inputs), MODEL_STEPS);
+            let trace =
+                self.replayer.trace(&self.call_of(found.target, &found.inputs), MODEL_STEPS);
             Refutation { trace, ..found }
         };
         found.into_values().map(traced).collect()
@@ -363,7 +363,8 @@ impl<'p> Refuter<'p> {
     /// Runs an input that came from the solver, or from shrinking.
     fn run_chosen(&mut self, target: Target, inputs: &[Sample]) -> Run {
         let mut known = self.found.iter();
-        if let Some((&fault, _)) = known.find(|(_, it)| it.target == target && it.inputs == inputs) {
+        if let Some((&fault, _)) = known.find(|(_, it)| it.target == target && it.inputs == inputs)
+        {
             return Run::Broke(fault);
         }
         let (steps, before) = (self.patience, self.replayer.steps_taken);
@@ -384,14 +385,13 @@ impl<'p> Refuter<'p> {
                 refrain_testing::Generator::new(program, &functions, &self.literals).inputs();
             Stream { inputs: Box::new(inputs), tried: 0, inconclusive: 0 }
         });
-                let mut most_steps = self.replayer.steps_taken + steps;
+        let mut most_steps = self.replayer.steps_taken + steps;
         // If no short run has ended, the solver's input and its longer run are the better bet.
         let is_in_vain = |it: &Stream| {
             count == FIRST_INPUTS && it.tried >= FIRST_ENDLESS && it.inconclusive == it.tried
         };
         while stream.tried < count
             && !is_in_vain(&stream)
-
             && stream.inconclusive < MOST_INCONCLUSIVE
             && self.replayer.steps_taken < most_steps
             && (stream.tried < FIRST_INPUTS || self.found.is_empty())
@@ -399,14 +399,13 @@ impl<'p> Refuter<'p> {
         {
             stream.tried += 1;
             let run = self.run(target, &input, SMALL_STEPS);
-                        match run {
+            match run {
                 Run::Inconclusive => stream.inconclusive += 1,
                 Run::Broke(_) => {
                     most_steps = most_steps.min(self.replayer.steps_taken + FURTHER_STEPS);
                 }
                 Run::Harmless => {}
             }
-
         }
         self.streams.insert(target, stream);
     }

@@ -64,7 +64,8 @@ pub enum Replayed {
 impl Verifier<'_> {
     /// Runs on the current thread pool.
     pub fn test_property(&self, callee: Callee, trials: Trials) -> Tested {
-        let (program, target) = (self.program, Target { function: callee.function, local: None, alias: None });
+        let (program, target) =
+            (self.program, Target { function: callee.function, local: None, alias: None });
         let must_not_fail = |operation| self.modes.must_not_fail(operation);
         let mut generator =
             Generator::new(program, callee.function.as_slice(), &literals(program, callee.code));

@@ -23,7 +23,7 @@ pub(super) fn explain(field: &str, lapse: Lapse) -> (String, &'static str) {
             format!("this writes {field}, perhaps of the same record"),
             "two names may stand for one record; test the field again after the write",
         ),
-                Lapse::Guard => (
+        Lapse::Guard => (
             format!("this may read {field} before or after an earlier guard has run"),
             "compiled code may read a field once for several cases; read it in the case's body instead",
         ),

@@ -84,7 +84,11 @@ impl Reporter<'_> {
             ),
             ViolationKind::Escaped { exception, .. } => {
                 let deed = format!("raises {}", clipped(show(program, exception)));
-                (RAISES, "raises an exception that its `[@@raises]` rules out".to_owned(), Some(deed))
+                (
+                    RAISES,
+                    "raises an exception that its `[@@raises]` rules out".to_owned(),
+                    Some(deed),
+                )
             }
             ViolationKind::Raised(exception) => {
                 let deed = format!("raises {}", clipped(show(program, exception)));

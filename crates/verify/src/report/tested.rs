@@ -63,7 +63,8 @@ impl Reporter<'_> {
     }
 
     fn violated(&self, violation: Violation) -> Diagnostic {
-        let (target, inputs, trace) = (Target { function: None, local: None, alias: None }, vec![], vec![]);
+        let (target, inputs, trace) =
+            (Target { function: None, local: None, alias: None }, vec![], vec![]);
         let error = self.named(&Refutation { target, inputs, violation, trace });
         Diagnostic { notes: Vec::new(), counterexample: None, ..error }
     }

@@ -40,9 +40,13 @@ pub(super) fn danger(program: &Program, operation: ExprId) -> &'static str {
             Primitive::Int(_) => "may shift by a count outside 0 to 63",
             Primitive::Iarray(IarrayOp::Get | IarrayOp::Sub)
             | Primitive::String(StringOp::Get | StringOp::Sub)
-            | Primitive::Opaque(ArrayGet | ArraySub | BytesGet | BytesSub) => "may read out of bounds",
+            | Primitive::Opaque(ArrayGet | ArraySub | BytesGet | BytesSub) => {
+                "may read out of bounds"
+            }
             Primitive::Opaque(ArraySet | BytesSet) => "may write out of bounds",
-            Primitive::Iarray(_) | Primitive::String(_) | Primitive::Opaque(ArrayMake | ArrayAppend) => {
+            Primitive::Iarray(_)
+            | Primitive::String(_)
+            | Primitive::Opaque(ArrayMake | ArrayAppend) => {
                 "may need a length outside 0 to 2^60 - 1"
             }
             _ => "may raise an exception",

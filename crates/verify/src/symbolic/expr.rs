@@ -98,7 +98,8 @@ impl<'p> Executor<'p> {
             }
             ExprKind::Try { body, handlers } => {
                 let ty = joined(self);
-                let term = self.catching(*body, Some(&ty), handlers, env, &ty, |_, value| value.term);
+                let term =
+                    self.catching(*body, Some(&ty), handlers, env, &ty, |_, value| value.term);
                 Val { term, ty, source }
             }
             _ => {
@@ -293,7 +294,8 @@ impl<'p> Executor<'p> {
         then: impl FnOnce(&mut Self, Val<'p>) -> Term,
     ) -> Term {
         let body = |this: &mut Self| {
-            let (value, env) = this.handled(handlers, env, |this| this.expr(raising, env, expected));
+            let (value, env) =
+                this.handled(handlers, env, |this| this.expr(raising, env, expected));
             (then(this, value), env)
         };
         let Some(first) = handlers.first() else { return body(self).0 };

@@ -32,7 +32,7 @@ pub enum Lapse {
     Function,
     /// A write to a record that may be the same one.
     Write,
-        /// An earlier guard of a `match` has had an effect.
+    /// An earlier guard of a `match` has had an effect.
     Guard,
     /// A write in code that has raised, before it or after it.
     Interrupted,
@@ -201,7 +201,7 @@ impl<'p> Executor<'p> {
         }
     }
 
-        /// A call that has no effect but to raise, or not to end, writes nothing.
+    /// A call that has no effect but to raise, or not to end, writes nothing.
     pub(super) fn return_from_call(&mut self, call: ExprId) {
         if !self.in_total_code
             && self.modes.call_conditions(call, false).is_none()
@@ -217,7 +217,7 @@ impl<'p> Executor<'p> {
             && Operation::of(self.program, call).is_some_and(|(it, _)| !it.calls_back())
     }
 
-        /// Runs a pattern of a `match` that began at `start`. Compiled code may read a field once for
+    /// Runs a pattern of a `match` that began at `start`. Compiled code may read a field once for
     /// several cases, and so before a guard has written it.
     pub(super) fn read_since<T>(
         &mut self,

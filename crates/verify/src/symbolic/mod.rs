@@ -49,7 +49,6 @@ use refrain_logic::{Term, Terms};
 use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-
 pub use elements::{Part, SequenceLaw};
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
 pub use guess::{Candidate, Flow, GuessId};
@@ -60,8 +59,8 @@ pub use membership::InHand;
 pub use memory::Lapse;
 pub use proposal::{Proposal, Trend};
 pub use quantifier::{QuantifierId, Template};
-pub use relation::{Relation, rebalanced};
 pub use raises::{Allowed, Cause};
+pub use relation::{Relation, rebalanced};
 pub use schema::Schema;
 pub use sequence::{Read, Sequences};
 pub use ty::{Bound, Env, Ty, TyKind, Val};

@@ -1,6 +1,8 @@
 //! The logical meaning of the primitives.
 
-use refrain_ir::{BasicOp, BigintOp, CompareOp, Effect, ExprId, Instance, IntOp, OpaqueOp, Primitive};
+use refrain_ir::{
+    BasicOp, BigintOp, CompareOp, Effect, ExprId, Instance, IntOp, OpaqueOp, Primitive,
+};
 use refrain_logic::{Arith, Sort, Term};
 use refrain_modes::has_logical_meaning;
 

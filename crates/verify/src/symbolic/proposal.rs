@@ -144,9 +144,8 @@ impl<'p> Executor<'p> {
                 continue;
             };
             let inside = self.terms.subterms(&[test]);
-            let varies = |&term: &Term| {
-                self.is_state(term) && term > born && !parameters.contains(&term)
-            };
+            let varies =
+                |&term: &Term| self.is_state(term) && term > born && !parameters.contains(&term);
             if !self.terms.sort(a).is_number()
                 || !inside.iter().any(|term| parameters.contains(term))
                 || inside.iter().any(varies)

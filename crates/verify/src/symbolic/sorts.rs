@@ -90,7 +90,9 @@ impl Sorts {
         let is_data = match &key {
             SortKey::Tuple(_) => true,
             SortKey::Named(decl, _) => program[*decl].logical,
-            SortKey::Scalar(_) | SortKey::Var(_) | SortKey::Function(..) | SortKey::Address => false,
+            SortKey::Scalar(_) | SortKey::Var(_) | SortKey::Function(..) | SortKey::Address => {
+                false
+            }
         };
         let sort = if is_data { terms.data_sort() } else { terms.opaque_sort() };
         self.sorts.insert(key.clone(), sort);

@@ -31,7 +31,8 @@ impl<'p> Executor<'p> {
             return self.functions(&[(var, binding)], &[], env);
         }
         let ty = binding.annotation.map(|ty| self.annotation(ty, env));
-        let value = self.watch_value(binding, env, |this, env| this.expr(binding.value, env, ty.as_ref()));
+        let value =
+            self.watch_value(binding, env, |this, env| this.expr(binding.value, env, ty.as_ref()));
         let value = if ty.is_some() { self.relied_on(value) } else { value };
         let mut inner = env.clone();
         let matches = self.pattern(binding.pattern, value, &mut inner);
@@ -40,7 +41,9 @@ impl<'p> Executor<'p> {
             None => self.learn(matches),
         }
         // What a container is made with is not what it holds.
-        let is_shown = |&var: &VarId| !program[var].name.is_empty() && self.modes.cells.container(var).is_none();
+        let is_shown = |&var: &VarId| {
+            !program[var].name.is_empty() && self.modes.cells.container(var).is_none()
+        };
         if let Some(var) = program.bound_var(binding).filter(is_shown) {
             self.note(|| Note::Equation(var, program[binding.value].span));
         } else if matches!(
