@@ -38,22 +38,27 @@ impl Typer<'_> {
         expected: ShapeId,
         span: Span,
     ) -> Checked<ExprId> {
-        let mut scrutinee = self.infer(written)?;
+        let scrutinee = self.infer(written)?;
         let (cases, handlers) = self.cases(cases, Examined::Value(scrutinee), expected)?;
         if cases.is_empty() {
             return Err(errors::no_value_case(span).into());
         }
-        // The components of a tuple that is written here run left to right.
+        let (mut written, mut bare) = (written, scrutinee);
+        while let ast::ExprKind::Annotated(inner, _, modes) = &written.kind
+            && modes.is_empty()
+            && let ExprKind::Annotated { value, .. } = self.program[bare].kind
+        {
+            (written, bare) = (inner, value);
+        }
+        // OCaml runs a tuple that is written here left to right, unless a case is for an exception.
         let mut temporaries = Vec::new();
         if let (ast::ExprKind::Tuple(_), ExprKind::Tuple(components)) =
-            (&written.kind, self.program[scrutinee].kind.clone())
+            (&written.kind, self.program[bare].kind.clone())
+            && handlers.is_empty()
         {
             let atoms =
                 components.into_iter().map(|part| self.atom(part, &mut temporaries)).collect();
-            self.program[scrutinee].kind = ExprKind::Tuple(atoms);
-        }
-        if !handlers.is_empty() {
-            scrutinee = self.with_temporaries(std::mem::take(&mut temporaries), scrutinee);
+            self.program[bare].kind = ExprKind::Tuple(atoms);
         }
         let matched = self.match_node(scrutinee, cases, handlers, expected, span);
         Ok(self.with_temporaries(temporaries, matched))

@@ -52,7 +52,7 @@ fn left_to_right_orders() {
         "Lambda1 Let %negint x Let %addint x x Match Tuple _ x _ Constant"
     );
     let handled = "let f x = match -x, x with _ -> () | exception _ -> ()";
-    assert_eq!(outline(handled), "Lambda1 Match Let %negint x Tuple _ x Constant Constant");
+    assert_eq!(outline(handled), "Lambda1 Match Tuple %negint x x Constant Constant");
 }
 
 #[test]
