@@ -9,7 +9,7 @@ use refrain_syntax::ast::{
     ArgumentLabel, Attribute, AttributeKind, Binding, ExprKind, Function, Modes, Name, Type,
     TypeKind, ValueParameter,
 };
-use refrain_typing::show_shape;
+use refrain_typing::ShapePrinter;
 
 use crate::declaration::{Declaration, arrows, variable};
 use crate::reader::{Reader, is_word};
@@ -162,6 +162,7 @@ impl Reader<'_> {
 
 struct Printer<'a> {
     reader: &'a Reader<'a>,
+    shapes: ShapePrinter<'a>,
     /// The shape of what is left to print.
     rest: Option<ShapeId>,
     binders: Binders,
@@ -172,7 +173,15 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(reader: &'a Reader<'a>, rest: Option<ShapeId>, binders: Binders) -> Printer<'a> {
-        Printer { reader, rest, binders, mentioned: Vec::new(), found: ValueType::default() }
+        let shapes = ShapePrinter::new(&reader.analysis.program);
+        Printer {
+            reader,
+            shapes,
+            rest,
+            binders,
+            mentioned: Vec::new(),
+            found: ValueType::default(),
+        }
     }
 
     fn promises(&mut self, modes: &Modes, attributes: &[Attribute]) {
@@ -255,7 +264,7 @@ impl<'a> Printer<'a> {
         while let Some((label, domain)) = self.next_arrow() {
             self.push(label, bracket(domain), &[]);
         }
-        let result = show_shape(&self.reader.analysis.program, self.rest?);
+        let result = self.shapes.show(self.rest?);
         self.found.result = with_modes(result, "@", words(modes));
         Some(())
     }
@@ -270,7 +279,7 @@ impl<'a> Printer<'a> {
             _ => *domain,
         };
         let is_arrow = matches!(program[domain], Shape::Arrow(..));
-        Some((label.clone(), (show_shape(program, domain), is_arrow)))
+        Some((label.clone(), (self.shapes.show(domain), is_arrow)))
     }
 
     fn push(&mut self, label: Label, domain: String, modes: &[Name]) {

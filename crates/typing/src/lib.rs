@@ -25,7 +25,7 @@ use refrain_ir::Program;
 use refrain_syntax::ast;
 
 pub use index::{Index, Inherited, Item, Link, Meaning, Occurrence};
-pub use infer::show::show_shape;
+pub use infer::show::{Printer as ShapePrinter, show_shape};
 pub use modules::{Claim, Export, Question, Subject};
 pub use names::Namespace;
 pub use resume::Checkpoint;

@@ -49,6 +49,12 @@ fn a_val_has_the_status_of_its_code() {
 }
 
 #[test]
+fn weak_type_variables_have_names_of_their_own() {
+    let map = map(&[("a.ml", "let swap = Fun.id (fun x y -> (y, x))\n")], "");
+    assert_eq!(item(&map, "A.swap")["text"], "val swap : '_a -> '_b -> '_b * '_a");
+}
+
+#[test]
 fn a_file_with_no_interface_shows_what_it_exports() {
     let code = "let old = 1\nlet old = true\n(** Adds one. *)\nlet next (n : {n : int | n < 9}) : {r : int | r > n} = n + 1
         module Sealed : sig val shown : int end = struct let shown = 1 let hidden = 2 end

@@ -286,7 +286,8 @@ impl Typer<'_> {
             let root = self.find(shape);
             if let Slot::Unknown { name, .. } = self.slots.get(root) {
                 let variables = &mut self.program.arenas.type_vars;
-                let name = name.unwrap_or_else(|| variables.alloc(TypeVar { name: "_a".into() }));
+                let name =
+                    name.unwrap_or_else(|| variables.alloc(TypeVar { name: show::UNKNOWN.into() }));
                 self.program[root] = Shape::Var(name);
                 self.set_slot(root, Slot::Known);
             }

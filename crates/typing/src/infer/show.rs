@@ -1,6 +1,6 @@
 //! Shapes in source syntax.
 
-use refrain_ir::{Label, Program, Shape, ShapeId};
+use refrain_ir::{Label, Program, Shape, ShapeId, TypeVarId};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{SCALARS, Slot, Slots};
@@ -9,9 +9,12 @@ use crate::typer::Typer;
 /// Past this many bytes the rest of a type is left out.
 const MAX_LENGTH: usize = 300;
 
+/// The name of each variable that inference left unknown. A [`Printer`] tells them apart.
+pub const UNKNOWN: &str = "_a";
+
 /// A shape of a finished program, as a user would write it.
 pub fn show_shape(program: &Program, shape: ShapeId) -> String {
-    Printer { program, slots: None, names: Vec::new(), text: String::new() }.show(shape)
+    Printer::new(program).show(shape)
 }
 
 /// `a` to `z`, then `a1` and so on.
@@ -27,8 +30,14 @@ pub fn letter_name(index: usize) -> SmolStr {
 pub struct Printer<'a> {
     program: &'a Program,
     slots: Option<&'a Slots>,
-    names: Vec<(ShapeId, SmolStr)>,
+    unknowns: Vec<Unknown>,
     text: String,
+}
+
+#[derive(PartialEq)]
+enum Unknown {
+    Open(ShapeId),
+    Settled(TypeVarId),
 }
 
 /// The loosest form that may stand at a place without parentheses.
@@ -41,12 +50,16 @@ enum Place {
 
 impl Typer<'_> {
     pub fn printer(&self) -> Printer<'_> {
-        let slots = Some(&self.slots);
-        Printer { program: &self.program, slots, names: Vec::new(), text: String::new() }
+        Printer { slots: Some(&self.slots), ..Printer::new(&self.program) }
     }
 }
 
 impl<'a> Printer<'a> {
+    /// For the shapes of a finished program.
+    pub fn new(program: &'a Program) -> Self {
+        Printer { program, slots: None, unknowns: Vec::new(), text: String::new() }
+    }
+
     pub fn show(&mut self, shape: ShapeId) -> String {
         self.write(shape, Place::Arrow, 0);
         std::mem::take(&mut self.text)
@@ -72,6 +85,9 @@ impl<'a> Printer<'a> {
         self.text.extend(bracketed.then_some('('));
         match node {
             None => self.write_unknown(shape),
+            Some(&Shape::Var(variable)) if self.program[variable].name == UNKNOWN => {
+                self.write_letter(Unknown::Settled(variable));
+            }
             Some(Shape::Var(variable)) => self.text.extend(["'", &self.program[*variable].name]),
             Some(Shape::Scalar(scalar)) => self.text.push_str(SCALARS[*scalar as usize].1),
             Some(Shape::Tuple(components)) => self.write_all(components, " * ", Place::Atom, depth),
@@ -127,10 +143,14 @@ impl<'a> Printer<'a> {
         if let Slot::Unknown { name: Some(variable), .. } = slots.get(root) {
             return self.text.extend(["'", &self.program[variable].name]);
         }
-        let index = self.names.iter().position(|(known, _)| *known == root).unwrap_or_else(|| {
-            self.names.push((root, letter_name(self.names.len())));
-            self.names.len() - 1
+        self.write_letter(Unknown::Open(root));
+    }
+
+    fn write_letter(&mut self, unknown: Unknown) {
+        let index = self.unknowns.iter().position(|known| *known == unknown).unwrap_or_else(|| {
+            self.unknowns.push(unknown);
+            self.unknowns.len() - 1
         });
-        self.text.extend(["'_", &self.names[index].1]);
+        self.text.extend(["'_", &letter_name(index)]);
     }
 }
