@@ -104,12 +104,20 @@ impl Bench<'_> {
             "run",
             each(self.succeed(self.refrain, "run --no-cache --format short batch.ml")?)?,
         )];
+        let mut agreement = Verdict::Same;
         if builds {
-            self.succeed(
-                self.refrain,
-                "build --no-cache --format short batch.ml --out out --exe built",
-            )?;
-            ours.push(("build", each(self.succeed(&self.folder.join("built"), "")?)?));
+            let build = "build --no-cache --format short batch.ml --out out --exe built";
+            match self.succeed(self.refrain, build) {
+                Ok(_) => ours.push(("build", each(self.succeed(&self.folder.join("built"), "")?)?)),
+                // OCaml 4.13's native compiler crashes on a few programs, whoever writes them.
+                Err(_)
+                    if count == 1
+                        && !self.start(Path::new("ocamlopt"), "-c batch.ml")?.status.success() =>
+                {
+                    agreement = Verdict::BothReject;
+                }
+                Err(why) => return Err(why),
+            }
         }
         let verdict = |(index, expected): (usize, &String)| match ours
             .iter()
@@ -118,7 +126,7 @@ impl Bench<'_> {
             Some((name, printed)) => {
                 Verdict::Differs(format!("ocamlc: {expected}\n{name}: {}", printed[index]))
             }
-            None => Verdict::Same,
+            None => agreement.clone(),
         };
         Ok(expected.iter().enumerate().map(verdict).collect())
     }
