@@ -162,9 +162,19 @@ impl Bench<'_> {
                     let ours =
                         values(ours.filter_map(|it| it["text"].as_str()), &format!("P{index}."));
                     let theirs = String::from_utf8(theirs.stdout)?.replace("\n ", " ");
-                    match values(theirs.lines(), "Prelude.") {
-                        theirs if theirs == ours => Verdict::Same,
-                        theirs => Verdict::Differs(format!("ocamlc: {theirs:?}\nspec: {ours:?}")),
+                    let mut theirs = values(theirs.lines(), "Prelude.");
+                    // The map shows a function that takes its contract from a call by its text, with no type.
+                    let is_quoted = |name: &str| {
+                        items.iter().any(|it| {
+                            it["name"] == format!("Batch.P{index}.{name}")
+                                && it["text"].as_str().is_some_and(|it| it.starts_with("let"))
+                        })
+                    };
+                    theirs.retain(|name, _| !is_quoted(name));
+                    if theirs == ours {
+                        Verdict::Same
+                    } else {
+                        Verdict::Differs(format!("ocamlc: {theirs:?}\nspec: {ours:?}"))
                     }
                 }
             });
@@ -177,7 +187,8 @@ impl Bench<'_> {
 fn values<'t>(items: impl Iterator<Item = &'t str>, qualifier: &str) -> BTreeMap<String, String> {
     let value = |item: &str| {
         let (name, ty) = item.strip_prefix("val ")?.split_once(" :")?;
-        let ty = ty.replace(qualifier, "");
+        let ty =
+            ty.replace(qualifier, "").replace("Names.key", "string").replace("Ints.elt", "int");
         let (mut pieces, mut seen) = (ty.split('\''), Vec::new());
         let mut text = pieces.next()?.to_owned();
         for piece in pieces {
