@@ -79,7 +79,10 @@ impl fmt::Display for Error {
                  What an `external` names must come from a `--library` or a `--foreign` file."
             ),
             Error::Rejected { log, has_externals: false } => {
-                write!(f, "OCaml could not compile the output, which is a bug in Refrain:\n{log}")
+                write!(
+                    f,
+                    "OCaml could not compile the output. This is a bug in Refrain, or in OCaml:\n{log}"
+                )
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Judges a `refrain` binary by independent oracles, one module for each.
 
+mod planted;
 mod primitives;
 mod programs;
-mod planted;
 mod soundness;
 
 use std::path::PathBuf;

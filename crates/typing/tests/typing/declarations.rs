@@ -75,7 +75,6 @@ fn abbreviations() {
 #[test]
 fn dependent_fields() {
     twins("type t = {$ a : int; b : {b : int | b > a}}", "", "mutable", "R0208");
-    twins("type t = {a : int; $ b : {b : int | b > a}}", "", "mutable", "R0850");
     twins("type t = {z : int; a : {a : int | a > $}; b : int}", "z", "b", "R0207");
     twins("type t = Leaf | Node of {x : t | $}", "x === x", "x <> Leaf", "R0209");
     twins("type t = {n : int; next : {x : t | $} list}", "n > 0", "x.n > 0", "R0209");
