@@ -77,7 +77,7 @@ fn library_names_lead_into_the_library() {
     let found = places.iter().flat_map(|&place| declarations(&typed, place));
     let found: Vec<_> =
         found.map(|span| (&*typed.sources[span.file].name, typed.sources.text(span))).collect();
-    assert_eq!(found, [("List_base", ""), ("List", "length"), ("Stdlib", "succ")]);
+    assert_eq!(found, [("List", ""), ("List_base", "length"), ("Stdlib", "succ")]);
 }
 
 #[test]
