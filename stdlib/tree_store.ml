@@ -21,7 +21,7 @@ end
 
 module type S = sig
   type key
-  type +'v t
+  type !+'v t
   val order : key -> key -> int
   val tree : 'v t -> (key, 'v) Tree.t
   val empty : 'v t

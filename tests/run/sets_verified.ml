@@ -37,3 +37,7 @@ let () =
   let lines = M.mapi (fun n group -> Printf.printf "%d " n; String.concat "+" group) groups in
   let lines = M.union (fun _ _ later -> Some later) lines (M.of_list [4, "pine"; 4, "teak"]) in
   print_endline (String.concat " " (List.map snd (M.to_list lines)))
+
+module Sealed : Map.S with type key = int = Map.MakeTotal (Int)
+
+let () = print_endline (string_of_int (Sealed.cardinal (Sealed.singleton 1 "one")))

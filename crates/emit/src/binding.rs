@@ -12,8 +12,9 @@ use crate::printer::Printer;
 
 impl<'a> Printer<'a> {
     pub fn lambda(&mut self, function: &'a Function) -> Code {
-        let head = docs!["fun", self.parameters(function), " ->"];
-        let (result, body) = (self.result(function), self.body(function));
+        let function = self.merged(function);
+        let head = docs!["fun", self.parameters(&function), " ->"];
+        let (result, body) = (self.result(function.last), self.body(&function));
         result.into_iter().fold(body, Code::annotated).after(head)
     }
 
@@ -25,10 +26,10 @@ impl<'a> Printer<'a> {
 
     /// What comes between `let` and `=`.
     pub fn header(&mut self, binding: &'a Binding) -> Doc {
-        let function = &binding.function;
+        let function = self.merged(&binding.function);
         let is_variable = matches!(binding.pattern.kind, PatternKind::Variable(_));
-        let (pattern, parameters) = (self.pattern(&binding.pattern), self.parameters(function));
-        match self.result(function).or_else(|| self.weak_type(binding)) {
+        let (pattern, parameters) = (self.pattern(&binding.pattern), self.parameters(&function));
+        match self.result(function.last).or_else(|| self.weak_type(binding)) {
             Some(ty) if !is_variable => pattern.annotated(ty).doc,
             Some(ty) => docs![pattern, parameters, docs![Doc::softline(), ": ", ty].nest(4)],
             None => docs![pattern, parameters],
@@ -36,11 +37,11 @@ impl<'a> Printer<'a> {
     }
 
     pub fn definition(&mut self, keyword: &str, header: Doc, binding: &'a Binding) -> Doc {
-        let body = &binding.function.body;
-        let code = self.locally(|printer| printer.body(&binding.function));
+        let function = self.merged(&binding.function);
+        let code = self.locally(|printer| printer.body(&function));
         let head = docs![keyword, " ", header, " ="].group();
-        match body.kind {
-            ExprKind::Function(_) => docs![head, " ", code.doc.nest(2)],
+        match function.last.body.kind {
+            ExprKind::Function(_) if function.first_late.is_none() => docs![head, " ", code.doc.nest(2)],
             _ => hang(head, code.doc),
         }
     }

@@ -1,33 +1,83 @@
 //! The parameters of a function.
 //!
-//! Refrain matches their patterns once all have been given, and OCaml as each arrives. So a pattern
-//! that can fail, or that reads mutable data, is put off to the body, and with it those that follow.
+//! Refrain matches their patterns and runs their defaults once all have been given, those of directly
+//! nested functions included. Each version of OCaml has its own rule. So a parameter for which the
+//! time matters is put off to the body, and with it those that follow.
 
 use refrain_syntax::ast::{
-    ArgumentLabel, Function, ParameterKind, Pattern, PatternKind, ValueParameter,
+    ArgumentLabel, ExprKind, Function, Parameter, ParameterKind, Pattern, PatternKind,
+    ValueParameter,
 };
 
 use crate::code::{Code, Doc, Level, docs, hang, parenthesized, spelled};
+use crate::effects::Effect;
 use crate::expr::labelled;
 use crate::pattern::{is_ghost, variables};
 use crate::printer::Printer;
 
+/// Functions that are written as one.
+pub struct Merged<'a> {
+    parameters: Vec<&'a Parameter>,
+    /// It gives the result and the body.
+    pub last: &'a Function,
+    /// The position from which parameters are put off.
+    pub first_late: Option<usize>,
+}
+
+/// The body, if that takes further parameters of the same function.
+fn continuation(function: &Function) -> Option<&ExprKind> {
+    let is_annotated = function.result.is_some() || !function.result_modes.is_empty();
+    Some(&function.body.kind)
+        .filter(|it| !is_annotated && matches!(it, ExprKind::Fun(_) | ExprKind::Function(_)))
+}
+
 impl<'a> Printer<'a> {
-    pub fn parameters(&mut self, function: &'a Function) -> Doc {
-        let (mut printed, mut is_late) = (Vec::new(), false);
-        for parameter in &function.parameters {
+    /// A function with a parameter to put off takes in the functions that it directly holds.
+    pub fn merged(&mut self, function: &'a Function) -> Merged<'a> {
+        let first_late = function.parameters.iter().position(|it| match &it.kind {
+            ParameterKind::Value(value) => self.is_late(value, function),
+            ParameterKind::Type(_) => false,
+        });
+        let (mut parameters, mut last) = (Vec::from_iter(&function.parameters), function);
+        while let (Some(_), Some(ExprKind::Fun(inner))) = (first_late, continuation(last)) {
+            parameters.extend(&inner.parameters);
+            last = inner;
+        }
+        Merged { parameters, last, first_late }
+    }
+
+    fn is_late(&mut self, parameter: &ValueParameter, function: &Function) -> bool {
+        use ExprKind::{Annotated, Coerce, Fun, Function, Keyword};
+        let place = &parameter.pattern.span;
+        let may_give_function = matches!(
+            function.body.kind,
+            Fun(_) | Function(_) | Annotated(..) | Coerce { .. } | Keyword(..)
+        );
+        let default = parameter.default.as_ref().filter(|_| may_give_function);
+        !self.is_ghost_parameter(parameter)
+            && (default.is_some_and(|it| self.facts.effect(it) > Effect::None)
+                || self.facts.refutable.contains_key(place)
+                || self.facts.reading.contains(place))
+    }
+
+    pub fn parameters(&mut self, function: &Merged<'a>) -> Doc {
+        let mut printed = Vec::new();
+        for (position, parameter) in function.parameters.iter().enumerate() {
             printed.push(match &parameter.kind {
                 ParameterKind::Type(binder) => docs!["(type ", binder.name.text.as_str(), ")"],
                 ParameterKind::Value(value) if self.is_ghost_parameter(value) => {
                     self.ghost_parameter(value)
                 }
-                ParameterKind::Value(value) => {
-                    let place = &value.pattern.span;
-                    is_late |= self.facts.refutable.contains_key(place)
-                        || self.facts.reading.contains(place);
-                    if is_late { self.put_off(value) } else { self.parameter(value) }
-                }
+                ParameterKind::Value(value) => match function.first_late {
+                    Some(first) if first <= position => self.put_off(value),
+                    _ => self.parameter(value),
+                },
             });
+        }
+        if function.first_late.is_some() && continuation(function.last).is_some() {
+            let subject = Code::word(&self.fresh("v"));
+            printed.push(subject.doc.clone());
+            self.unmatched.insert(function.last.body.span, subject);
         }
         Doc::concat(printed.into_iter().map(|parameter| docs![Doc::softline(), parameter])).nest(4)
     }
@@ -83,8 +133,11 @@ impl<'a> Printer<'a> {
     }
 
     /// The body, after the patterns that are put off.
-    pub fn body(&mut self, function: &'a Function) -> Code {
-        let mut body = self.expr(&function.body);
+    pub fn body(&mut self, function: &Merged<'a>) -> Code {
+        let mut body = self.expr(&function.last.body);
+        if let Some(subject) = self.unmatched.remove(&function.last.body.span) {
+            body = body.call([subject]);
+        }
         for parameter in function.parameters.iter().rev() {
             if let ParameterKind::Value(parameter) = &parameter.kind
                 && let Some(value) = self.unmatched.remove(&parameter.pattern.span)

@@ -3,7 +3,7 @@
 use refrain_diagnostics::deep;
 use refrain_syntax::ast::{
     ArgumentLabel, ConstructorArguments, ConstructorDeclaration, FieldDeclaration, Name,
-    Representation, Type, TypeBinder, TypeDeclaration, TypeKind, TypeParameter, Variance,
+    Representation, Type, TypeBinder, TypeDeclaration, TypeKind, TypeParameter,
 };
 use refrain_typing::{Meaning, Namespace};
 
@@ -84,7 +84,9 @@ impl<'a> Printer<'a> {
         name: &str,
         sign: &str,
     ) -> Doc {
-        let head = named(name, declared.parameters.iter().map(parameter).collect());
+        let sources = &self.analysis.sources;
+        let parameters = declared.parameters.iter().map(|it| parameter(it, sources.text(it.span)));
+        let head = named(name, parameters.collect());
         // A module may build the values of its own private type.
         let private = (declared.private && !self.is_inheriting).then_some(" private");
         let manifest = declared.manifest.as_ref().map(|ty| self.ty(ty).doc);
@@ -145,13 +147,10 @@ fn variable(name: &Name) -> String {
     format!("'{}", name.text)
 }
 
-fn parameter(parameter: &TypeParameter) -> Code {
-    let variance = match parameter.variance {
-        Some(Variance::Covariant) => "+",
-        Some(Variance::Contravariant) => "-",
-        None => "",
-    };
-    Code::new(Level::Atom, docs![variance, parameter.name.as_ref().map_or("_".into(), variable)])
+/// The marks are copied, since OCaml needs that of injectivity, which the tree does not keep.
+fn parameter(parameter: &TypeParameter, written: &str) -> Code {
+    let marks: String = written.chars().take_while(|&it| "+-!".contains(it)).collect();
+    Code::new(Level::Atom, docs![marks, parameter.name.as_ref().map_or("_".into(), variable)])
 }
 
 pub fn named(name: &str, mut arguments: Vec<Code>) -> Code {
