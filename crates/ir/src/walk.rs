@@ -28,28 +28,32 @@ impl Program {
     /// The nodes directly inside one, in source order. Types lead on to their predicates.
     pub fn children(&self, node: Node) -> Vec<Node> {
         let mut found = Children(Vec::new());
+        self.add_children(node, &mut found);
+        found.0
+    }
+
+    fn add_children(&self, node: Node, found: &mut Children) {
         match node {
-            Node::Definition(id) => self.definition_children(id, &mut found),
+            Node::Definition(id) => self.definition_children(id, found),
             Node::Expr(id) => {
                 if let ExprKind::LetException { constructor, .. } = self[id].kind {
                     found.types(self[constructor].fields.iter().map(|field| &field.ty));
                 }
-                expr_children(&self[id].kind, &mut found)
+                expr_children(&self[id].kind, found)
             }
-            Node::Pattern(id) => pattern_children(&self[id].kind, &mut found),
-            Node::Type(id) => type_children(&self[id], &mut found),
+            Node::Pattern(id) => pattern_children(&self[id].kind, found),
+            Node::Type(id) => type_children(&self[id], found),
         }
-        found.0
     }
 
     /// A node and all that is inside it, parents first. A type that is shared comes once.
     pub fn descendants(&self, root: Node) -> impl Iterator<Item = Node> + '_ {
         let mut pending = vec![root];
-        let mut seen_types = FxHashSet::default();
+        let (mut seen_types, mut children) = (FxHashSet::default(), Children(Vec::new()));
         std::iter::from_fn(move || {
             let node = pending.pop()?;
-            let children = self.children(node).into_iter().rev();
-            pending.extend(children.filter(|child| match child {
+            self.add_children(node, &mut children);
+            pending.extend(children.0.drain(..).rev().filter(|child| match child {
                 Node::Type(ty) => seen_types.insert(*ty),
                 _ => true,
             }));
