@@ -6,6 +6,7 @@ let nested ?(x = say "default") () = fun y -> x + y
 let cases ?(x = say "default") () = function 0 -> x | y -> y
 let annotated ?(x = say "default") () = (fun y -> x + y : int -> int)
 let shadowed ?(x = say "default") () = fun x -> x
+let erased ?(x = say "default") () = (); fun y -> x + y
 let partial (Some x) = fun y -> x + y
 
 let try_out name make =
@@ -19,4 +20,5 @@ let () =
   try_out "cases" (fun () -> cases ());
   try_out "annotated" (fun () -> annotated ());
   try_out "shadowed" (fun () -> shadowed ());
+  try_out "erased" (fun () -> erased ());
   try_out "partial" (fun () -> partial None)

@@ -4,13 +4,13 @@
 //! nested functions included. Each version of OCaml has its own rule. So a parameter for which the
 //! time matters is put off to the body, and with it those that follow.
 
+use refrain_ir::Shape;
 use refrain_syntax::ast::{
-    ArgumentLabel, ExprKind, Function, Parameter, ParameterKind, Pattern, PatternKind,
+    ArgumentLabel, Expr, ExprKind, Function, Parameter, ParameterKind, Pattern, PatternKind,
     ValueParameter,
 };
 
 use crate::code::{Code, Doc, Level, docs, hang, parenthesized, spelled};
-use crate::effects::Effect;
 use crate::expr::labelled;
 use crate::pattern::{is_ghost, variables};
 use crate::printer::Printer;
@@ -33,7 +33,7 @@ fn continuation(function: &Function) -> Option<&ExprKind> {
 
 impl<'a> Printer<'a> {
     /// A function with a parameter to put off takes in the functions that it directly holds.
-    pub fn merged(&mut self, function: &'a Function) -> Merged<'a> {
+    pub fn merged(&self, function: &'a Function) -> Merged<'a> {
         let first_late = function.parameters.iter().position(|it| match &it.kind {
             ParameterKind::Value(value) => self.is_late(value, function),
             ParameterKind::Type(_) => false,
@@ -46,16 +46,16 @@ impl<'a> Printer<'a> {
         Merged { parameters, last, first_late }
     }
 
-    fn is_late(&mut self, parameter: &ValueParameter, function: &Function) -> bool {
-        use ExprKind::{Annotated, Coerce, Fun, Function, Keyword};
+    fn is_late(&self, parameter: &ValueParameter, function: &Function) -> bool {
+        use ExprKind::{Construct, Literal, Variable};
         let place = &parameter.pattern.span;
-        let may_give_function = matches!(
-            function.body.kind,
-            Fun(_) | Function(_) | Annotated(..) | Coerce { .. } | Keyword(..)
-        );
-        let default = parameter.default.as_ref().filter(|_| may_give_function);
+        // By its type, since erasing what stands before a `fun` can bring that to the front.
+        let shape = self.facts.shape(&function.body);
+        let gives_function = shape.is_none_or(|it| matches!(self.program[it], Shape::Arrow(..)));
+        let is_timed =
+            |it: &Expr| !matches!(it.kind, Literal(_) | Variable(_) | Construct(_, None));
         !self.is_ghost_parameter(parameter)
-            && (default.is_some_and(|it| self.facts.effect(it) > Effect::None)
+            && (gives_function && parameter.default.as_ref().is_some_and(is_timed)
                 || self.facts.refutable.contains_key(place)
                 || self.facts.reading.contains(place))
     }

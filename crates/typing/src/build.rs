@@ -3,7 +3,7 @@
 use refrain_diagnostics::Span;
 use refrain_ir::{
     Arrow, Binding, Case, Constant, ConstructorId, Expr, ExprId, ExprKind, Instance, Label, Lambda,
-    Modes, Pattern, PatternId, PatternKind, Scalar, Shape, ShapeId, Type, TypeId, Var, VarId,
+    Modes, Node, Pattern, PatternId, PatternKind, Scalar, Shape, ShapeId, Type, TypeId, Var, VarId,
 };
 use refrain_syntax::ast::{ArgumentLabel, Literal};
 use smol_str::SmolStr;
@@ -51,6 +51,19 @@ pub fn plain_binding(pattern: PatternId, value: ExprId) -> Binding {
 impl Typer<'_> {
     pub fn expr(&mut self, kind: ExprKind, shape: ShapeId, span: Span) -> ExprId {
         self.program.arenas.exprs.alloc(Expr { kind, shape, span })
+    }
+
+    /// The parts that were made up for it go along, so that none is taken for the written expression.
+    pub fn widen_span(&mut self, expr: ExprId, span: Span) {
+        let (written, mut pending) = (self.program[expr].span, vec![Node::Expr(expr)]);
+        while let Some(node) = pending.pop() {
+            if let Node::Expr(id) = node
+                && self.program[id].span == written
+            {
+                self.program[id].span = span;
+                pending.extend(self.program.children(node));
+            }
+        }
     }
 
     pub fn new_pattern(&mut self, kind: PatternKind, shape: ShapeId, span: Span) -> PatternId {

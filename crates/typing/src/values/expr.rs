@@ -73,7 +73,7 @@ impl Typer<'_> {
                     let body = typer.check(body, expected)?;
                     // What is quoted in a report should mean the same outside the module.
                     if span.end <= typer.program[body].span.end + 1 {
-                        typer.program[body].span = span;
+                        typer.widen_span(body, span);
                     }
                     Ok(body)
                 })
