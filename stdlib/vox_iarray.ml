@@ -36,7 +36,8 @@ let[@def] swap (a : 'a t) (i : int) (j : int) : 'a t =
 
 let[@def] to_list (a : 'a t) : 'a list = Vox_sequence.of_iarray a
 
-(** {1 Laws} *)
+(** {1 Laws}
+    Those of lengths and reads follow by unfolding, so they need no call. *)
 
 let (at_get @ total) (a : 'a t) (i : int)
     : {u : unit | 0 <= i && i < length a ==> at a i === Some (get a i)} = ()
@@ -83,6 +84,53 @@ let (extensional @ total) (a : 'a t) (b : 'a t)
   same (length a);
   same (length b);
   same_start a b same (length a)
+
+(** {1 As lists} *)
+
+open struct
+  module Seq = Vox_sequence
+
+  let (read @ total) (a : 'a t) (q : Bigint.t)
+      : {u : unit | Seq.at (to_list a) q === (if 0Z <= q && q < Seq.length (to_list a) then at a (Bigint.to_int q) else None)} =
+    to_list_read a (Bigint.to_int q)
+end
+
+let (to_list_updated @ total) (a : 'a t) (i : int) (v : 'a)
+    : {u : unit | Seq.of_iarray (updated a i v) === Seq.set (Seq.of_iarray a) (Bigint.of_int i) v} =
+  Seq.extensional (to_list (updated a i v)) (Seq.set (to_list a) (Bigint.of_int i) v) (fun q ->
+    read a q; read (updated a i v) q; updated_read a i v (Bigint.to_int q))
+[@@auto]
+
+let (to_list_swap @ total) (a : 'a t) (i : int) (j : int)
+    : {u : unit | Seq.of_iarray (swap a i j) === Seq.swap (Seq.of_iarray a) (Bigint.of_int i) (Bigint.of_int j)} =
+  to_list_read a i;
+  to_list_read a j;
+  match at a i, at a j with Some x, Some y -> to_list_updated a i y; to_list_updated (updated a i y) j x | _ -> ()
+[@@auto]
+
+let (to_list_slice @ total) (a : 'a t) (first : int) (past : int)
+    : {u : unit | 0 <= first && first <= past && past <= length a
+                  ==> Seq.of_iarray (slice a first past) === Seq.sub (Seq.of_iarray a) (Bigint.of_int first) (Bigint.of_int past)} =
+  if 0 <= first && first <= past && past <= length a then
+    Seq.extensional (to_list (slice a first past)) (Seq.sub (to_list a) (Bigint.of_int first) (Bigint.of_int past)) (fun q ->
+      read a (Bigint.add (Bigint.of_int first) q);
+      read (slice a first past) q;
+      slice_read a first past (Bigint.to_int q))
+[@@auto]
+
+let (to_list_halves @ total) (a : 'a t) (first : int) (past : int)
+    : {u : unit | let part = Seq.of_iarray (slice a first past) in
+                  0 <= first && first <= past && past <= length a
+                  ==> (first = 0 ==> part === Seq.take (Bigint.of_int past) (Seq.of_iarray a))
+                      && (past = length a ==> part === Seq.drop (Bigint.of_int first) (Seq.of_iarray a))} =
+  to_list_slice a first past;
+  Seq.sub_suffix (to_list a) (Bigint.of_int first)
+[@@auto]
+
+let (to_list_join @ total) (a : 'a t) (b : {b : 'a t | length a + length b <= 1152921504606846975})
+    : {u : unit | Seq.of_iarray (join a b) === Seq.append (Seq.of_iarray a) (Seq.of_iarray b)} =
+  Seq.extensional (to_list (join a b)) (Seq.append (to_list a) (to_list b)) (fun q ->
+    read a q; read b (Bigint.sub q (Bigint.of_int (length a))); read (join a b) q)
 
 (** Arrays of integers. *)
 module Int = struct

@@ -137,3 +137,52 @@ let (count_swap @ total) xs i j x : {u : unit | count (swap xs i j) x = count xs
 
 let (permutation_swap @ total) xs i j : {u : unit | permutation (swap xs i j) xs} =
   permutation_of_counts (swap xs i j) xs (fun x -> count_swap xs i j x)
+
+let (bag_swap @ total) xs i j : {u : unit | bag (swap xs i j) = bag xs} = permutation_swap xs i j
+[@@auto]
+
+let (permutation_append @ total) xs xs' ys ys'
+    : {u : unit | permutation xs xs' && permutation ys ys' ==> permutation (append xs ys) (append xs' ys')} =
+  if permutation xs xs' && permutation ys ys' then
+    permutation_of_counts (append xs ys) (append xs' ys') (fun x ->
+      count_append xs ys x; count_append xs' ys' x; permutation_count xs xs' x; permutation_count ys ys' x)
+
+(** {1 Bounds by index} *)
+
+open struct
+  let rec (first_above @ total) (xs : int list) (bound : int)
+      : {i : Bigint.t | all_le xs bound || (0Z <= i && i < length xs && element xs i > bound)} =
+    match xs with x :: rest when x <= bound -> Bigint.add 1Z (first_above rest bound) | _ -> 0Z
+
+  let rec (first_below @ total) (xs : int list) (bound : int)
+      : {i : Bigint.t | all_ge xs bound || (0Z <= i && i < length xs && element xs i < bound)} =
+    match xs with x :: rest when x >= bound -> Bigint.add 1Z (first_below rest bound) | _ -> 0Z
+end
+
+(** A list that is not bounded has an index that shows it. So a bound on each index proves [all_le]. *)
+let (all_le_by_index @ total) (xs : int list) (bound : int)
+    : {u : unit | all_le xs bound || (let i = first_above xs bound in 0Z <= i && i < length xs && element xs i > bound)} = ()
+[@@auto]
+
+let (all_ge_by_index @ total) (xs : int list) (bound : int)
+    : {u : unit | all_ge xs bound || (let i = first_below xs bound in 0Z <= i && i < length xs && element xs i < bound)} = ()
+[@@auto]
+
+(** The step of quicksort: sorting the two sides of a partition sorts the whole. *)
+let (sorted_sides @ total) (xs : int list) (k : Bigint.t) (pivot : int) (ys : int list)
+    : {u : unit | let next = Bigint.add k 1Z in
+        at xs k = Some pivot && all_le (take k xs) pivot && all_ge (drop next xs) pivot
+        && sorted (take k ys) && permutation (take k ys) (take k xs) && sub ys k next = sub xs k next
+        && sorted (drop next ys) && permutation (drop next ys) (drop next xs)
+        ==> sorted ys && permutation ys xs} =
+  let next = Bigint.add k 1Z in
+  let middle = sub xs k next and right = drop next ys in
+  at_range xs k;
+  sub_single xs k;
+  decompose3 xs k next;
+  decompose3 ys k next;
+  permutation_bounds (take k ys) (take k xs) pivot;
+  permutation_bounds right (drop next xs) pivot;
+  sorted_append (take k ys) pivot (pivot :: right);
+  permutation_append middle middle right (drop next xs);
+  permutation_append (take k ys) (take k xs) (append middle right) (append middle (drop next xs))

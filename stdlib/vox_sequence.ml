@@ -1,4 +1,5 @@
-(** Lists as a model of arrays, under Vox's names. Indices are [Bigint.t], and all is total. *)
+(** Lists as a model of arrays, under Vox's names. Indices are [Bigint.t], and all is total.
+    A law marked [[@@auto]] needs no call. *)
 
 type 'a t = 'a list
 
@@ -55,20 +56,36 @@ let rec (length_is_size @ total) (xs : 'a t) : {u : unit | length xs = List.size
 let rec (append_length @ total) (xs : 'a t) (ys : 'a t)
     : {u : unit | length (append xs ys) = Bigint.add (length xs) (length ys)} =
   match xs with [] -> () | _ :: rest -> append_length rest ys
+[@@auto]
 
 let rec (set_length @ total) (xs : 'a t) (i : Bigint.t) (v : 'a)
     : {u : unit | length (set xs i v) = length xs} =
   match xs with [] -> () | _ :: rest -> set_length rest (Bigint.sub i 1Z) v
+[@@auto]
 
 let (swap_length @ total) (xs : 'a t) (i : Bigint.t) (j : Bigint.t)
     : {u : unit | length (swap xs i j) = length xs} =
   match at xs i, at xs j with Some x, Some y -> set_length xs i y; set_length (set xs i y) j x | _ -> ()
+[@@auto]
 
 let rec (cut @ total) (xs : 'a t) (k : Bigint.t)
     : {u : unit | append (take k xs) (drop k xs) === xs
                   && (0Z <= k && k <= length xs
                       ==> length (take k xs) = k && length (drop k xs) = Bigint.sub (length xs) k)} =
   match xs with [] -> () | _ :: rest -> cut rest (Bigint.sub k 1Z)
+
+let rec (take_length @ total) (k : Bigint.t) (xs : 'a t)
+    : {u : unit | length (take k xs) = max 0Z (min k (length xs))} =
+  match xs with [] -> () | _ :: rest -> take_length (Bigint.sub k 1Z) rest
+[@@auto]
+
+let rec (drop_length @ total) (k : Bigint.t) (xs : 'a t)
+    : {u : unit | length (drop k xs) = max 0Z (Bigint.sub (length xs) (max 0Z k))} =
+  match xs with [] -> () | _ :: rest -> drop_length (Bigint.sub k 1Z) rest
+[@@auto]
+
+let (halves @ total) (xs : 'a t) (k : Bigint.t) : {u : unit | append (take k xs) (drop k xs) === xs} = cut xs k
+[@@auto]
 
 let (sub_length @ total) (xs : 'a t) (first : Bigint.t) (past : Bigint.t)
     : {u : unit | 0Z <= first && first <= past && past <= length xs
@@ -84,9 +101,11 @@ let (of_iarray_length @ total) (a : 'a iarray)
 let rec (append_split @ total) (xs : 'a t) (ys : 'a t)
     : {u : unit | take (length xs) (append xs ys) === xs && drop (length xs) (append xs ys) === ys} =
   match xs with [] -> () | _ :: rest -> append_split rest ys
+[@@auto]
 
 let rec (take_all @ total) (xs : 'a t) : {u : unit | take (length xs) xs === xs} =
   match xs with [] -> () | _ :: rest -> take_all rest
+[@@auto]
 
 let rec (drop_add @ total) (xs : 'a t) (i : Bigint.t) (j : Bigint.t)
     : {u : unit | 0Z <= i && 0Z <= j ==> drop j (drop i xs) === drop (Bigint.add i j) xs} =
@@ -112,20 +131,44 @@ let (decompose3 @ total) (xs : 'a t) (first : Bigint.t) (past : Bigint.t)
 let rec (at_range @ total) (xs : 'a t) (i : Bigint.t)
     : {u : unit | (at xs i <> None) = (0Z <= i && i < length xs)} =
   match xs with [] -> () | _ :: rest -> at_range rest (Bigint.sub i 1Z)
+[@@auto]
 
 let rec (set_read @ total) (xs : 'a t) (i : Bigint.t) (v : 'a) (q : Bigint.t)
     : {u : unit | at (set xs i v) q === (if q = i && 0Z <= i && i < length xs then Some v else at xs q)} =
   match xs with [] -> () | _ :: rest -> set_read rest (Bigint.sub i 1Z) v (Bigint.sub q 1Z)
+[@@auto]
 
 let rec (append_read @ total) (xs : 'a t) (ys : 'a t) (q : Bigint.t)
     : {u : unit | 0Z <= q
                   ==> at (append xs ys) q === (if q < length xs then at xs q else at ys (Bigint.sub q (length xs)))} =
   match xs with [] -> () | _ :: rest -> append_read rest ys (Bigint.sub q 1Z)
+[@@auto]
+
+let (swap_read @ total) (xs : 'a t) (i : Bigint.t) (j : Bigint.t) (q : Bigint.t)
+    : {u : unit | at (swap xs i j) q
+                  === at xs (if at xs i = None || at xs j = None then q else if q = i then j else if q = j then i else q)} =
+  match at xs i, at xs j with Some x, Some y -> set_read xs i y q; set_read (set xs i y) j x q | _ -> ()
+[@@auto]
+
+let rec (take_read @ total) (k : Bigint.t) (xs : 'a t) (q : Bigint.t)
+    : {u : unit | at (take k xs) q === (if q < k then at xs q else None)} =
+  match xs with [] -> () | _ :: rest -> take_read (Bigint.sub k 1Z) rest (Bigint.sub q 1Z)
+[@@auto]
+
+let rec (drop_read @ total) (k : Bigint.t) (xs : 'a t) (q : Bigint.t)
+    : {u : unit | 0Z <= k && 0Z <= q ==> at (drop k xs) q === at xs (Bigint.add k q)} =
+  match xs with [] -> () | _ :: rest -> drop_read (Bigint.sub k 1Z) rest q
+[@@auto]
+
+let rec (sub_single @ total) (xs : 'a t) (i : Bigint.t)
+    : {u : unit | match at xs i with Some x -> sub xs i (Bigint.add i 1Z) === [x] | None -> true} =
+  match xs with [] -> () | _ :: rest -> sub_single rest (Bigint.sub i 1Z)
 
 let (of_iarray_at @ total) (a : 'a iarray) (i : int)
     : {u : unit | at (of_iarray a) (Bigint.of_int i)
                   === (if 0 <= i && i < array_length a then Some (array_get a i) else None)} =
   if 0 <= i && i < array_length a then elements_at a 0 i else at_range (of_iarray a) (Bigint.of_int i)
+[@@auto]
 
 (** Takes a proof that the lists agree at every index from [0Z] up. *)
 let rec (extensional @ total) (xs : 'a t) (ys : 'a t)

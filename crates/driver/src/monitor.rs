@@ -19,10 +19,13 @@ impl Analysis {
     pub fn run_monitored(&self, host: Host) -> Result<i32, Box<Report>> {
         let (program, sources) = (&self.program, &self.sources);
         let must_not_fail = |operation| self.modes().must_not_fail(operation);
-        refrain_eval::run_monitored(program, sources, &must_not_fail, host).map_err(|violation| {
-            let error = refrain_verify::broken_contract(program, sources, *violation);
-            Box::new(self.report_of(vec![error]))
-        })
+        let loans = &self.modes().loans;
+        refrain_eval::run_monitored(program, sources, &must_not_fail, loans, host).map_err(
+            |violation| {
+                let error = refrain_verify::broken_contract(program, sources, *violation);
+                Box::new(self.report_of(vec![error]))
+            },
+        )
     }
 
     fn report_of(&self, mut diagnostics: Vec<Diagnostic>) -> Report {

@@ -7,6 +7,8 @@ use refrain_ir::{
 use refrain_modes::{Conditions, Modes, has_logical_meaning};
 use rustc_hash::FxHashMap;
 
+use crate::handles::Updates;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     /// It may allocate.
@@ -22,11 +24,13 @@ pub struct Effects<'a> {
     modes: &'a Modes,
     exprs: FxHashMap<ExprId, Effect>,
     globals: FxHashMap<VarId, Effect>,
+    updates: Updates<'a>,
 }
 
 impl<'a> Effects<'a> {
     pub fn new(program: &'a Program, modes: &'a Modes) -> Effects<'a> {
-        Effects { program, modes, exprs: FxHashMap::default(), globals: FxHashMap::default() }
+        let (exprs, globals) = Default::default();
+        Effects { program, modes, exprs, globals, updates: Updates::new(program) }
     }
 
     pub fn of(&mut self, id: ExprId) -> Effect {
@@ -79,6 +83,7 @@ impl<'a> Effects<'a> {
             // An operation on a tracked array or buffer counts as total, but it is still a write.
             Apply { .. } if self.modes.cells.operation(program, id).is_some() => Effect::Acts,
             Apply { .. } if self.modes.cells.access(program, id).is_some() => Effect::Acts,
+            Apply { callee, args } if self.updates.in_call(*callee, args) => Effect::Acts,
             Apply { .. } => self.under(self.modes.call_conditions(id, false)),
             Let { binding, .. } => unless(binding.exhaustive || is_safe),
             Match { exhaustive, .. } => unless(*exhaustive || is_safe),

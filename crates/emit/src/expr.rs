@@ -83,7 +83,7 @@ impl<'a> Printer<'a> {
         use ExprKind::*;
         match &expr.kind {
             Literal(literal) => self.literal(literal, expr.span),
-            Variable(path) => self.variable(path),
+            Variable(path) => self.integer_operation(expr).unwrap_or_else(|| self.variable(path)),
             Construct(path, argument) => self.construct(path, argument.as_deref()),
             Apply(callee, arguments) => self.application(expr, callee, arguments),
             Fun(function) => self.lambda(function),

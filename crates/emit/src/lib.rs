@@ -15,6 +15,7 @@ mod effects;
 mod errors;
 mod expr;
 mod facts;
+mod handles;
 mod inferred;
 mod interface;
 mod items;
@@ -64,6 +65,8 @@ pub struct Modules {
     pub iarray: String,
     /// Has the constructor `Frozen`, which makes an array an immutable one.
     pub frozen: String,
+    /// Has `Integers` and `Proved`, with `get`, `set` and `swap` for handles of integers.
+    pub slice: String,
 }
 
 /// What a trusted `external` is bound to.

@@ -39,8 +39,9 @@ impl Support for Small {
 }
 
 fn emitted(files: &[(&str, &str)], executable: bool) -> Result<Emitted, Vec<String>> {
-    let [library, iarray, frozen] = ["Library", "Iarray", "Frozen"].map(String::from);
-    let support = Small(Modules { library, iarray, frozen });
+    let [library, iarray, frozen, slice] =
+        ["Library", "Iarray", "Frozen", "Slice"].map(String::from);
+    let support = Small(Modules { library, iarray, frozen, slice });
     let projects = [Project::in_memory(files)];
     let work = || {
         let indexed = refrain_driver::Options { index: true, ..Default::default() };

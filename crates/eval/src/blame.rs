@@ -44,6 +44,8 @@ pub enum ViolationKind {
         on_entry: bool,
     },
     Unreachable,
+    /// A resource was used against its rules. The words complete "it …".
+    Misuse(&'static str),
     /// An `assume_` failed, and nothing caught its exception.
     Assumption,
     /// An operation that must not fail raised this exception.
@@ -99,6 +101,7 @@ pub enum Fault {
         on_entry: bool,
     },
     Unreachable,
+    Misuse(&'static str),
     Raised,
     Escaped {
         claim: Span,
@@ -147,6 +150,7 @@ impl Failure {
             Fault::Result => (ViolationKind::Result, Some(value)),
             Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
             Fault::Field => (ViolationKind::Field, Some(value)),
+            Fault::Misuse(what) => (ViolationKind::Misuse(what), None),
             Fault::Prove => (ViolationKind::Prove, None),
             Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
             Fault::Unreachable => (ViolationKind::Unreachable, None),

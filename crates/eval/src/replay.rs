@@ -16,7 +16,7 @@ use crate::blame::{Failure, Fault, Place};
 use crate::code::Image;
 use crate::lower::Lowering;
 use crate::machine::Machine;
-use crate::runtime::Runtime;
+use crate::runtime::{Prophecies, Runtime};
 use crate::term::Term;
 use crate::trace::{Lookouts, Observation};
 use crate::value::{Block, Step, Stop, Value};
@@ -154,10 +154,21 @@ impl<'a> Replayer<'a> {
         self.lowering.checks_library |= self.program[call.definition].library;
         self.plan(call.definition);
         self.prepare_inputs(call);
+        self.foreseeing(call, steps, None)
+    }
 
+    /// A run that has to guess how its loans end is made again, knowing that.
+    fn foreseeing(
+        &mut self,
+        call: &Call,
+        steps: u64,
+        foreseen: Option<Prophecies>,
+    ) -> (Outcome, Vec<Observation>) {
         let blames = &self.lowering.blames;
         let mut runtime = Runtime::replaying(self.program, self.sources, blames, steps);
         runtime.monitor.witnesses = self.witnesses.iter().map(Value::from_constant).collect();
+        let is_first = foreseen.is_none();
+        runtime.monitor.loans.foreseen = foreseen.unwrap_or_default();
         let plan = &self.plans[&call.definition];
         let machine = Machine::new(&self.image, runtime);
         let (tables, started, given, ending) = Default::default();
@@ -172,13 +183,18 @@ impl<'a> Replayer<'a> {
             ending,
         };
         let outcome = run.outcome(call);
+        let is_over = matches!(outcome, Outcome::Passed | Outcome::Violated(_));
+        let prophecies = (is_first && is_over).then(|| run.machine.runtime.prophecies()).flatten();
         let steps_left = run.machine.runtime.steps_left;
         let observations = run.machine.runtime.monitor.recorder.observations(self.program);
         let (halt, ending) = (run.halt, run.ending.take());
         drop(run);
         (self.halt, self.last_ending) = (halt, ending);
         self.steps_taken += steps - steps_left;
-        (outcome, observations)
+        match prophecies {
+            Some(_) => self.foreseeing(call, steps, prophecies),
+            None => (outcome, observations),
+        }
     }
 
     fn plan(&mut self, definition: DefId) {

@@ -37,9 +37,12 @@ pub fn run_monitored(
     program: &Program,
     sources: &Sources,
     must_not_fail: &dyn Fn(ExprId) -> bool,
+    loans: &refrain_modes::Loans,
     host: Host,
 ) -> Result<i32, Box<Violation>> {
-    execute(program, sources, Lowering::live(program, sources, must_not_fail), host)
+    let mut lowering = Lowering::live(program, sources, must_not_fail);
+    lowering.loans = Some(loans);
+    execute(program, sources, lowering, host)
 }
 
 fn execute(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use refrain_ir::{Constant, ConstructorId, Program};
 
 use crate::Maker;
+use crate::runtime::SNAPSHOT;
 use crate::value::{Block, Kind, Value};
 
 /// How many nodes of a value are shown.
@@ -103,6 +104,9 @@ impl Sampler<'_> {
             }
             (Kind::Iarray, items) => Sample::Iarray(self.some(items)),
             (Kind::Array, items) => Sample::Array(self.some(items)),
+            (Kind::Handle, fields) => {
+                fields.get(SNAPSHOT).map_or(Sample::Hidden("<abstr>"), |it| self.value(it))
+            }
             (Kind::Table { .. }, entries) => {
                 let pairs = entries.chunks_exact(2);
                 let otherwise = pairs.remainder().first().map(|last| Box::new(self.value(last)));

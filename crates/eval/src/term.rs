@@ -126,6 +126,13 @@ pub enum MonitorOp {
     AtHand(ExprId, VarId),
     /// `true`, where that is only what a few values suggest.
     Doubt,
+    /// Sets whether a predicate is running, and gives whether one was.
+    InPredicate,
+    IsStaleHandle,
+    /// Whether the `final` of a slice is settled.
+    IsFinished,
+    /// Settles the `final` of a slice, which may still be read.
+    Resolve,
     /// How many doubts the run rests on.
     Doubts,
     /// Takes a blame, the doubts before a conjunct, and its value. Gives whether to go on.

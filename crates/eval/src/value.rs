@@ -42,6 +42,8 @@ pub enum Kind {
     Data(ConstructorId),
     Iarray,
     Array,
+    /// A slice or an owned array: its memory, an offset and a length, and more if it is monitored.
+    Handle,
     /// Holds the values that the function captures.
     Closure(FunctionId),
     /// Holds a closure, and then too few arguments for it.

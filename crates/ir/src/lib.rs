@@ -5,6 +5,7 @@
 
 mod builtins;
 mod expr;
+mod handles;
 mod lemma;
 mod outline;
 mod primitive;
@@ -17,6 +18,7 @@ mod walk;
 
 pub use builtins::Builtins;
 pub use expr::*;
+pub use handles::Handle;
 pub use outline::Token;
 pub use primitive::*;
 pub use program::*;

@@ -64,6 +64,11 @@ impl Primitive {
         self.row().2
     }
 
+    /// Whether only the library may name it, under a contract that is trusted and not checked.
+    pub fn is_trusted(self) -> bool {
+        matches!(self, Primitive::Slice(_))
+    }
+
     pub fn arity(self) -> usize {
         self.signature().matches("->").count()
     }
@@ -139,6 +144,22 @@ primitives! {
         Append "%string_append" "string -> string -> string" Guarded,
         Sub "%string_sub" "string -> int -> int -> string" Guarded,
         Make "%string_make" "int -> char -> string" Guarded,
+    }
+    /// On a handle `'h`, which is a range of an array. Their contracts are in `borrow_iarray.ml`.
+    Slice(SliceOp) {
+        Current "%slice_current" "'h -> 'a iarray" Total,
+        Final "%slice_final" "'h -> 'a iarray" Total,
+        Length "%slice_length" "'h -> int" Total,
+        Get "%slice_get" "'h -> int -> 'a" Total,
+        Set "%slice_set" "'h -> int -> 'a -> 'h" Total,
+        Snapshot "%slice_snapshot" "'h -> 'a iarray" Total,
+        OfIarray "%slice_of_iarray" "'a iarray -> 'h" Total,
+        IntoIarray "%slice_into_iarray" "'h -> 'a iarray" Total,
+        Split "%slice_split" "'h -> int -> 'h * 'h" Total,
+        Append "%slice_append" "'h -> 'h -> 'h" Partial("joins two arrays"),
+        Lend "%slice_lend" "'h -> 'h * 'h" Partial("opens a loan"),
+        Resume "%slice_resume" "'h -> 'h" Partial("ends a loan"),
+        Finish "%slice_finish" "'h -> unit" Partial("finishes a loan"),
     }
     /// The logic knows nothing of these, except that a total one is a function of its arguments.
     Opaque(OpaqueOp) {

@@ -110,6 +110,14 @@ impl Program {
             .unwrap_or(constructor)
     }
 
+    /// Whether it is the library's declaration of a primitive whose contract is trusted.
+    pub fn is_trusted_external(&self, binding: &Binding) -> bool {
+        self.lambda(binding.value).is_some_and(|lambda| {
+            matches!(self[lambda.body].kind, ExprKind::Primitive { op, external: ref it, .. }
+                if op.is_trusted() && self[it.var].span == self[binding.pattern].span)
+        })
+    }
+
     pub fn lambda(&self, expr: ExprId) -> Option<&Lambda> {
         match &self[expr].kind {
             ExprKind::Lambda(lambda) => Some(lambda),

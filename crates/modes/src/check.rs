@@ -51,7 +51,7 @@ pub(crate) struct Checker<'p> {
     /// The definition at hand, until its tracked variables are found.
     pub unscanned: Option<DefId>,
     pub errors: Vec<Diagnostic>,
-    reliances: Vec<Reliance>,
+    pub reliances: Vec<Reliance>,
     /// Demands on recursive functions and tracked variables whose code is still being checked.
     pub deferred: Vec<Reliance>,
     required: FxHashSet<la_arena::Idx<Risk>>,
@@ -136,6 +136,7 @@ impl<'p> Checker<'p> {
         if self.in_copy {
             self.errors.clear();
         }
+        self.limit_elements(id);
         let is_judged = definition.original.is_some_and(|original| program[original].is_shared);
         if definition.is_shared
             && !is_judged

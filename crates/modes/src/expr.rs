@@ -16,6 +16,7 @@ use crate::{Cause, Holder};
 
 impl Checker<'_> {
     pub fn expr(&mut self, id: ExprId, expected: Option<&Place>) -> Value {
+        self.note_finish(id);
         let value = deep(|| self.expr_here(id, expected));
         if value.ghost.is_some() && self.region == Region::Real {
             self.modes.erasure.values.insert(id);

@@ -14,6 +14,7 @@ mod expr;
 mod interface;
 mod lemma;
 mod lists;
+mod loans;
 mod loops;
 mod pattern;
 mod quantifier;
@@ -34,6 +35,7 @@ pub use containers::{Container, Operation};
 pub use erasure::{Adaptation, Erasure};
 pub use errors::{Link, not_total};
 pub use lists::{Holder, Lists, counts_elements};
+pub use loans::{Dropped, Loans, Owner};
 pub use raises::is_plainly_safe;
 pub use raises::{
     Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing,
@@ -83,6 +85,7 @@ pub enum Safety {
 pub struct Modes {
     pub cells: Cells,
     pub lists: Lists,
+    pub loans: Loans,
     pub erasure: Erasure,
     diagnostics: FxHashMap<DefId, Vec<Diagnostic>>,
     reliances: FxHashMap<DefId, Vec<Reliance>>,
@@ -111,6 +114,7 @@ pub fn resume(program: &Program, earlier: Modes) -> Modes {
     let checked = earlier.paused.definitions;
     let mut checker = check::Checker::new(program, earlier);
     checker.modes.has_quantifier = program.has_quantifier();
+    checker.modes.loans.are_used = program.has_handles();
     program.definitions().skip(checked).for_each(|(id, _)| checker.definition(id));
     checker.pause()
 }

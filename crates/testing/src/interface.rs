@@ -34,6 +34,10 @@ pub fn hides_more(program: &Program, outer: ShapeId, inner: ShapeId) -> bool {
 
 /// Those with fewer arguments come first, and otherwise they are in the order of the interface.
 pub fn makers(program: &Program, decl: DeclId) -> Vec<Maker> {
+    if program.handle(decl).is_some() {
+        let whole = |function| Maker { function, gives: Gives::Result(Vec::new()) };
+        return Vec::from_iter(program.operation_on(decl, "of_iarray").map(whole));
+    }
     let mut search = Search { program, decl, writers: FxHashMap::default() };
     let values = interface(program, decl).into_iter();
     let mut makers: Vec<Maker> = values.flat_map(|value| search.makers(value)).collect();

@@ -12,15 +12,17 @@ const NATIVE: &str = include_str!("native.txt");
 const IARRAY: &str = include_str!("ocaml/iarray.ml");
 
 /// Modules of their own, which texts call `Refrain_shift` and so on. Each uses only later ones.
-const HELPERS: [(&str, &str); 3] = [
+const HELPERS: &[(&str, &str)] = &[
+    ("slice", include_str!("ocaml/slice.ml")),
     ("shift", include_str!("ocaml/shift.ml")),
     ("iarray", IARRAY),
     ("frozen", include_str!("ocaml/frozen.ml")),
 ];
 
 /// Each text goes at the start of its module, after what OCaml has.
-const HANDWRITTEN: [(&str, &str); 11] = [
+const HANDWRITTEN: &[(&str, &str)] = &[
     ("Array", include_str!("ocaml/array.ml")),
+    ("Array_handle", include_str!("ocaml/array_handle.ml")),
     ("Buffer", include_str!("ocaml/buffer.ml")),
     ("Bytes", include_str!("ocaml/bytes.ml")),
     ("Iarray", IARRAY),
@@ -38,9 +40,10 @@ type Names = BTreeMap<&'static str, BTreeSet<&'static str>>;
 pub struct Ocaml {
     modules: Modules,
     /// The name and the text of each module that is written only if another names it.
-    pub helpers: [(String, String); 3],
+    pub helpers: Vec<(String, String)>,
     native: Names,
     by_hand: Names,
+    handwritten: BTreeMap<&'static str, String>,
     include_iarray: String,
     primitives: HashMap<Primitive, String>,
 }
@@ -53,17 +56,22 @@ impl Ocaml {
             library: module("stdlib"),
             iarray: module("iarray"),
             frozen: module("frozen"),
+            slice: module("slice"),
         };
         let native = NATIVE.split("\n\n").skip(1).filter_map(|paragraph| {
             let mut words = paragraph.split_whitespace();
             Some((words.next()?, words.collect()))
         });
-        let by_hand = HANDWRITTEN.map(|(module, text)| (module, defined_names(text)));
+        let by_hand = HANDWRITTEN.iter().map(|&(module, text)| (module, defined_names(text)));
         let code = |&op| Some((op, rename(&primitives::code(op)?, name)));
         Ocaml {
-            helpers: HELPERS.map(|(part, text)| (module(part), rename(text, name))),
+            helpers: HELPERS
+                .iter()
+                .map(|(part, text)| (module(part), rename(text, name)))
+                .collect(),
             native: native.collect(),
-            by_hand: by_hand.into(),
+            by_hand: by_hand.collect(),
+            handwritten: HANDWRITTEN.iter().map(|&(it, text)| (it, rename(text, name))).collect(),
             include_iarray: format!("include {}", modules.iarray),
             primitives: Primitive::ALL.iter().filter_map(code).collect(),
             modules,
@@ -103,9 +111,9 @@ impl Support for Ocaml {
     }
 
     fn handwritten(&self, module: &str) -> &str {
-        match HANDWRITTEN.iter().find(|(known, _)| *known == module) {
-            Some(("Iarray", _)) => &self.include_iarray,
-            found => found.map_or("", |(_, text)| text),
+        match module {
+            "Iarray" => &self.include_iarray,
+            _ => self.handwritten.get(module).map_or("", String::as_str),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Each primitive as an OCaml function, which means the same whatever names are in scope.
 
 use refrain_ir::{
-    BasicOp, BigintOp, CompareOp, IarrayOp, IntOp, OpaqueOp, Primitive, RaiseOp, StringOp,
+    BasicOp, BigintOp, CompareOp, IarrayOp, IntOp, OpaqueOp, Primitive, RaiseOp, SliceOp, StringOp,
 };
 
 /// There is none for those that only serve the machine's own channels and formats.
@@ -16,6 +16,9 @@ pub fn code(op: Primitive) -> Option<String> {
         Primitive::Raise(RaiseOp::InvalidArg) => "invalid_arg",
         Primitive::Iarray(op) => iarray(op),
         Primitive::String(op) => string(op),
+        // Only ghost code asks for these.
+        Primitive::Slice(SliceOp::Current | SliceOp::Final) => return None,
+        Primitive::Slice(_) => &op.name().replace("%slice_", "Refrain_slice."),
         Primitive::Opaque(op) => opaque(op)?,
     };
     Some(match code {

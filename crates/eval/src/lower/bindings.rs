@@ -145,7 +145,7 @@ impl Lowering<'_> {
     }
 
     /// Checking what the library promises at each level of its recursions would take quadratic time.
-    fn trusts_library(&self) -> bool {
+    pub(super) fn trusts_library(&self) -> bool {
         self.program[self.current].library && !self.checks_library
     }
 

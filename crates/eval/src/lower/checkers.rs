@@ -113,9 +113,11 @@ impl Lowering<'_> {
         let truth = self.expr(predicate);
         self.keeps_ghosts = kept_ghosts;
         if self.live.is_some() {
-            truth.or_catch(self.temporary(), Term::constant(true))
+            let truth = truth.or_catch(self.temporary(), Term::constant(true));
+            self.on_snapshots(truth)
         } else if self.is_monitored() {
-            truth.or_catch(self.temporary(), Node::Stuck.into())
+            let truth = truth.or_catch(self.temporary(), Node::Stuck.into());
+            self.on_snapshots(truth)
         } else {
             truth
         }
@@ -196,7 +198,12 @@ impl Lowering<'_> {
             |node| matches!(node, IrNode::Type(ty) if matches!(program[ty], Type::Inferred(_)));
         let is_written = !program.descendants(IrNode::Type(arrow.parameter)).any(is_inferred);
         let parameter = self.check(arrow.parameter, Context { wraps_all: false, ..context });
-        let result = self.check(arrow.result, context);
+        // What the library promises of a handle takes as long to check as the array is.
+        let is_proved = context.wraps_all
+            && matches!(program[arrow.result], Type::Refined(_))
+            && self.trusts_library()
+            && self.has_handles();
+        let result = if is_proved { None } else { self.check(arrow.result, context) };
         if parameter.is_none() && result.is_none() && !(context.wraps_all && is_written) {
             return None;
         }

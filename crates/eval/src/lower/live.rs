@@ -15,7 +15,8 @@ impl<'a> Lowering<'a> {
         must_not_fail: &'a dyn Fn(ExprId) -> bool,
     ) -> Lowering<'a> {
         let monitored = Lowering::monitored(program, sources, must_not_fail);
-        Lowering { live: Some(users_of_axioms(program)), ..monitored }
+        let has_handles = Some(program.has_handles());
+        Lowering { live: Some(users_of_axioms(program)), has_handles, ..monitored }
     }
 
     /// Whether a live run must pass over this ghost code, since it may reach a value with no code.
@@ -41,6 +42,13 @@ impl<'a> Lowering<'a> {
         let is_total = |binding: &Binding| binding.modes.total;
         match &program[id].kind {
             ExprKind::Ghost(inner) => current.library || self.skips(*inner),
+            // A total function may write through a slice.
+            ExprKind::Apply { args, .. }
+                if self.has_handles == Some(true)
+                    && args.iter().any(|&it| program.contents(program[it].shape).sealed) =>
+            {
+                false
+            }
             ExprKind::Apply { callee, .. } if current.bindings().iter().all(is_total) => {
                 matches!(&program[*callee].kind, ExprKind::Var(lemma)
                     if program.top_level_binding(lemma.var).is_some_and(is_total))

@@ -3,6 +3,7 @@
 mod bindings;
 mod checkers;
 mod live;
+mod loans;
 mod loops;
 mod operations;
 mod quantifier;
@@ -43,6 +44,9 @@ pub struct Lowering<'a> {
     known_checkers: FxHashSet<(DeclId, Depth)>,
     missing_checkers: Vec<(DeclId, Depth)>,
     has_quantifier: Option<bool>,
+    has_handles: Option<bool>,
+    /// Where loans are finished automatically. A replay has no need to know, as it runs twice.
+    pub loans: Option<&'a refrain_modes::Loans>,
     /// The `[@@raises]` claim of each body that is about to be lowered.
     claims: FxHashMap<ExprId, Raises>,
     /// Present in the code of a traced run.
@@ -72,6 +76,8 @@ impl<'a> Lowering<'a> {
             known_checkers: FxHashSet::default(),
             missing_checkers: Vec::new(),
             has_quantifier: None,
+            has_handles: None,
+            loans: None,
             claims: FxHashMap::default(),
             lookouts: None,
             live: None,
@@ -153,6 +159,7 @@ impl<'a> Lowering<'a> {
 
     fn traced(&mut self, id: ExprId, traced: Traced) -> Term {
         let code = deep(|| self.any_expr(id, traced));
+        let code = self.finishing(id, code);
         let code = self.looked_at(id, code);
         self.under_noted_claim(id, code)
     }

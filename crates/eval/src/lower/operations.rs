@@ -128,6 +128,10 @@ impl Lowering<'_> {
                 let span = self.program[args[last]].span;
                 operands[last] = self.watched(names[0], 0, names[last].into(), span);
             }
+            Primitive::Slice(on_handle) => {
+                let span = self.program[id].span;
+                return self.if_usable(on_handle, names, span, Term::primitive(op, operands));
+            }
             Primitive::Opaque(step @ (OpaqueOp::Incr | OpaqueOp::Decr)) => {
                 let by = Term::constant(Value::Int(1));
                 let op = if step == OpaqueOp::Incr { IntOp::Add } else { IntOp::Sub };

@@ -62,7 +62,8 @@ impl Lowering<'_> {
     pub(super) fn beyond_doubt(&mut self, truth: Term, blame: Name) -> Term {
         let program = self.program;
         if !self.is_monitored()
-            || !*self.has_quantifier.get_or_insert_with(|| program.has_quantifier())
+            || !(*self.has_quantifier.get_or_insert_with(|| program.has_quantifier())
+                || self.has_handles())
         {
             return truth;
         }

@@ -125,6 +125,11 @@ impl Runtime<'_> {
                         _ => self.invalid("compare: functional value"),
                     });
                 }
+                // Nothing says whether two handles are the same value.
+                if relation == Relation::Logical && a.kind == Kind::Handle {
+                    self.monitor.doubt();
+                    return Ok(Some(Equal));
+                }
                 if relation == Relation::Logical && a.is_mutable(self.program) {
                     return Ok(None);
                 }

@@ -99,7 +99,7 @@ impl Runtime<'_> {
                     return Ok(1);
                 }
             },
-            Kind::Tuple | Kind::Iarray | Kind::Array => 0,
+            Kind::Tuple | Kind::Iarray | Kind::Array | Kind::Handle => 0,
             Kind::Closure(_) | Kind::Partial | Kind::Table { .. } => return Ok(1),
         };
         let real = (fields.iter().enumerate())

@@ -5,10 +5,12 @@ mod compare;
 mod cycles;
 mod format;
 mod hash;
+mod loans;
 mod monitor;
 mod numbers;
 mod opaque;
 mod sequences;
+mod slices;
 mod system;
 mod world;
 
@@ -19,6 +21,7 @@ use crate::blame::Blames;
 use crate::term::Operation;
 use crate::value::{Kind, Step, Stop, Value};
 use cycles::Written;
+pub use loans::{Prophecies, SNAPSHOT};
 use monitor::Monitor;
 pub use world::{STDERR, World};
 
@@ -100,6 +103,7 @@ impl<'a> Runtime<'a> {
             Operation::Primitive(Primitive::Raise(op)) => Err(self.raising(op, first.clone())),
             Operation::Primitive(Primitive::Iarray(op)) => self.iarray(op, args),
             Operation::Primitive(Primitive::String(op)) => self.string(op, args),
+            Operation::Primitive(Primitive::Slice(op)) => self.slice(op, args),
             Operation::Primitive(Primitive::Opaque(op)) => self.opaque(op, args),
             Operation::SetField(index) => self.write(first, index as usize, second).map(unit),
             Operation::NewStamp => {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use refrain_ir::{DeclId, ExprId, VarId};
 use rustc_hash::FxHashMap;
 
+use super::loans::Loans;
 use super::{Args, Runtime, located_exception};
 use crate::Wrap;
 use crate::blame::{Blame, Failure, Fault, Place};
@@ -48,6 +49,9 @@ pub struct Monitor {
     doubts: i64,
     /// Numbers at which some quantifier is likely to fail.
     pub witnesses: Vec<Value>,
+    pub loans: Loans,
+    /// Whether a predicate is running, to which a resource is only a snapshot.
+    in_predicate: bool,
     pub recorder: Recorder,
     pub wraps: Vec<Wrap>,
     pub lookups: Vec<Lookup>,
@@ -74,6 +78,10 @@ impl Monitor {
         }
     }
 
+    pub(super) fn doubt(&mut self) {
+        self.doubts += 1;
+    }
+
     pub(super) fn wrapped(&mut self, operation: &'static str, result: i64) {
         self.new_wrap = Some((operation, result));
     }
@@ -98,9 +106,15 @@ impl Runtime<'_> {
         match op {
             MonitorOp::AtHand(quantifier, binder) => self.at_hand(quantifier, binder, a),
             MonitorOp::Doubt => {
-                self.monitor.doubts += 1;
+                self.monitor.doubt();
                 Ok(true.into())
             }
+            MonitorOp::InPredicate => {
+                Ok(std::mem::replace(&mut self.monitor.in_predicate, a.truth()?).into())
+            }
+            MonitorOp::IsStaleHandle => self.is_stale(a).map(Value::from),
+            MonitorOp::IsFinished => self.is_finished(a).map(Value::from),
+            MonitorOp::Resolve => self.resolve(a),
             MonitorOp::Activate => Ok(self.monitor.recorder.activate(a)),
             MonitorOp::Observe(subject) => {
                 let original = self.monitor.original(b).clone();
@@ -154,6 +168,10 @@ impl Runtime<'_> {
         }
     }
 
+    pub(super) fn is_in_predicate(&self) -> bool {
+        self.monitor.in_predicate
+    }
+
     /// An input whose elements are not known cannot be shown to have its type.
     fn supplied(&mut self, blame: &Value, decl: DeclId, parameter: usize) -> Step {
         let is_input = matches!(self.blames.get(blame)?.fault, Fault::Input);
@@ -169,7 +187,15 @@ impl Runtime<'_> {
 
     /// A conjunct that is in doubt breaks no obligation, and vouches for no input.
     fn settle(&mut self, blame: &Value, before: i64, truth: &Value) -> Step {
-        if std::mem::replace(&mut self.monitor.doubts, before) == before {
+        let after = std::mem::replace(&mut self.monitor.doubts, before);
+        // A guess at a prophecy may also have been made by ghost code, before this conjunct.
+        if self.monitor.loans.has_guessed
+            && after > 0
+            && !matches!(self.blames.get(blame)?.fault, Fault::Assumption)
+        {
+            return Ok(true.into());
+        }
+        if after == before {
             return Ok(truth.clone());
         }
         match self.blames.get(blame)?.fault {

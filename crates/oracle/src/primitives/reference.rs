@@ -54,6 +54,8 @@ pub fn reference(op: Primitive) -> Option<&'static str> {
         Primitive::String(StringOp::Append) => "( ^ )",
         Primitive::String(StringOp::Sub) => "String.sub",
         Primitive::String(StringOp::Make) => "String.make",
+        // Only the library may name these.
+        Primitive::Slice(_) => return None,
         Primitive::Opaque(op) => return opaque(op),
     })
 }

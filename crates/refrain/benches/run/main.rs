@@ -13,7 +13,7 @@ use common::{median_ms, output};
 #[path = "../common/mod.rs"]
 mod common;
 
-const PROGRAMS: [&str; 5] = ["recursion", "arrays", "trees", "closures", "words"];
+const PROGRAMS: [&str; 6] = ["recursion", "arrays", "in_place", "trees", "closures", "words"];
 const REFRAIN: &str = env!("CARGO_BIN_EXE_refrain");
 
 /// Native code runs for milliseconds, so it needs more rounds, and can afford them.

@@ -88,7 +88,10 @@ fn hidden_externals(items: &[Item], is_hidden: bool) -> Vec<&Item> {
         }
     }
     let found = items.iter().flat_map(|item| match &item.kind {
-        ItemKind::External(..) if is_hidden => vec![item],
+        ItemKind::External(_, name) if is_hidden => {
+            let is_trusted = Primitive::named(&name.text).is_some_and(Primitive::is_trusted);
+            Vec::from_iter((!is_trusted).then_some(item))
+        }
         ItemKind::Module(name, module) => inside(module, is_hidden || name.is_none()),
         ItemKind::Open(module) | ItemKind::Include(module) => inside(module, true),
         _ => Vec::new(),

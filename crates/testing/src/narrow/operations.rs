@@ -5,12 +5,12 @@ use refrain_diagnostics::deep;
 use refrain_eval::NoValue;
 use refrain_ir::{
     BasicOp, BigintOp, CompareOp, Constant, Effect, ExprId, IarrayOp, IntOp, Primitive, Scalar,
-    StringOp,
+    SliceOp, StringOp,
 };
 
 use super::linear::{FARTHEST, Linear};
 use super::numbers::Role;
-use super::value::{Scope, Value};
+use super::value::{Kind, Scope, Value};
 use super::{Found, Narrowing, Stop, Want};
 use crate::scalars;
 
@@ -30,6 +30,14 @@ impl<'a> Narrowing<'a> {
             args = args.iter().map(|arg| self.unsealed(arg)).collect::<Found<_>>()?;
         }
         match (op, &args[..]) {
+            // To a precondition, a slice or an owned array is the `iarray` that it is made of.
+            (Primitive::Slice(SliceOp::OfIarray | SliceOp::Current), [it]) => Ok(it.clone()),
+            (Primitive::Slice(SliceOp::Lend), [it]) => {
+                Ok(Value::Block(Kind::Tuple, [it.clone(), it.clone()].into()))
+            }
+            (Primitive::Slice(op), _) if !matches!(op, SliceOp::Length | SliceOp::Get) => {
+                Err(Stop::Unknown)
+            }
             _ if matches!(op.effect(), Effect::Partial(_)) => Err(Stop::Unknown),
             (Primitive::Basic(BasicOp::Identity), [only]) => Ok(only.clone()),
             (Primitive::Compare(CompareOp::Compare), [a, b]) => {
@@ -44,11 +52,16 @@ impl<'a> Narrowing<'a> {
                 Ok(if self.compare(test, a, b, None)? { a } else { b }.clone())
             }
             (Primitive::Compare(op), [a, b]) => self.compare(op, a, b, want).map(Value::truth),
-            (Primitive::Iarray(IarrayOp::Length) | Primitive::String(StringOp::Length), [it]) => {
-                Ok(Value::Number(Scalar::Int, self.length(it)?))
-            }
             (
-                Primitive::Iarray(IarrayOp::Get) | Primitive::String(StringOp::Get),
+                Primitive::Iarray(IarrayOp::Length)
+                | Primitive::String(StringOp::Length)
+                | Primitive::Slice(SliceOp::Length),
+                [it],
+            ) => Ok(Value::Number(Scalar::Int, self.length(it)?)),
+            (
+                Primitive::Iarray(IarrayOp::Get)
+                | Primitive::String(StringOp::Get)
+                | Primitive::Slice(SliceOp::Get),
                 [sequence, Value::Number(_, index)],
             ) => {
                 let (_, elements) = self.parts(sequence)?;

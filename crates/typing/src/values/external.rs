@@ -42,7 +42,9 @@ impl Typer<'_> {
                 ..plain_binding(pattern, value)
             }));
         }
-        let op = match Primitive::named(&symbol.text) {
+        let op = match Primitive::named(&symbol.text)
+            .filter(|op| self.scope.in_library || !op.is_trusted())
+        {
             Some(op) => self.overloaded(op, shape),
             None if symbol.text.starts_with('%') => {
                 return Err(errors::unknown_primitive(symbol).into());

@@ -210,6 +210,11 @@ impl Writer<'_> {
                     _ => {}
                 }
                 self.put(self.memory.modes.descent(id));
+                self.each(self.memory.modes.loans.dropped_at(id), |this, dropped| {
+                    let path = Vec::from_iter(dropped.path.iter().map(|&(_, index)| index));
+                    this.put((path, dropped.is_after));
+                    this.each(dropped.owner.var(), Self::var)
+                })?;
                 let calls = self.memory.modes.recursion(id).unwrap_or_default();
                 self.put(calls.iter().map(|call| &call.graph).collect::<Vec<_>>());
             }

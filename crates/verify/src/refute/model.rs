@@ -2,8 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::deep;
-use refrain_eval::Sample;
-use refrain_ir::{Constant, ConstructorId, DeclKind, Scalar};
+use refrain_eval::{Gives, Maker, Sample};
+use refrain_ir::{Constant, ConstructorId, DeclId, DeclKind, Scalar};
 use refrain_logic::{Sort, Term};
 use refrain_solver::Value;
 
@@ -90,6 +90,9 @@ impl<'a, 'p> Reader<'a, 'p> {
                         .collect::<Option<_>>()?,
                 )
             }
+            (TyKind::Named(decl, _), _) if program.handle(*decl).is_some() => {
+                self.handle(term, ty, *decl)?
+            }
             (TyKind::Function { parameter, result, .. }, _) => {
                 self.table(&[term], parameter, result)?
             }
@@ -116,6 +119,27 @@ impl<'a, 'p> Reader<'a, 'p> {
             self.read(term, &ty, defaults.get(index))
         };
         Some(Sample::Construct(constructor, (0..count).map(field).collect::<Option<_>>()?))
+    }
+
+    /// A slice or an owned array is made from the elements that the model gives it.
+    fn handle(&mut self, term: Term, ty: &Ty<'p>, decl: DeclId) -> Option<Sample> {
+        let executor = &mut self.prover.executor;
+        let function = executor.program.operation_on(decl, "of_iarray")?;
+        let elements = executor.elements_of(term, ty)?;
+        let mut items = Vec::new();
+        match self.read(elements.term, &elements.ty, None)? {
+            Sample::Iarray(all) => items = all,
+            mut list => {
+                while let Sample::Construct(_, mut cell) = list
+                    && let Some(rest) = cell.pop()
+                {
+                    items.append(&mut cell);
+                    list = rest;
+                }
+            }
+        }
+        let maker = Maker { function, gives: Gives::Result(Vec::new()) };
+        Some(Sample::Call(maker.into(), vec![Sample::Iarray(items)]))
     }
 
     /// Each element is what the model first reads there. The others copy one of those, since that

@@ -75,6 +75,7 @@ impl Reporter<'_> {
             ViolationKind::Assumption => {
                 (ASSERTION, "assumes something false".to_owned(), of_value("checks"))
             }
+            ViolationKind::Misuse(what) => (ASSERTION, (*what).to_owned(), None),
             ViolationKind::Prove => (ASSERTION, "asserts something false".to_owned(), None),
             ViolationKind::Invariant { on_entry } => super::loops::broken_invariant(*on_entry),
             ViolationKind::Unreachable => (

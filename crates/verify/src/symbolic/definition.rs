@@ -23,6 +23,7 @@ impl<'p> Executor<'p> {
     pub fn run(&mut self) {
         let (program, env) = (self.program, Env::default());
         match &program[self.definition].kind {
+            DefinitionKind::Value(binding) if program.is_trusted_external(binding) => {}
             DefinitionKind::Value(binding) => _ = self.binding(binding, &env, None),
             DefinitionKind::Recursive(bindings) => _ = self.recursive_bindings(bindings, &env),
             DefinitionKind::Exception(constructor) => self.declared_fields(*constructor, &env),

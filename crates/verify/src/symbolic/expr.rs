@@ -8,6 +8,7 @@ use super::{Env, Executor, Gap, Goal, Note, Place, Stance, Ty, TyKind, Val};
 
 impl<'p> Executor<'p> {
     pub(super) fn expr(&mut self, id: ExprId, env: &Env<'p>, expected: Option<&Ty<'p>>) -> Val<'p> {
+        self.finish_loans(id, env, None);
         let point = self.arrive(id, env, expected);
         let value = deep(|| self.bounded(id, env, |this| this.control(id, env, expected)));
         self.leave(point);
@@ -105,6 +106,7 @@ impl<'p> Executor<'p> {
             _ => {
                 let value =
                     self.cell_access(id, env).unwrap_or_else(|| self.leaf(id, env, expected));
+                self.finish_loans(id, env, Some(&value));
                 self.note_escape(&value, source);
                 self.hold_list(refrain_modes::Holder::Expr(id), value.term);
                 match expected {

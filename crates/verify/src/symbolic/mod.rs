@@ -22,6 +22,7 @@ mod guess;
 mod inspect;
 mod lemma;
 mod lists;
+mod loans;
 mod loops;
 mod measure;
 mod membership;

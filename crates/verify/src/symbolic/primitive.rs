@@ -92,6 +92,7 @@ impl<'p> Executor<'p> {
             | Primitive::Bigint(_)
             | Primitive::Compare(_)
             | Primitive::Basic(_)
+            | Primitive::Slice(_)
             | Primitive::Opaque(_) => Term::TRUE,
         }
     }
@@ -119,7 +120,7 @@ impl<'p> Executor<'p> {
             Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
                 self.array_meaning(op, like, args, sort)
             }
-            Primitive::Opaque(_) => match op.effect() {
+            Primitive::Slice(_) | Primitive::Opaque(_) => match op.effect() {
                 Effect::Total | Effect::Guarded => {
                     self.uninterpreted(Meaning::Primitive(op), args, sort)
                 }

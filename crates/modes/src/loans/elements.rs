@@ -1,0 +1,211 @@
+//! The elements of a slice hold no ghost field. One that did could be set to the opposite of its own
+//! `final`, and finishing the loan would assume a contradiction.
+//!
+//! A type variable that ends up as the element of a slice passes the limit on to its instances,
+//! through signatures and functors too. What a sealed type hides shows in the values behind it.
+
+use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
+use refrain_ir::{
+    DeclId, DeclKind, DefId, DefinitionKind, ExprKind, Hidden, Node, Program, Shape, ShapeId,
+    TypeVarId, VarId,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const GHOST_ELEMENT: Code = Code(Kind::Mode, 90);
+
+#[derive(Clone, Default)]
+pub struct Elements {
+    limited: FxHashSet<TypeVarId>,
+    /// The shapes that stand behind each sealed type.
+    hidden: FxHashMap<DeclId, Vec<ShapeId>>,
+}
+
+impl Elements {
+    pub fn check(&mut self, program: &Program, id: DefId) -> Option<Diagnostic> {
+        self.look_behind(program, id);
+        let mut uses = Vec::new();
+        for node in program.descendants(Node::Definition(id)) {
+            let Node::Expr(expr) = node else { continue };
+            let ExprKind::Var(instance) = &program[expr].kind else { continue };
+            let generics = &program[instance.var].generics;
+            if program.handle_operation(instance.var).is_some() {
+                let slices = self.parts(program, program[instance.var].shape).into_iter();
+                let elements = slices.filter_map(|it| program.slice(it));
+                self.limit(program, Vec::from_iter(elements.map(|(_, it)| it)));
+            }
+            let given = generics.iter().zip(&instance.shapes);
+            uses.extend(given.map(|(&it, &shape)| (it, shape, instance.var, program[expr].span)));
+        }
+        loop {
+            let (now, later): (Vec<_>, _) =
+                uses.into_iter().partition(|it| self.limited.contains(&it.0));
+            if now.is_empty() {
+                self.limit_sealed(program, id);
+                return self.packed_use(program, id).map(polymorphic_field);
+            }
+            // An inferred type may hold a contract that was written elsewhere.
+            let wrong = now.iter().filter(|it| self.holds_ghost(program, it.1));
+            if let Some(&(.., var, span)) = wrong.min_by_key(|it| !program[id].span.contains(it.3))
+            {
+                return Some(ghost_element(program, var, span));
+            }
+            self.limit(program, now.into_iter().map(|it| it.1));
+            uses = later;
+        }
+    }
+
+    fn limit(&mut self, program: &Program, shapes: impl IntoIterator<Item = ShapeId>) {
+        for part in Vec::from_iter(shapes.into_iter().flat_map(|it| written_parts(program, it))) {
+            if let Shape::Var(variable) = program[part] {
+                self.limited.insert(variable);
+            }
+        }
+    }
+
+    /// A `val` has type variables of its own, which stand where those of the value behind it do.
+    fn limit_sealed(&mut self, program: &Program, id: DefId) {
+        for (seen, behind) in sealed_shapes(program, id) {
+            for (seen, behind) in counterparts(program, seen, behind) {
+                let is_limited =
+                    |it| matches!(program[it], Shape::Var(it) if self.limited.contains(&it));
+                if written_parts(program, behind).into_iter().any(is_limited) {
+                    self.limit(program, [seen]);
+                }
+            }
+        }
+    }
+
+    fn look_behind(&mut self, program: &Program, id: DefId) {
+        for (seen, behind) in sealed_shapes(program, id) {
+            for (seen, behind) in counterparts(program, seen, behind) {
+                if let Shape::Named(decl, _) = program[seen] {
+                    self.hidden.entry(decl).or_default().push(behind);
+                }
+            }
+        }
+    }
+
+    /// A polymorphic field may be used at any type, with no instance to show it.
+    fn packed_use(&self, program: &Program, id: DefId) -> Option<Span> {
+        let limited_in = |shape| {
+            let parts = written_parts(program, shape).into_iter();
+            parts.filter_map(|it| match program[it] {
+                Shape::Var(variable) if self.limited.contains(&variable) => Some(variable),
+                _ => None,
+            })
+        };
+        program.descendants(Node::Definition(id)).find_map(|node| {
+            let Node::Expr(expr) = node else { return None };
+            let (shape, packed) = (program[expr].shape, program.builtins.packed);
+            let ExprKind::Hidden(Hidden::Sealed(behind)) = program[expr].kind else { return None };
+            let is_bound = |variable| !program.has_type_variable(shape, variable);
+            (matches!(program[shape], Shape::Named(decl, _) if decl == packed)
+                && limited_in(program[behind].shape).any(is_bound))
+            .then_some(program[expr].span)
+        })
+    }
+
+    fn holds_ghost(&self, program: &Program, shape: ShapeId) -> bool {
+        self.parts(program, shape).into_iter().any(|part| {
+            let Shape::Named(decl, _) = program[part] else { return false };
+            let mut fields =
+                program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
+            fields.any(|field| field.modes.ghost)
+        })
+    }
+
+    /// The shapes of all that its values may hold.
+    fn parts(&self, program: &Program, shape: ShapeId) -> Vec<ShapeId> {
+        reached(program, shape, |decl| {
+            let fields = program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
+            let hidden = self.hidden.get(&decl).into_iter().flatten().copied();
+            fields.map(|field| field.shape).chain(hidden).collect()
+        })
+    }
+}
+
+fn written_parts(program: &Program, shape: ShapeId) -> Vec<ShapeId> {
+    reached(program, shape, |_| Vec::new())
+}
+
+fn reached(
+    program: &Program,
+    shape: ShapeId,
+    inside: impl Fn(DeclId) -> Vec<ShapeId>,
+) -> Vec<ShapeId> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![shape]);
+    while let Some(shape) = pending.pop() {
+        if seen.insert(shape) {
+            found.push(shape);
+            pending.extend(arguments(program, shape));
+            if let Shape::Named(decl, _) = program[shape] {
+                pending.extend(inside(decl));
+            }
+        }
+    }
+    found
+}
+
+fn arguments(program: &Program, shape: ShapeId) -> Vec<ShapeId> {
+    match &program[shape] {
+        Shape::Named(_, parts) | Shape::Tuple(parts) => parts.clone(),
+        &Shape::Arrow(_, parameter, result) => vec![parameter, result],
+        Shape::Var(_) | Shape::Scalar(_) => Vec::new(),
+    }
+}
+
+/// The values and fields that a signature declares here, each with the shape that it really has.
+fn sealed_shapes(program: &Program, id: DefId) -> Vec<(ShapeId, ShapeId)> {
+    let constructors = match &program[id].kind {
+        DefinitionKind::Types(decls) => {
+            decls.iter().flat_map(|&decl| program[decl].constructors()).copied().collect()
+        }
+        &DefinitionKind::Exception(constructor) => vec![constructor],
+        DefinitionKind::Value(_) | DefinitionKind::Recursive(_) => Vec::new(),
+    };
+    let fields = constructors.into_iter().flat_map(|seen| {
+        let behind = program[seen].behind.into_iter().flat_map(|it| &program[it].fields);
+        program[seen].fields.iter().zip(behind).map(|(seen, behind)| (seen.shape, behind.shape))
+    });
+    let values = program[id].bindings().iter().filter_map(|binding| {
+        let ExprKind::Hidden(Hidden::Sealed(behind)) = program[binding.value].kind else {
+            return None;
+        };
+        Some((program[binding.pattern].shape, program[behind].shape))
+    });
+    fields.chain(values).collect()
+}
+
+/// The variables and the newly sealed types of `seen`, with what stands there in `behind`.
+fn counterparts(program: &Program, seen: ShapeId, behind: ShapeId) -> Vec<(ShapeId, ShapeId)> {
+    let (mut found, mut met, mut pending) =
+        (Vec::new(), FxHashSet::default(), vec![(seen, behind)]);
+    while let Some((seen, behind)) = pending.pop() {
+        match (&program[seen], &program[behind]) {
+            _ if !met.insert((seen, behind)) => {}
+            (Shape::Var(_), _) => found.push((seen, behind)),
+            (Shape::Named(decl, _), other)
+                if matches!(program[*decl].kind, DeclKind::Sealed(_))
+                    && !matches!(other, Shape::Named(same, _) if same == decl) =>
+            {
+                found.push((seen, behind));
+            }
+            _ => {
+                pending.extend(arguments(program, seen).into_iter().zip(arguments(program, behind)))
+            }
+        }
+    }
+    found
+}
+
+fn ghost_element(program: &Program, function: VarId, span: Span) -> Diagnostic {
+    let name = &program[function].name;
+    Diagnostic::error(GHOST_ELEMENT, span, "the elements of a slice cannot hold a ghost field")
+        .label(span, format!("`{name}` is used here with elements that may hold one"))
+        .help("a ghost field could be computed from the slice's own `final`; keep it outside the array")
+}
+
+fn polymorphic_field(span: Span) -> Diagnostic {
+    Diagnostic::error(GHOST_ELEMENT, span, "the elements of a slice cannot hold a ghost field")
+        .label(span, "a polymorphic field could use this with elements that hold one")
+}
