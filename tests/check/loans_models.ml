@@ -43,3 +43,17 @@ module Arrays = struct
     let _cleared = Owned_array.set a 0 0 in
     n
 end
+
+(* A loan raises only what its function does. *)
+module Claims = struct
+  open Borrow
+
+  let quiet (a : int Owned_array.t @ unique) : unit =
+    ignore (Owned_array.with_mut a (ghost_ (fun () _ -> true)) (fun s -> Slice.finish s))
+  [@@raises nothing] [@@terminates]
+
+  (* expect: refuted *)
+  let loud (a : int Owned_array.t @ unique) : unit =
+    ignore (Owned_array.with_mut a (ghost_ (fun () _ -> true)) (fun _ -> raise Exit))
+  [@@raises nothing]
+end

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use refrain_diagnostics::{FileId, deep};
 use refrain_ir::{
     Binding, Case, ConstructorId, ExprId, ExprKind, Hidden, Node, PatternKind, Primitive, Program,
-    RaiseOp, Raises, Shape, ShapeId, VarId,
+    RaiseOp, Raises, Shape, ShapeId, Type, TypeId, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -333,9 +333,16 @@ impl<'p> Pass<'_, 'p> {
         let named = program.named_exceptions(raises);
         let mut outcome = Outcome::raising(named.iter().flatten().copied());
         outcome.anything = named.contains(&None) || args.len() > parameters.len();
+        let arrow = |ty: Option<TypeId>| match &program[ty?] {
+            Type::Arrow(arrow) => Some(arrow),
+            _ => None,
+        };
+        let mut arrows =
+            std::iter::successors(arrow(binding.annotation), |it| arrow(Some(it.result)));
         for (&shape, &arg) in parameters.iter().zip(args).filter(|_| program.is_library(binding)) {
             let count = self::parameters(program, shape).len();
-            if count > 0 {
+            let is_erased = arrows.next().is_some_and(|it| it.parameter_modes.ghost);
+            if count > 0 && !is_erased {
                 outcome.add(self.call(arg, &vec![Operand::Unknown; count]));
             }
         }
