@@ -104,7 +104,8 @@ fn is_real(analysis: &Analysis, var: VarId) -> bool {
 fn is_quick_primitive(program: &Program, op: Primitive, args: &[ExprId]) -> bool {
     match op {
         Primitive::Int(_) | Primitive::Basic(_) | Primitive::Raise(_) => true,
-        Primitive::Bigint(_) | Primitive::Slice(_) => false,
+        Primitive::Bigint(_) | Primitive::Thread(_) | Primitive::Slice(_) => false,
+        Primitive::Heap(_) | Primitive::Pref(_) => false,
         Primitive::Compare(_) => args.iter().any(|&it| is_small(program, it)),
         Primitive::Iarray(op) => matches!(op, IarrayOp::Length | IarrayOp::Get),
         Primitive::String(op) => matches!(op, StringOp::Length | StringOp::Get),

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use refrain_ir::{Constant, ConstructorId, Program};
+use refrain_ir::{Constant, ConstructorId, HeapMaker, HeapType, Program};
 
-use crate::Maker;
-use crate::runtime::SNAPSHOT;
+use crate::{Gives, Maker};
+use crate::runtime::{SNAPSHOT, serial_of};
 use crate::value::{Block, Kind, Value};
 
 /// How many nodes of a value are shown.
@@ -107,6 +107,13 @@ impl Sampler<'_> {
             (Kind::Handle, fields) => {
                 fields.get(SNAPSHOT).map_or(Sample::Hidden("<abstr>"), |it| self.value(it))
             }
+            (Kind::Pointer, [serial, _]) => {
+                let serial = self.value(serial);
+                self.made_by(HeapMaker::Pointer, vec![serial])
+            }
+            (Kind::Token, [_, heap]) => self.value(heap),
+            (Kind::Heap, cells) => self.heap(cells),
+            (Kind::Pointer | Kind::Token, _) => Sample::Hidden("<abstr>"),
             (Kind::Table { .. }, entries) => {
                 let pairs = entries.chunks_exact(2);
                 let otherwise = pairs.remainder().first().map(|last| Box::new(self.value(last)));
@@ -120,6 +127,24 @@ impl Sampler<'_> {
             }
             (Kind::Partial | Kind::Closure(_), _) => Sample::Hidden("<fun>"),
         }
+    }
+
+    fn heap(&mut self, cells: &[Value]) -> Sample {
+        let shown = cells.len().min(self.nodes_left / 2 * 2);
+        let rest = match shown < cells.len() {
+            true => CLIPPED,
+            false => self.made_by(HeapMaker::Empty(HeapType::Heap), vec![Sample::Constant(Constant::Unit)]),
+        };
+        cells[..shown].chunks(2).fold(rest, |rest, cell| {
+            let serial = Sample::Constant(Constant::Int(serial_of(&cell[0]).unwrap_or(0)));
+            let value = self.value(&cell[1]);
+            self.made_by(HeapMaker::With(HeapType::Heap), vec![serial, value, rest])
+        })
+    }
+
+    fn made_by(&self, maker: HeapMaker, args: Vec<Sample>) -> Sample {
+        let call = |function| Sample::Call(Maker { function, gives: Gives::Result(Vec::new()) }.into(), args);
+        self.program.heap_maker_var(maker).map_or(Sample::Hidden("<abstr>"), call)
     }
 
     fn each(&mut self, values: &[Value]) -> Vec<Sample> {

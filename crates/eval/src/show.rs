@@ -1,6 +1,7 @@
 //! Samples in source syntax.
 
 mod calls;
+mod heaps;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{Constant, ConstructorId, DefId, MAX_INT, MIN_INT, Program, VarId};
@@ -84,6 +85,9 @@ impl<'a> Printer<'a> {
                 return (if signed { Level::Application } else { Level::Atom }, shown);
             }
             Sample::Construct(constructor, fields) => return self.data(*constructor, fields),
+            Sample::Call(maker, args) if let Some(it) = self.program.heap_maker(maker.function) => {
+                self.cells(it, args)
+            }
             Sample::Call(maker, args) => return self.made(maker, args),
             Sample::Table { cases, otherwise } => {
                 return (Level::Function, self.table(cases, otherwise.as_deref()));

@@ -82,6 +82,8 @@ pub enum Operation {
     /// Takes a block and a value.
     SetField(u32),
     NewStamp,
+    /// Takes two functions, runs each on a thread, and gives the pair of their results.
+    Fork,
     /// `===`.
     Same,
     /// Stops the run at a value that has no code.
@@ -129,10 +131,21 @@ pub enum MonitorOp {
     /// Sets whether a predicate is running, and gives whether one was.
     InPredicate,
     IsStaleHandle,
+    IsStaleToken,
+    /// Takes a block and the index of a field that is about to be read or written.
+    IsRace {
+        writes: bool,
+    },
     /// Whether the `final` of a slice is settled.
     IsFinished,
     /// Settles the `final` of a slice, which may still be read.
     Resolve,
+    /// The steps that `[@@cost]` has counted so far, as a `Bigint.t`.
+    Steps,
+    SetSteps,
+    /// Counts this many steps, or as many as this is long.
+    Charge,
+    ChargeLength,
     /// How many doubts the run rests on.
     Doubts,
     /// Takes a blame, the doubts before a conjunct, and its value. Gives whether to go on.

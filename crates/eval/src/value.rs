@@ -44,6 +44,12 @@ pub enum Kind {
     Array,
     /// A slice or an owned array: its memory, an offset and a length, and more if it is monitored.
     Handle,
+    /// A cell of `Pref`: its number if it is monitored, and its value.
+    Pointer,
+    /// Pointers and their values in turn. Like a token, it exists only where ghost code is kept.
+    Heap,
+    /// Whether it is stale, and its heap.
+    Token,
     /// Holds the values that the function captures.
     Closure(FunctionId),
     /// Holds a closure, and then too few arguments for it.
@@ -62,6 +68,8 @@ pub enum Stop {
     Failed(Box<Failure>),
     /// The local function that a replay waits for has been bound.
     Probed(Value),
+    /// Another thread is to run. It never leaves the machine.
+    Switched,
     OutOfSteps,
     OutOfMemory,
     Io(std::io::Error),

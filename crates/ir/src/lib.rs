@@ -4,10 +4,13 @@
 //! positions, and there is one rule of evaluation order: operands run right to left.
 
 mod builtins;
+mod cost;
 mod expr;
 mod handles;
+mod heaps;
 mod lemma;
 mod outline;
+mod ownership;
 mod primitive;
 mod program;
 mod quantifier;
@@ -17,9 +20,12 @@ mod types;
 mod walk;
 
 pub use builtins::Builtins;
+pub use cost::{Cost, Work};
 pub use expr::*;
 pub use handles::Handle;
+pub use heaps::{HeapMaker, HeapType};
 pub use outline::Token;
+pub use ownership::{Facets, Ownership};
 pub use primitive::*;
 pub use program::*;
 pub use quantifier::{Quantified, Range};

@@ -66,7 +66,7 @@ impl Primitive {
 
     /// Whether only the library may name it, under a contract that is trusted and not checked.
     pub fn is_trusted(self) -> bool {
-        matches!(self, Primitive::Slice(_))
+        matches!(self, Primitive::Thread(_) | Primitive::Slice(_) | Primitive::Heap(_) | Primitive::Pref(_))
     }
 
     pub fn arity(self) -> usize {
@@ -160,6 +160,49 @@ primitives! {
         Lend "%slice_lend" "'h -> 'h * 'h" Partial("opens a loan"),
         Resume "%slice_resume" "'h -> 'h" Partial("ends a loan"),
         Finish "%slice_finish" "'h -> unit" Partial("finishes a loan"),
+    }
+    /// On an atomic `'c`, whose invariant has the key `'k` and holds an `'r`.
+    /// Each access gives the integer before it.
+    /// Their contracts are in `verified_atomic.ml` and `ghost_counter.ml`.
+    Thread(ThreadOp) {
+        Fork "%fork" "unit -> unit" Partial("starts a thread"),
+        Make "%atomic_make" "'k -> int -> 'r -> 'c" Partial("allocates an atomic"),
+        Load "%atomic_load" "'c -> int" Partial("reads an atomic"),
+        Exchange "%atomic_exchange" "'c -> int -> int" Partial("writes an atomic"),
+        Add "%atomic_add" "'c -> int -> int" Partial("writes an atomic"),
+        Replace "%atomic_replace" "'c -> int -> int -> int" Partial("writes an atomic"),
+        Key "%invariant_key" "'c -> 'k" Total,
+        Take "%invariant_take" "'c -> int -> 'r" Total,
+        Give "%invariant_give" "'c -> int -> 'r -> 'o -> 'o" Total,
+        Claim "%ghost_claim" "'r -> 'r" Total,
+        Name "%counter_name" "unit -> int" Partial("makes a ghost counter"),
+    }
+    /// On a heap `'h`, which is a finite map from pointers `'p`.
+    Heap(HeapOp) {
+        Empty "%heap_empty" "unit -> 'h" Total,
+        Put "%heap_put" "'h -> 'p -> 'a -> 'h" Total,
+        At "%heap_at" "'h -> 'p -> 'a option" Total,
+        Mem "%heap_mem" "'h -> 'p -> bool" Total,
+        Union "%heap_union" "'h -> 'h -> 'h" Total,
+        Restrict "%heap_restrict" "'h -> 'h -> 'h" Total,
+        Exclude "%heap_exclude" "'h -> 'h -> 'h" Total,
+        Disjoint "%heap_disjoint" "'h -> 'h -> bool" Total,
+        SameDomain "%heap_same_domain" "'h -> 'h -> bool" Total,
+    }
+    /// On a token `'t`. A result `'r` is a record of two fields. The contracts are in `pref.ml`.
+    Pref(PrefOp) {
+        Own "%pref_own" "'t -> 'h" Total,
+        Empty "%pref_empty" "unit -> 't" Total,
+        Alloc "%pref_alloc" "'a -> 't -> 'r" Partial("allocates a cell"),
+        Read "%pref_read" "'p -> 't -> 'a" Partial("reads a cell"),
+        Write "%pref_write" "'p -> 'a -> 't -> 't" Partial("writes a cell"),
+        Split "%pref_split" "'h -> 't -> 'r" Total,
+        Join "%pref_join" "'t -> 't -> 't" Total,
+        Equal "%pref_equal" "'p -> 'p -> bool" Total,
+        Keep "%pref_keep" "'p -> 'v -> 'a -> 't -> 't" Partial("writes a cell"),
+        Fetch "%pref_fetch" "'p -> 't -> 'v" Partial("reads a cell"),
+        Numbered "%pref_numbered" "int -> 'p" Partial("makes an input"),
+        Adopt "%pref_adopt" "'p -> 'a -> 't -> 't" Partial("makes an input"),
     }
     /// The logic knows nothing of these, except that a total one is a function of its arguments.
     Opaque(OpaqueOp) {

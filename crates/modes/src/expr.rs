@@ -296,7 +296,14 @@ impl Checker<'_> {
     fn primitive(&mut self, id: ExprId, op: Primitive, args: &[ExprId]) -> Value {
         let program = self.program;
         let span = program[id].span;
-        let operands = self.operands(args).totality;
+        let operands = match op {
+            // Their externals say which arguments are ghost.
+            Primitive::Heap(_) | Primitive::Pref(_) | Primitive::Thread(_) => {
+                args.iter().for_each(|&arg| _ = self.expr(arg, None));
+                Totality::default()
+            }
+            _ => self.operands(args).totality,
+        };
         let done = match (op.effect(), op) {
             (Effect::Partial(what), _) => self.effect(span, what),
             (Effect::Comparison, Primitive::Compare(op))

@@ -16,7 +16,7 @@ const ROUNDS: usize = 11;
 type Generator = fn(usize) -> String;
 
 /// Each is timed at this size, and at ten times this size.
-const INPUTS: [(&str, usize, Generator); 8] = [
+const INPUTS: [(&str, usize, Generator); 9] = [
     ("plain definitions", 500, |n| {
         repeat(n, |i| format!("let f{i} xs = List.map (fun x -> x + {i}) xs\n"))
     }),
@@ -45,6 +45,17 @@ const INPUTS: [(&str, usize, Generator); 8] = [
         let cases = repeat(n, |i| format!("  | C{i} -> x + {i}\n"));
         let header = "let f t (x : {x : int | 0 <= x && x < 9}) : {r : int | r >= x}";
         format!("type t ={}\n{header} = match t with\n{cases}", repeat(n, |i| format!(" | C{i}")))
+    }),
+    ("heap operations", 20, |n| {
+        let header = "module P = Ghost_pref\nlet f (p : int P.t) (x : int) \
+            (t : {t : int P.token | P.Heap.mem (P.own t) p} @ unique ghost) : {r : int | r = x} =";
+        let steps = repeat(n / 4, |i| {
+            format!(
+                "  let c = P.alloc {i} t in\n  let t = P.write c.value x c.state in\n  \
+                 let x = P.read c.value (borrow_ t) in\n  let t = P.write p x t in\n"
+            )
+        });
+        format!("{header}\n{steps}  P.read p (borrow_ t)")
     }),
     ("long list literal", 1000, |n| {
         format!("let xs : {{x : int | x >= 0}} list = [{}]", repeat(n, |i| format!("{i}; ")))

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use refrain_diagnostics::deep;
 use refrain_eval::{Gives, Maker, Pick};
 use refrain_ir::{
-    DeclId, DeclKind, DefId, ExprKind, Hidden, Node, OpaqueOp, Primitive, Program, Shape, ShapeId,
+    DeclId, DeclKind, DefId, ExprKind, HeapMaker, HeapType, Hidden, Node, OpaqueOp, Primitive, Program, Shape, ShapeId,
     Type, VarId,
 };
 use rustc_hash::FxHashMap;
@@ -37,6 +37,14 @@ pub fn makers(program: &Program, decl: DeclId) -> Vec<Maker> {
     if program.handle(decl).is_some() {
         let whole = |function| Maker { function, gives: Gives::Result(Vec::new()) };
         return Vec::from_iter(program.operation_on(decl, "of_iarray").map(whole));
+    }
+    if let Some(kind) = program.heap_type(decl) {
+        let makers = match kind {
+            HeapType::Pointer => vec![HeapMaker::Pointer],
+            HeapType::Heap | HeapType::Token => vec![HeapMaker::Empty(kind), HeapMaker::With(kind)],
+        };
+        let whole = |function| Maker { function, gives: Gives::Result(Vec::new()) };
+        return makers.into_iter().filter_map(|it| program.heap_maker_var(it)).map(whole).collect();
     }
     let mut search = Search { program, decl, writers: FxHashMap::default() };
     let values = interface(program, decl).into_iter();

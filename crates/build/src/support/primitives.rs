@@ -1,7 +1,7 @@
 //! Each primitive as an OCaml function, which means the same whatever names are in scope.
 
 use refrain_ir::{
-    BasicOp, BigintOp, CompareOp, IarrayOp, IntOp, OpaqueOp, Primitive, RaiseOp, SliceOp, StringOp,
+    BasicOp, BigintOp, CompareOp, HeapOp, PrefOp, IarrayOp, IntOp, OpaqueOp, Primitive, RaiseOp, SliceOp, StringOp, ThreadOp,
 };
 
 /// There is none for those that only serve the machine's own channels and formats.
@@ -19,6 +19,19 @@ pub fn code(op: Primitive) -> Option<String> {
         // Only ghost code asks for these.
         Primitive::Slice(SliceOp::Current | SliceOp::Final) => return None,
         Primitive::Slice(_) => &op.name().replace("%slice_", "Refrain_slice."),
+        Primitive::Thread(ThreadOp::Take | ThreadOp::Give | ThreadOp::Key) => return None,
+        Primitive::Thread(ThreadOp::Claim) => "Fun.id",
+        Primitive::Thread(ThreadOp::Fork) => "ignore",
+        Primitive::Thread(ThreadOp::Name) => "(fun () -> 0)",
+        Primitive::Thread(_) => &op.name().replace("%atomic_", "Refrain_threads."),
+        // The cell's type is that of the description of its value.
+        Primitive::Pref(PrefOp::Keep) => "fun p v _ _ -> (Obj.magic p : Obj.t ref) := Obj.repr v",
+        Primitive::Pref(PrefOp::Fetch) => "fun p _ -> Obj.obj !(Obj.magic p : Obj.t ref)",
+        Primitive::Heap(HeapOp::Empty) => "ignore",
+        Primitive::Heap(HeapOp::Put) => "fun _ _ _ -> ()",
+        Primitive::Heap(_) => "fun _ _ -> ()",
+        // The modules of these are written by hand.
+        Primitive::Pref(_) => return None,
         Primitive::Opaque(op) => opaque(op)?,
     };
     Some(match code {

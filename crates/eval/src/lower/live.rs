@@ -15,7 +15,7 @@ impl<'a> Lowering<'a> {
         must_not_fail: &'a dyn Fn(ExprId) -> bool,
     ) -> Lowering<'a> {
         let monitored = Lowering::monitored(program, sources, must_not_fail);
-        let has_handles = Some(program.has_handles());
+        let has_handles = Some(program.has_resources());
         Lowering { live: Some(users_of_axioms(program)), has_handles, ..monitored }
     }
 
@@ -41,7 +41,11 @@ impl<'a> Lowering<'a> {
         }
         let is_total = |binding: &Binding| binding.modes.total;
         match &program[id].kind {
-            ExprKind::Ghost(inner) => current.library || self.skips(*inner),
+            ExprKind::Ghost(inner) => {
+                // Data that the library builds may be what a client's predicate reads.
+                let is_data = matches!(program[*inner].kind, ExprKind::Construct { .. });
+                current.library && !is_data || self.skips(*inner)
+            }
             // A total function may write through a slice.
             ExprKind::Apply { args, .. }
                 if self.has_handles == Some(true)

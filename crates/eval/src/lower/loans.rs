@@ -14,7 +14,7 @@ const BELIED: Fault = Fault::Misuse("updates a loan whose `final` is already set
 impl Lowering<'_> {
     pub(super) fn has_handles(&mut self) -> bool {
         let program = self.program;
-        self.is_monitored() && *self.has_handles.get_or_insert_with(|| program.has_handles())
+        self.is_monitored() && *self.has_handles.get_or_insert_with(|| program.has_resources())
     }
 
     /// Runs `operation` if the handles that it is given may be used for it.

@@ -2,12 +2,15 @@
 
 mod bindings;
 mod checkers;
+mod cost;
 mod live;
 mod loans;
 mod loops;
 mod operations;
 mod quantifier;
 mod raises;
+mod threads;
+mod tokens;
 mod trace;
 
 use refrain_diagnostics::{Sources, Span, deep};
@@ -44,11 +47,13 @@ pub struct Lowering<'a> {
     known_checkers: FxHashSet<(DeclId, Depth)>,
     missing_checkers: Vec<(DeclId, Depth)>,
     has_quantifier: Option<bool>,
+    has_threads: Option<bool>,
     has_handles: Option<bool>,
     /// Where loans are finished automatically. A replay has no need to know, as it runs twice.
     pub loans: Option<&'a refrain_modes::Loans>,
     /// The `[@@raises]` claim of each body that is about to be lowered.
     claims: FxHashMap<ExprId, Raises>,
+    costs: FxHashMap<ExprId, refrain_ir::Cost>,
     /// Present in the code of a traced run.
     pub lookouts: Option<Lookouts>,
     /// Present in monitored code that runs for real: the definitions that rest on an axiom.
@@ -76,9 +81,11 @@ impl<'a> Lowering<'a> {
             known_checkers: FxHashSet::default(),
             missing_checkers: Vec::new(),
             has_quantifier: None,
+            has_threads: None,
             has_handles: None,
             loans: None,
             claims: FxHashMap::default(),
+            costs: FxHashMap::default(),
             lookouts: None,
             live: None,
         }
@@ -161,6 +168,7 @@ impl<'a> Lowering<'a> {
         let code = deep(|| self.any_expr(id, traced));
         let code = self.finishing(id, code);
         let code = self.looked_at(id, code);
+        let code = self.under_noted_cost(id, code);
         self.under_noted_claim(id, code)
     }
 
@@ -184,6 +192,7 @@ impl<'a> Lowering<'a> {
                 let stamp = Term::operate(Operation::NewStamp, []);
                 return Term::bind(Name::Stamp(*constructor), stamp, self.traced(*body, traced));
             }
+            ExprKind::Sequence(steps) if let Some(fork) = self.fork(steps) => self.at(span, fork),
             ExprKind::Sequence(steps) => match steps.split_last() {
                 Some((last, first)) => {
                     return Term::sequence(self.exprs(first), self.traced(*last, traced));
@@ -211,7 +220,10 @@ impl<'a> Lowering<'a> {
                 let raised = self.handle(exception, handlers, traced);
                 return self.traced(*body, traced).or_catch(exception, raised);
             }
-            ExprKind::Ghost(inner) if self.keeps_ghosts => return self.traced(*inner, traced),
+            ExprKind::Ghost(inner) if self.keeps_ghosts => {
+                let code = self.traced(*inner, traced);
+                return self.uncounted(code);
+            }
 
             ExprKind::Ghost(_) => Term::unit(),
             ExprKind::Constant(constant) => Term::constant(Value::from_constant(constant)),
@@ -233,7 +245,10 @@ impl<'a> Lowering<'a> {
             ExprKind::Iarray(items) => Node::Make(Kind::Iarray, self.exprs(items)).into(),
             ExprKind::Array(items) => Node::Make(Kind::Array, self.exprs(items)).into(),
             ExprKind::Construct { constructor, args } => self.construct(*constructor, args),
-            ExprKind::Field { record, index, .. } => self.expr(*record).field(*index),
+            ExprKind::Field { record, index, .. } => {
+                let record = self.expr(*record);
+                self.read_field(id, record, *index)
+            }
             ExprKind::SetField { record, constructor, index, value } => {
                 self.set_field(*record, *constructor, *index, *value)
             }

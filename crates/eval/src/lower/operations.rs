@@ -67,7 +67,7 @@ impl Lowering<'_> {
                 call = call.or_catch(exception, is_rejected.choose(violation, pass_on(exception)));
             }
         }
-        Term::bind_all(bindings, self.at(program[id].span, call))
+        Term::bind_all(bindings, self.at(program[id].span, self.after_a_step(call)))
     }
 
     /// Whether a library function says that it may raise this exception on these arguments.
@@ -88,7 +88,11 @@ impl Lowering<'_> {
         args: &[ExprId],
     ) -> Term {
         if !self.is_monitored() {
-            return Term::primitive(op, self.exprs(args));
+            let operands = self.exprs(args);
+            return match op {
+                Primitive::Pref(op) => self.on_cells(id, op, operands),
+                _ => Term::primitive(op, operands),
+            };
         }
         let (program, span) = (self.program, self.program[id].span);
         let (names, mut bindings) = self.named(args);
@@ -102,7 +106,11 @@ impl Lowering<'_> {
             bindings.extend(arrow.binder.map(|binder| (Name::Var(binder), name.into())));
             contract = Some(arrow.result);
         }
-        let mut result = self.watched_primitive(id, op, &names, args);
+        let result = self.watched_primitive(id, op, &names, args);
+        let mut result = self.after_its_work(op, args, &names, result);
+        if let Some(check) = self.race_check(op, &names, span) {
+            result = Term::sequence([check], result);
+        }
         if self.is_obligation(id) {
             let exception = self.temporary();
             result = result.or_catch(exception, self.fail(Fault::Raised, span, exception.into()));
@@ -127,6 +135,10 @@ impl Lowering<'_> {
                 let last = args.len() - 1;
                 let span = self.program[args[last]].span;
                 operands[last] = self.watched(names[0], 0, names[last].into(), span);
+            }
+            Primitive::Pref(op) => {
+                let operation = self.on_cells(id, op, operands);
+                return self.if_live(id, op, names, operation);
             }
             Primitive::Slice(on_handle) => {
                 let span = self.program[id].span;
@@ -172,7 +184,10 @@ impl Lowering<'_> {
             }
             value = check.on(self.blame(Fault::Field, span), value);
         }
-        let value = self.watched(record, index, value, span);
+        let mut value = self.watched(record, index, value, span);
+        if let Some(check) = self.field_race_check(record, index, true, span) {
+            value = Term::sequence([check], value);
+        }
         self.at(span, Term::bind_all(bindings, Term::operate(set, [record.into(), value])))
     }
 

@@ -130,6 +130,19 @@ impl Runtime<'_> {
                     self.monitor.doubt();
                     return Ok(Some(Equal));
                 }
+                match (a.kind, relation) {
+                    (Kind::Pointer, Relation::Logical) => return Ok(None),
+                    // Only the last field is the value of a cell, or the heap of a token.
+                    (Kind::Pointer, _) | (Kind::Token, Relation::Logical) => {
+                        pending.push((a.clone(), b.clone(), a.len() - 1));
+                        return Ok(Some(Equal));
+                    }
+                    // Real code sees nothing of these.
+                    (Kind::Token | Kind::Heap, Relation::Operator | Relation::Total) => {
+                        return Ok(Some(Equal));
+                    }
+                    _ => {}
+                }
                 if relation == Relation::Logical && a.is_mutable(self.program) {
                     return Ok(None);
                 }

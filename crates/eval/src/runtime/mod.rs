@@ -1,14 +1,17 @@
 //! What the operations mean, and the state that they need besides the machine's stack.
 
 mod at_hand;
+mod atomics;
 mod compare;
 mod cycles;
 mod format;
 mod hash;
+mod heaps;
 mod loans;
 mod monitor;
 mod numbers;
 mod opaque;
+mod races;
 mod sequences;
 mod slices;
 mod system;
@@ -21,6 +24,7 @@ use crate::blame::Blames;
 use crate::term::Operation;
 use crate::value::{Kind, Step, Stop, Value};
 use cycles::Written;
+pub use heaps::{FIRST_NEW_CELL, serial_of};
 pub use loans::{Prophecies, SNAPSHOT};
 use monitor::Monitor;
 pub use world::{STDERR, World};
@@ -104,6 +108,11 @@ impl<'a> Runtime<'a> {
             Operation::Primitive(Primitive::Iarray(op)) => self.iarray(op, args),
             Operation::Primitive(Primitive::String(op)) => self.string(op, args),
             Operation::Primitive(Primitive::Slice(op)) => self.slice(op, args),
+            Operation::Primitive(Primitive::Thread(op)) => self.atomic(op, args),
+            // Only the machine has threads.
+            Operation::Fork => Err(Stop::Stuck),
+            Operation::Primitive(Primitive::Heap(op)) => self.heap(op, args),
+            Operation::Primitive(Primitive::Pref(op)) => self.pref(op, args),
             Operation::Primitive(Primitive::Opaque(op)) => self.opaque(op, args),
             Operation::SetField(index) => self.write(first, index as usize, second).map(unit),
             Operation::NewStamp => {

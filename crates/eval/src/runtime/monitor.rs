@@ -6,6 +6,7 @@ use refrain_ir::{DeclId, ExprId, VarId};
 use rustc_hash::FxHashMap;
 
 use super::loans::Loans;
+use super::races::Races;
 use super::{Args, Runtime, located_exception};
 use crate::Wrap;
 use crate::blame::{Blame, Failure, Fault, Place};
@@ -50,8 +51,12 @@ pub struct Monitor {
     /// Numbers at which some quantifier is likely to fail.
     pub witnesses: Vec<Value>,
     pub loans: Loans,
+    pub cells: super::heaps::Cells,
+    pub races: Races,
     /// Whether a predicate is running, to which a resource is only a snapshot.
     in_predicate: bool,
+    /// What `[@@cost]` has counted in the running thread.
+    pub charged: num_bigint::BigInt,
     pub recorder: Recorder,
     pub wraps: Vec<Wrap>,
     pub lookups: Vec<Lookup>,
@@ -113,6 +118,11 @@ impl Runtime<'_> {
                 Ok(std::mem::replace(&mut self.monitor.in_predicate, a.truth()?).into())
             }
             MonitorOp::IsStaleHandle => self.is_stale(a).map(Value::from),
+            MonitorOp::IsRace { writes } => {
+                let (block, field) = (a.block()?, b.int()? as usize);
+                Ok((!self.is_in_predicate() && self.monitor.races.touch(block, field, writes)).into())
+            }
+            MonitorOp::IsStaleToken => self.is_stale_token(a).map(Value::from),
             MonitorOp::IsFinished => self.is_finished(a).map(Value::from),
             MonitorOp::Resolve => self.resolve(a),
             MonitorOp::Activate => Ok(self.monitor.recorder.activate(a)),
@@ -120,6 +130,16 @@ impl Runtime<'_> {
                 let original = self.monitor.original(b).clone();
                 self.monitor.recorder.observe(a, subject, &original);
                 Ok(b.clone())
+            }
+            MonitorOp::Steps => Ok(self.monitor.charged.clone().into()),
+            MonitorOp::SetSteps => {
+                self.monitor.charged.clone_from(a.bigint()?);
+                Ok(Value::Unit)
+            }
+            MonitorOp::Charge | MonitorOp::ChargeLength => {
+                let steps = if let MonitorOp::Charge = op { a.int()? } else { a.length()? };
+                self.monitor.charged += steps.max(0);
+                Ok(Value::Unit)
             }
             MonitorOp::Doubts => Ok(Value::Int(self.monitor.doubts)),
             MonitorOp::Settle => self.settle(a, b.int()?, c),

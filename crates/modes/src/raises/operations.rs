@@ -37,6 +37,8 @@ pub fn exceptions_of_primitive(program: &Program, op: Primitive) -> Vec<Construc
         Primitive::Int(IntOp::Div | IntOp::Rem) => vec![builtins.division_by_zero],
         Primitive::Raise(RaiseOp::Failwith) => vec![builtins.failure],
         Primitive::Raise(RaiseOp::Raise) | Primitive::Compare(_) => Vec::new(),
+        Primitive::Pref(_) => Vec::new(),
+        Primitive::Thread(_) => Vec::new(),
         // Memory runs out before what is joined gets too long.
         Primitive::Iarray(IarrayOp::Append)
         | Primitive::String(StringOp::Append)

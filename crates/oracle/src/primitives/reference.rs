@@ -55,7 +55,8 @@ pub fn reference(op: Primitive) -> Option<&'static str> {
         Primitive::String(StringOp::Sub) => "String.sub",
         Primitive::String(StringOp::Make) => "String.make",
         // Only the library may name these.
-        Primitive::Slice(_) => return None,
+        Primitive::Thread(_) | Primitive::Slice(_) => return None,
+        Primitive::Heap(_) | Primitive::Pref(_) => return None,
         Primitive::Opaque(op) => return opaque(op),
     })
 }

@@ -11,6 +11,7 @@ mod calls;
 mod claims;
 mod decisions;
 mod evaluate;
+mod heaps;
 mod holes;
 mod linear;
 mod numbers;

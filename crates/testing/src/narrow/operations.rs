@@ -38,6 +38,8 @@ impl<'a> Narrowing<'a> {
             (Primitive::Slice(op), _) if !matches!(op, SliceOp::Length | SliceOp::Get) => {
                 Err(Stop::Unknown)
             }
+            (Primitive::Heap(op), _) => self.on_heaps(op, &args, want),
+            (Primitive::Pref(op), _) => self.on_tokens(op, &args, want),
             _ if matches!(op.effect(), Effect::Partial(_)) => Err(Stop::Unknown),
             (Primitive::Basic(BasicOp::Identity), [only]) => Ok(only.clone()),
             (Primitive::Compare(CompareOp::Compare), [a, b]) => {

@@ -5,7 +5,7 @@
 //! judged together, after all the other types that they hold.
 
 use refrain_diagnostics::deep;
-use refrain_ir::{DeclId, DeclKind, Field, Shape, ShapeId};
+use refrain_ir::{DeclId, DeclKind, Field, HeapType, Shape, ShapeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::typer::Typer;
@@ -61,6 +61,8 @@ impl Typer<'_> {
     fn guards(&self, parameter: Parameter) -> bool {
         let decl = &self.program[parameter.0];
         matches!(decl.kind, DeclKind::Iarray)
+            // A pointer does not hold the value of its cell.
+            || self.program.heap_type(parameter.0) == Some(HeapType::Pointer)
             || (decl.logical && !self.unguarded.contains(&parameter))
     }
 

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod ending;
+mod heaps;
 mod houdini;
 mod induction;
 mod instances;

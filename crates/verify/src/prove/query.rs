@@ -85,6 +85,7 @@ pub struct Query {
     calls: IndexMap<CallId, bool, FxBuildHasher>,
     unfolded: usize,
     pub(super) sequences: super::sequences::Stated,
+    pub(super) heaps: super::heaps::Stated,
     pub(super) instances: super::instances::Instances,
     /// It could know more if the guesses were settled.
     pub awaits_guesses: bool,
@@ -103,6 +104,11 @@ impl Query {
         &self.instances.in_hand
     }
 
+    /// Tells whether the fact is new.
+    pub(super) fn add(&mut self, fact: Term) -> bool {
+        self.facts.insert(fact)
+    }
+
     fn new(path: Term, claim: Term, is_slice: bool) -> Query {
         Query {
             facts: IndexSet::default(),
@@ -112,6 +118,7 @@ impl Query {
             calls: IndexMap::default(),
             unfolded: 0,
             sequences: Default::default(),
+            heaps: Default::default(),
             instances: Default::default(),
             awaits_guesses: false,
         }
@@ -233,6 +240,9 @@ impl<'p> Prover<'p> {
             return Outcome::Proved;
         }
         let tail = [query.path, terms.not(query.claim)];
+        if self.executor.heaps.are_used() && !query.is_slice {
+            self.state_heap_laws(query, &[&query.facts(), extra, &tail].concat(), false);
+        }
         let (mut rounds, mut has_guessed_blindly) = (0, false);
         let most_work = self.solver.work() + budget.work;
         loop {
@@ -289,6 +299,9 @@ impl<'p> Prover<'p> {
         }
         let has_grown = !(calls.is_empty() && laws.is_empty() && instances.is_empty());
 
+        let has_pairs = !has_grown && has_model && self.compare_heaps(query, assertions);
+        let before = query.facts.len();
+
         let known = query.facts.len();
         query.unfolded += calls.len();
         for &call in &calls {
@@ -307,7 +320,9 @@ impl<'p> Prover<'p> {
             let new = Vec::from_iter(query.facts.iter().skip(known).copied());
             self.date(&mut query.instances, &new, generation);
         }
-        has_grown
+        let roots = assertions.iter().chain(query.facts.iter().skip(before));
+        let roots = Vec::from_iter(roots.copied().filter(|_| self.executor.heaps.are_used()));
+        self.state_heap_laws(query, &roots, has_model) || has_pairs || has_grown
     }
 
     /// The calls that are not unfolded in the query; with a model, only those that it reaches.

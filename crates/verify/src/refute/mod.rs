@@ -3,6 +3,8 @@
 
 mod aliases;
 mod expand;
+mod heaps;
+mod large;
 mod long;
 mod model;
 mod premise;
@@ -118,6 +120,7 @@ pub fn is_runnable(obligation: &Obligation) -> bool {
     !matches!(
         obligation.goal,
         Goal::Decreases(_) | Goal::Turn(_) | Goal::Endless(_) | Goal::SafeFor(..)
+    ) && !matches!(obligation.goal, Goal::Cost(excess) if excess.doubt.is_lack_of_knowledge()
     )
 }
 
@@ -230,6 +233,13 @@ impl<'p> Refuter<'p> {
         }
         if self.found.is_empty() {
             generate(self, inputs, steps);
+        }
+        let is_of_cost = |it: &&(_, &Failure)| matches!(it.1.obligation.goal, Goal::Cost(_));
+        if let Some(&(target, _)) = aimed.iter().find(is_of_cost)
+            && phase == Phase::Quick
+            && self.found.is_empty()
+        {
+            self.try_large_inputs(target);
         }
         for &(target, failure) in aimed {
             if phase == Phase::Deep && self.found.is_empty() {

@@ -14,7 +14,9 @@ use crate::symbolic::{Ty, TyKind, Val};
 const MOST_NODES: usize = 5000;
 
 pub struct Reader<'a, 'p> {
-    prover: &'a mut Prover<'p>,
+    pub(super) prover: &'a mut Prover<'p>,
+    /// The cells, which are numbered in order of appearance.
+    pub(super) pointers: IndexSet<(Sort, u32)>,
     /// The values of type variables, which are shown as 0, 1, 2 in order of appearance.
     unknowns: IndexSet<(Sort, u32)>,
     nodes: usize,
@@ -22,7 +24,7 @@ pub struct Reader<'a, 'p> {
 
 impl<'a, 'p> Reader<'a, 'p> {
     pub fn new(prover: &'a mut Prover<'p>) -> Self {
-        Reader { prover, unknowns: IndexSet::new(), nodes: 0 }
+        Reader { prover, pointers: IndexSet::new(), unknowns: IndexSet::new(), nodes: 0 }
     }
 
     /// Where the model says nothing of a value, it is as in `defaults`.
@@ -35,7 +37,7 @@ impl<'a, 'p> Reader<'a, 'p> {
         values.iter().zip(defaults).map(read).collect()
     }
 
-    fn value(&mut self, term: Term) -> Option<Value> {
+    pub(super) fn value(&mut self, term: Term) -> Option<Value> {
         self.prover.solver.value(&self.prover.executor.terms, term)
     }
 
@@ -46,7 +48,7 @@ impl<'a, 'p> Reader<'a, 'p> {
         }
     }
 
-    fn read(&mut self, term: Term, ty: &Ty<'p>, default: Option<&Sample>) -> Option<Sample> {
+    pub(super) fn read(&mut self, term: Term, ty: &Ty<'p>, default: Option<&Sample>) -> Option<Sample> {
         self.nodes += 1;
         let found = (self.nodes < MOST_NODES)
             .then(|| deep(|| self.read_known(term, ty.payload(), default)));
@@ -92,6 +94,9 @@ impl<'a, 'p> Reader<'a, 'p> {
             }
             (TyKind::Named(decl, _), _) if program.handle(*decl).is_some() => {
                 self.handle(term, ty, *decl)?
+            }
+            (TyKind::Named(decl, parts), _) if let Some(kind) = program.heap_type(*decl) => {
+                self.cells(kind, term, &parts[0])?
             }
             (TyKind::Function { parameter, result, .. }, _) => {
                 self.table(&[term], parameter, result)?

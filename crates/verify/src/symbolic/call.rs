@@ -49,6 +49,8 @@ impl<'p> Executor<'p> {
             }
             _ => self.arguments(&value.ty, operands, args, env),
         };
+        let function = named.as_ref().map(|(instance, types)| (instance.var, &types[..]));
+        let returns = self.charge_call(id, (function, value.term), &arguments, env);
         // Tracked or not, its result depends on contents that no term of its arguments shows.
         let is_on_container = Operation::of(program, id).is_some();
         if is_on_container {
@@ -61,9 +63,17 @@ impl<'p> Executor<'p> {
             self.descend(callee, instance, types, &arguments, env, site);
             self.stay_in_domain(id, callee, instance, types, &arguments);
         }
-        let result = self.raise_from_call(id, &arguments, env);
+        let result = self.unmetered(|this| this.raise_from_call(id, &arguments, env));
+        returns.into_iter().for_each(|returns| self.learn(returns));
         self.call_helper(callee, &arguments, site);
 
+        if let Some((instance, _)) = &named
+            && let Some(op) = program.heap_external(instance.var)
+            && op.arity() == arguments.len()
+        {
+            self.return_from_call(id);
+            return self.heap_call(op, value, &arguments, site);
+        }
         let is_total = !is_on_container && self.is_total_call(id);
         for argument in &arguments {
             value = self.apply_once(&value, argument, is_total, reveal, site);

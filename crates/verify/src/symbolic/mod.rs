@@ -11,6 +11,7 @@ mod call;
 mod cells;
 mod code;
 mod containers;
+mod cost;
 mod data;
 mod definition;
 mod elements;
@@ -19,6 +20,8 @@ mod facts;
 mod forward;
 mod function;
 mod guess;
+mod heap_laws;
+mod heaps;
 mod inspect;
 mod lemma;
 mod lists;
@@ -50,9 +53,11 @@ use refrain_logic::{Term, Terms};
 use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use cost::{Doubt, Excess};
 pub use elements::{Part, SequenceLaw};
 pub use facts::{Fact, FactId, Gap, Goal, Input, Note, Obligation, Scope};
 pub use guess::{Candidate, Flow, GuessId};
+pub use heap_laws::{HeapLaw, Pointwise};
 pub use inspect::{Head, Point};
 pub use lemma::LawId;
 pub use measure::{Endless, Recursion, Visit};
@@ -105,6 +110,7 @@ pub struct Executor<'p> {
     pub guesses: guess::Guesses<'p>,
     pub sequences: Sequences<'p>,
     pub arrays: arrays::Arrays,
+    pub heaps: heaps::Heaps,
     memory: memory::Memory,
     pub quantifiers: quantifier::Quantifiers<'p>,
     pub lemmas: lemma::Lemmas<'p>,
@@ -130,6 +136,7 @@ pub struct Executor<'p> {
     exception_scopes: FxHashMap<ConstructorId, Env<'p>>,
     helpers: bounds::Helpers,
     codes: code::Codes,
+    costs: cost::Costs<'p>,
     raising: raises::Raising<'p>,
     /// Kept only for advice.
     points: Option<Vec<Point<'p>>>,
@@ -159,6 +166,7 @@ impl<'p> Executor<'p> {
             guesses: guess::Guesses::default(),
             sequences: Sequences::default(),
             arrays: Default::default(),
+            heaps: Default::default(),
             memory: Default::default(),
             quantifiers: Default::default(),
             lemmas: Default::default(),
@@ -175,6 +183,7 @@ impl<'p> Executor<'p> {
             exception_scopes: FxHashMap::default(),
             helpers: bounds::Helpers::default(),
             codes: code::Codes::default(),
+            costs: cost::Costs::default(),
             points: None,
             captured: FxHashMap::default(),
         }
@@ -192,7 +201,7 @@ impl<'p> Executor<'p> {
     ) -> T {
         let outer = (self.stance, self.in_total_code);
         (self.stance, self.in_total_code) = (stance, total);
-        let result = run(self);
+        let result = self.unmetered(run);
         (self.stance, self.in_total_code) = outer;
         result
     }

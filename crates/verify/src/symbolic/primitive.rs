@@ -37,6 +37,7 @@ impl<'p> Executor<'p> {
             .iter()
             .fold(function, |function, argument| self.result_ty(&function, argument));
 
+        self.charge_primitive(id, op, args, &arguments);
         if let Some(term) = self.container_operation(id, &arguments, &ty, env) {
             return self.assumed(Val { term, ty, source });
         }
@@ -92,7 +93,10 @@ impl<'p> Executor<'p> {
             | Primitive::Bigint(_)
             | Primitive::Compare(_)
             | Primitive::Basic(_)
+            | Primitive::Thread(_)
             | Primitive::Slice(_)
+            | Primitive::Heap(_)
+            | Primitive::Pref(_)
             | Primitive::Opaque(_) => Term::TRUE,
         }
     }
@@ -110,6 +114,8 @@ impl<'p> Executor<'p> {
                 BasicOp::Identity | BasicOp::CharCode | BasicOp::CharOfCode => args[0],
                 BasicOp::Ignore => self.unit(),
             },
+            Primitive::Heap(op) => self.heap_meaning(op, args, sort),
+            Primitive::Pref(op) => self.pref_meaning(op, args, sort),
             Primitive::Raise(_) => self.fresh(sort),
             Primitive::Iarray(op) => self.sequence_meaning(op.into(), args, sort),
             Primitive::String(op) => self.sequence_meaning(op.into(), args, sort),
@@ -120,7 +126,7 @@ impl<'p> Executor<'p> {
             Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
                 self.array_meaning(op, like, args, sort)
             }
-            Primitive::Slice(_) | Primitive::Opaque(_) => match op.effect() {
+            Primitive::Slice(_) | Primitive::Thread(_) | Primitive::Opaque(_) => match op.effect() {
                 Effect::Total | Effect::Guarded => {
                     self.uninterpreted(Meaning::Primitive(op), args, sort)
                 }

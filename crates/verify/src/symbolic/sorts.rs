@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    ConstructorId, DeclId, DefId, ExprId, Primitive, Program, Scalar, Shape, ShapeId, TypeVarId,
+    ConstructorId, DeclId, DefId, ExprId, HeapType, Primitive, Program, Scalar, Shape, ShapeId, TypeVarId,
     VarId,
 };
 use refrain_logic::{Sort, Symbol, Term, Terms};
@@ -58,6 +58,8 @@ pub enum Meaning {
     Sequence(SequenceOp),
     Overwrite,
     FirstDifference,
+    /// A pointer at which a claim about two heaps fails.
+    HeapWitness(super::Pointwise),
     /// The place of a string among all strings, and the string at a place.
     Rank,
     Ranked,
@@ -85,6 +87,15 @@ impl Sorts {
             other => other,
         };
         if let Some(&sort) = self.sorts.get(&key) {
+            return sort;
+        }
+        if let SortKey::Named(decl, payload) = &key
+            && program.heap_type(*decl) == Some(HeapType::Token)
+            && let Some(heap) = program.heap_decl(HeapType::Heap)
+        {
+            // To the logic a token is its heap.
+            let sort = self.get(program, terms, SortKey::Named(heap, payload.clone()));
+            self.sorts.insert(key, sort);
             return sort;
         }
         let is_data = match &key {

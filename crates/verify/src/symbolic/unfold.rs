@@ -87,6 +87,11 @@ impl<'p> Calls<'p> {
         closure.given.is_empty().then(|| closure.clone())
     }
 
+    /// The closure of a function, if it is known and has been given no argument.
+    pub(super) fn unapplied(&self, function: Term) -> Option<&Closure<'p>> {
+        self.closures.get(&function).map(|it| &**it).filter(|it| it.given.is_empty())
+    }
+
     /// The code of a function, if it is known.
     pub(super) fn code_of(&self, function: Term) -> Option<ExprId> {
         self.closures.get(&function).map(|closure| closure.lambda)

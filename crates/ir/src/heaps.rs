@@ -1,0 +1,80 @@
+//! The library's pointers, heaps and tokens, which several stages treat specially.
+
+use crate::{DeclId, DeclKind, ExprKind, Primitive, Program, VarId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeapType {
+    Pointer,
+    Heap,
+    Token,
+}
+
+/// The private functions of `Pref` that make inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeapMaker {
+    /// Takes the number of a cell.
+    Pointer,
+    /// Takes `()`.
+    Empty(HeapType),
+    /// Takes the number of a cell, its value, and the other cells.
+    With(HeapType),
+}
+
+const MAKERS: [(HeapMaker, &str); 5] = [
+    (HeapMaker::Pointer, "Pref.input_cell"),
+    (HeapMaker::Empty(HeapType::Heap), "Pref.input_no_heap"),
+    (HeapMaker::With(HeapType::Heap), "Pref.input_heap"),
+    (HeapMaker::Empty(HeapType::Token), "Pref.input_no_token"),
+    (HeapMaker::With(HeapType::Token), "Pref.input_token"),
+];
+
+impl Program {
+    pub fn heap_type(&self, decl: DeclId) -> Option<HeapType> {
+        let declared = &self[decl];
+        let is_library = || declared.definition.is_some_and(|id| self[id].library);
+        let found = match declared.name.as_str() {
+            "Pref.t" => HeapType::Pointer,
+            "Pref.heap" => HeapType::Heap,
+            "Pref.token" => HeapType::Token,
+            _ => return None,
+        };
+        (matches!(declared.kind, DeclKind::Sealed(_)) && is_library()).then_some(found)
+    }
+
+    /// There is none in a program that does not use `Pref`.
+    pub fn heap_decl(&self, wanted: HeapType) -> Option<DeclId> {
+        // Checking a signature declares its types once before it does so for clients.
+        let mut decls = self.arenas.decls.iter().rev().map(|(decl, _)| decl);
+        decls.find(|&decl| self.heap_type(decl) == Some(wanted))
+    }
+
+    /// Whether it may use a token, a slice or an owned array.
+    pub fn has_resources(&self) -> bool {
+        self.has_handles() || self.heap_decl(HeapType::Token).is_some()
+    }
+
+    /// The primitive on heaps or cells that a variable of the library is an `external` for.
+    pub fn heap_external(&self, var: VarId) -> Option<Primitive> {
+        self[var].definition.filter(|&id| self[id].library)?;
+        let binding = self.top_level_binding(var).filter(|it| self.is_trusted_external(it))?;
+        match self[self.lambda(binding.value)?.body].kind {
+            ExprKind::Primitive { op: op @ (Primitive::Heap(_) | Primitive::Pref(_)), .. } => {
+                Some(op)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn heap_maker(&self, var: VarId) -> Option<HeapMaker> {
+        self[var].definition.filter(|&id| self[id].library)?;
+        MAKERS.iter().find(|(_, name)| self[var].name == *name).map(|&(maker, _)| maker)
+    }
+
+    pub fn heap_maker_var(&self, wanted: HeapMaker) -> Option<VarId> {
+        let home = self[self.heap_decl(HeapType::Pointer)?].definition?;
+        let later = self.definitions().skip(home.into_raw().into_u32() as usize);
+        let bindings = later.flat_map(|(_, definition)| definition.bindings());
+        let mut vars = bindings.filter_map(|binding| self.bound_var(binding));
+        vars.find(|&var| self.heap_maker(var) == Some(wanted))
+    }
+}
