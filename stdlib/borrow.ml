@@ -51,7 +51,7 @@ include (struct
 end : sig
   (** An exclusive loan of a range. *)
   module Slice : sig
-    type ('a : immutable_data) t : logical_data
+    type ('a : immutable_data) t : value mod total contended logical
 
     (** Its elements now. *)
     val current : 'a t @ local immutable -> 'a list @ ghost @@ total
@@ -130,7 +130,7 @@ end : sig
 
   (** An array with one owner. *)
   module Owned_array : sig
-    type ('a : immutable_data) t : logical_data
+    type ('a : immutable_data) t : value mod total contended logical
 
     val contents : 'a t @ local immutable -> 'a list @ ghost @@ total
 

@@ -55,6 +55,7 @@ let cons x xs = x :: xs
 let singleton x = [x]
 let append xs ys = xs @ ys
 let rec rev_append xs ys = match xs with [] -> ys | x :: rest -> rev_append rest (x :: ys)
+[@@cost size xs]
 let rev xs = rev_append xs []
 let rec concat lists = match lists with [] -> [] | xs :: rest -> xs @ concat rest
 let flatten lists = concat lists

@@ -1,11 +1,12 @@
 (** The part of [List] that [Array] needs, apart so that naming [Array] does not load all of [List]. *)
 
-(** Can wrap in a proof, where a list may be of any length. Specifications use [size]. *)
-let rec length xs = match xs with [] -> 0 | _ :: rest -> 1 + length rest
-
 (** The exact length. *)
 let rec (size @ total) (xs : 'a list) : {n : Bigint.t | n >= 0Z} =
   match xs with [] -> 0Z | _ :: rest -> Bigint.add 1Z (size rest)
+
+(** Can wrap in a proof, where a list may be of any length. Specifications use [size]. *)
+let rec length xs = match xs with [] -> 0 | _ :: rest -> 1 + length rest
+[@@cost size xs]
 
 (** Interleaves two sorted lists. In a tie, the first list goes first. *)
 let rec (merge @ total) order xs ys =

@@ -52,7 +52,7 @@ module Of_marked = Other_lender (Marked)
 
 type anything = { run : ('a : immutable_data). 'a iarray -> unit }
 
-(* expect: R0390 *)
+(* expect: rejected *)
 let packed = { run = lend }
 
 (* An array that is never lent has no prophecy. *)

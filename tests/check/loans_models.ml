@@ -13,13 +13,13 @@ module Lists = struct
     let left, right = Owned_array.split_at a 1 in
     Owned_array.append left right
 
-  (* expect: refuted *)
+(* expect: refuted *)
   let rotated (a : {a : int Owned_array.t | Model.length (Owned_array.contents a) > 0Z} @ unique)
       : {b : int Owned_array.t | Owned_array.contents b === Owned_array.contents a} @ unique =
     let left, right = Owned_array.split_at a 1 in
     Owned_array.append right left
 
-  (* expect: refuted *)
+(* expect: refuted *)
   let rare (s : {s : int Slice.t | Model.length (Slice.current s) = 3Z} @ local immutable) : {n : int | n <> 71234} =
     Slice.get s 0 - Slice.get s 2
 end
@@ -31,7 +31,7 @@ module Arrays = struct
       : {u : unit | Slice.final s === Slice.current s} =
     Slice.finish (Slice.swap (Slice.swap s 0 i) i 0)
 
-  (* expect: refuted *)
+(* expect: refuted *)
   let swapped_once (i : {i : int | 0 <= i}) (s : {s : int Slice.t | i < Model.length (Slice.current s)} @ local unique)
       : {u : unit | Slice.final s === Slice.current s} =
     Slice.finish (Slice.swap s 0 i)
@@ -52,7 +52,7 @@ module Claims = struct
     ignore (Owned_array.with_mut a (ghost_ (fun () _ -> true)) (fun s -> Slice.finish s))
   [@@raises nothing] [@@terminates]
 
-  (* expect: refuted *)
+(* expect: refuted *)
   let loud (a : int Owned_array.t @ unique) : unit =
     ignore (Owned_array.with_mut a (ghost_ (fun () _ -> true)) (fun _ -> raise Exit))
   [@@raises nothing]

@@ -4,6 +4,7 @@ use refrain_diagnostics::Span;
 use refrain_ir::{DefId, ExprId, Node, Program, VarId};
 
 use crate::Sample;
+use crate::schedule::{Switch, Turn};
 use crate::value::{Step, Stop, Value};
 
 /// The first obligation that a run found to be false.
@@ -25,6 +26,9 @@ pub struct Violation {
     pub wraps: Vec<Wrap>,
     /// The inputs, with each function in them cut down to the calls that this run made.
     pub exercised: Vec<Sample>,
+    /// The schedule of a replay, and what the threads did under it.
+    pub switches: Vec<Switch>,
+    pub turns: Vec<Turn>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +50,11 @@ pub enum ViolationKind {
     Unreachable,
     /// A resource was used against its rules. The words complete "it …".
     Misuse(&'static str),
+    /// A call took more steps than its `[@@cost]` allows.
+    Cost {
+        taken: Sample,
+        bound: Sample,
+    },
     /// An `assume_` failed, and nothing caught its exception.
     Assumption,
     /// An operation that must not fail raised this exception.
@@ -102,6 +111,7 @@ pub enum Fault {
     },
     Unreachable,
     Misuse(&'static str),
+    Cost,
     Raised,
     Escaped {
         claim: Span,
@@ -151,6 +161,10 @@ impl Failure {
             Fault::Annotation | Fault::Contract => (ViolationKind::Annotation, Some(value)),
             Fault::Field => (ViolationKind::Field, Some(value)),
             Fault::Misuse(what) => (ViolationKind::Misuse(what), None),
+            Fault::Cost => {
+                let [taken, bound] = value.parts()[..] else { return None };
+                (ViolationKind::Cost { taken: taken.clone(), bound: bound.clone() }, None)
+            }
             Fault::Prove => (ViolationKind::Prove, None),
             Fault::Invariant { on_entry } => (ViolationKind::Invariant { on_entry }, None),
             Fault::Unreachable => (ViolationKind::Unreachable, None),
@@ -169,6 +183,8 @@ impl Failure {
             conjunct: self.witness(program),
             wraps: Vec::new(),
             exercised: Vec::new(),
+            switches: Vec::new(),
+            turns: Vec::new(),
         })
     }
 

@@ -253,6 +253,14 @@ pub struct Binding {
     /// The components of `[@@decreases]`, over the parameters in the function's spine.
     pub measure: Vec<ExprId>,
     pub raises: Option<Box<crate::Raises>>,
+    pub cost: Option<Box<crate::Cost>>,
+}
+
+impl Binding {
+    /// Whether it has a `[@@raises]` or a `[@@cost]`.
+    pub fn claims_of_calls(&self) -> bool {
+        self.raises.is_some() || self.cost.is_some()
+    }
 }
 
 #[derive(Clone, Debug)]

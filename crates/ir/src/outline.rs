@@ -53,7 +53,7 @@ impl Outline {
     }
 
     fn modes(&mut self, modes: Modes) {
-        self.0.push(Token::Note("modes", usize::from(modes.total) + 2 * usize::from(modes.ghost)));
+        self.0.push(Token::Note("modes", modes.code()));
     }
 
     fn shapes(&mut self, instance: &Instance) {
@@ -72,6 +72,7 @@ impl Outline {
             Token::Note("budget", binding.budget.into()),
             Token::Note("measure", binding.measure.len()),
         ]);
+        self.0.extend(binding.cost.iter().map(|it| Token::Note("cost", it.stand_in.iter().len())));
         if let Some(raises) = &binding.raises {
             self.0.push(Token::Note("raises", raises.stand_in.iter().len()));
             let conditions = raises.cases.iter().map(|case| case.condition.iter().len());

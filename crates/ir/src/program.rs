@@ -114,8 +114,14 @@ pub struct Program {
     pub units: Vec<(SmolStr, Range<usize>)>,
     /// The datatypes that can be matched, but not built.
     pub private: FxHashSet<DeclId>,
+    /// Whether the user's code makes a `[@@cost]` claim, so that monitored runs count their steps.
+    pub has_costs: bool,
     /// See [`Program::lemmas_in_scope`].
     pub lemma_scopes: FxHashMap<DefId, Arc<[VarId]>>,
+    /// What has been asked of the type variables that have a kind.
+    pub kinds: FxHashMap<crate::TypeVarId, crate::Promise>,
+    /// Whether it has `borrow_`, or a mode other than `total` and `ghost`.
+    pub has_ownership: bool,
 }
 
 impl Default for Program {
@@ -123,8 +129,8 @@ impl Default for Program {
     fn default() -> Program {
         let mut arenas = Arenas::default();
         let builtins = Builtins::declare(&mut arenas);
-        let (run_order, units, private, lemma_scopes) = Default::default();
-        Program { arenas, builtins, run_order, units, private, lemma_scopes }
+        let (run_order, units, private, lemma_scopes, kinds, has_ownership) = Default::default();
+        Program { arenas, has_costs: false, builtins, run_order, units, private, lemma_scopes, kinds, has_ownership }
     }
 }
 

@@ -213,6 +213,9 @@ impl Children {
             self.exprs(&raises.stand_in);
             self.0.extend(raises.nodes());
         }
+        if let Some(cost) = &binding.cost {
+            self.exprs(cost.stand_in.iter().chain([&cost.bound]));
+        }
     }
 
     fn cases(&mut self, cases: &[Case]) {

@@ -45,6 +45,7 @@ pub fn plain_binding(pattern: PatternId, value: ExprId) -> Binding {
         terminates: false,
         budget: 1,
         raises: None,
+        cost: None,
     }
 }
 

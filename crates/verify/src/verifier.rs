@@ -265,7 +265,7 @@ impl<'p> Verifier<'p> {
         program
             .bindings_at(node)
             .iter()
-            .any(|binding| !binding.measure.is_empty() || binding.raises.is_some())
+            .any(|binding| !binding.measure.is_empty() || binding.claims_of_calls())
             || matches!(node, Node::Expr(id) if self.modes.safety(id).is_some()
                 || program[id].kind.loop_spec().is_some_and(|spec| spec.parts().next().is_some())
                 || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))

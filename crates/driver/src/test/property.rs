@@ -130,7 +130,7 @@ fn makes_claim(program: &Program, id: DefId) -> bool {
         Node::Definition(_) | Node::Pattern(_) => false,
     };
     let is_claim =
-        |node| is_claim(node) || program.bindings_at(node).iter().any(|it| it.raises.is_some());
+        |node| is_claim(node) || program.bindings_at(node).iter().any(|it| it.claims_of_calls());
     let (mut seen, mut next) = (IndexSet::from([id]), 0);
     while let Some(&id) = seen.get_index(next) {
         if program.descendants(Node::Definition(id)).any(is_claim) {

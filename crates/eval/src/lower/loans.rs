@@ -1,7 +1,7 @@
 //! The checks around the operations on slices and owned arrays.
 
 use refrain_diagnostics::Span;
-use refrain_ir::{ExprId, SliceOp};
+use refrain_ir::{CompareOp, ExprId, Primitive, SliceOp};
 use refrain_modes::{Dropped, Owner};
 
 use super::Lowering;
@@ -23,7 +23,7 @@ impl Lowering<'_> {
         op: SliceOp,
         args: &[Name],
         at: Span,
-        operation: Term,
+        mut operation: Term,
     ) -> Term {
         use MonitorOp::{IsFinished, IsStaleHandle};
         use SliceOp::*;
@@ -33,6 +33,11 @@ impl Lowering<'_> {
             Set | Split | Lend => &[(IsStaleHandle, 0, STALE), (IsFinished, 0, BELIED)],
             Append => &[(IsStaleHandle, 0, STALE), (IsStaleHandle, 1, STALE)],
         };
+        if op == Append {
+            let both = [args[0].into(), args[1].into()];
+            let is_twice = Term::primitive(Primitive::Compare(CompareOp::Physical), both);
+            operation = is_twice.choose(self.fail(STALE, at, Term::unit()), operation);
+        }
         checks.iter().rfold(operation, |rest, &(test, position, fault)| {
             let failure = self.fail(fault, at, Term::unit());
             Term::monitor(test, [args[position].into()]).choose(failure, rest)

@@ -16,6 +16,7 @@ impl Lowering<'_> {
 
     /// Notes the claim of a binding whose code is about to be lowered.
     pub(super) fn expect_claim(&mut self, binding: &Binding) {
+        self.expect_cost(binding);
         if let Some(raises) = self.monitored_claim(binding).filter(|it| it.stand_in.is_none()) {
             let (_, body) = self.program.spine(binding.value);
             self.claims.insert(body, raises.clone());

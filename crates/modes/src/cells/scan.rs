@@ -158,6 +158,7 @@ impl Scan<'_> {
         let Node::Expr(id) = child else { return frame };
         let is_claim = |binding: &Binding| {
             binding.measure.contains(&id)
+                || binding.cost.as_ref().is_some_and(|cost| cost.bound == id)
                 || binding.raises.iter().any(|raises| raises.conditions().any(|it| it == id))
         };
         match parent {

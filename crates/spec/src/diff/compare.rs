@@ -2,7 +2,7 @@
 
 use refrain_diagnostics::Span;
 use refrain_driver::Versions;
-use refrain_ir::{DeclId, DeclKind, VarId, Variance};
+use refrain_ir::{DeclId, DeclKind, Facets, VarId, Variance};
 use refrain_typing::{Namespace, Subject};
 use rustc_hash::FxHashMap;
 
@@ -287,8 +287,10 @@ impl Comparer<'_, '_> {
                 vec![
                     ("`total`", modes.total),
                     ("known to terminate", modes.total || terminates),
+                    ("limited in its cost", binding.is_some_and(|it| it.cost.is_some())),
                     ("limited in what it raises", modes.total || program.raises(var).is_some()),
                     (REAL, !modes.ghost),
+                    ("`portable`", modes.total || modes.ownership.affirmed.meets(Facets::PORTABLE)),
                 ]
             }
             Subject::Type(decl) => {
@@ -299,6 +301,7 @@ impl Comparer<'_, '_> {
                         ("immutable", kind.immutable),
                         ("logical", kind.logical),
                         ("immediate", kind.immediate),
+                        ("free of resources", kind.no_resource),
                     ]);
                     for &(_, variance) in &program[decl].parameters {
                         let is = |wanted: Variance| variance.join(wanted) == wanted;

@@ -27,8 +27,9 @@ pub fn of(versions: &Versions, subject: Subject) -> Option<Excerpt> {
     let mut excerpt = at(versions, header.unwrap_or(whole));
     if header.is_some() {
         excerpt.text = excerpt.text.trim_end_matches([' ', '=', '(']).to_owned();
-        if let Some(raises) = program.raises(var) {
-            excerpt.text += &format!(" {}", versions.sources.quote(raises.span));
+        let cost = program.cost(var).map(|it| it.span);
+        for claim in program.raises(var).map(|it| it.span).into_iter().chain(cost) {
+            excerpt.text += &format!(" {}", versions.sources.quote(claim));
         }
     }
     Some(excerpt)

@@ -109,10 +109,10 @@ impl<'v> Writer<'v> {
             .push(self.locals.get(&var).map_or(Token::Var(var), |&n| Token::Note("local", n)));
     }
 
-    fn modes(&mut self, Modes { total, ghost }: Modes) {
-        if total || ghost {
+    fn modes(&mut self, modes: Modes) {
+        if modes != Modes::default() {
             self.tokens.push(CLAIM);
-            self.note("modes", usize::from(total) + 2 * usize::from(ghost));
+            self.note("modes", modes.code());
         }
     }
 
@@ -120,7 +120,10 @@ impl<'v> Writer<'v> {
         match subject {
             Subject::Value(var) if self.with_claims => {
                 self.ty(self.versions.contract(var));
-                self.program.top_level_binding(var).into_iter().for_each(|it| self.raises(it));
+                if let Some(binding) = self.program.top_level_binding(var) {
+                    self.cost(binding);
+                    self.raises(binding);
+                }
             }
             Subject::Value(var) => self.plain_scheme(var),
             Subject::Type(decl) => self.declaration(decl),
@@ -130,6 +133,14 @@ impl<'v> Writer<'v> {
             }
             Subject::Functor | Subject::Broken => {}
         }
+    }
+
+    fn cost(&mut self, binding: &Binding) {
+        let Some(cost) = &binding.cost else { return };
+        let (parameters, _) = self.program.spine(self.program.costed(binding));
+        self.note("cost", parameters.len());
+        parameters.into_iter().for_each(|parameter| self.bind(Some(parameter)));
+        self.code(Node::Expr(cost.bound));
     }
 
     fn raises(&mut self, binding: &Binding) {

@@ -174,6 +174,9 @@ impl Walk<'_> {
             let own = own.into_iter().chain(binding.annotation.map(Node::Type));
             parts.extend(own.clone());
             erased.extend(binding.measure.iter().copied().map(Node::Expr));
+            if let Some(cost) = &binding.cost {
+                erased.extend(cost.stand_in.into_iter().chain([cost.bound]).map(Node::Expr));
+            }
             for raises in binding.raises.iter() {
                 erased.extend(raises.conditions().chain(raises.stand_in).map(Node::Expr));
             }

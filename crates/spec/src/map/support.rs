@@ -78,7 +78,7 @@ impl<'a> Mapper<'a> {
         let types = self.types_of(row.meaning);
         let is_let = matches!(row.declaration?.form, Form::Let(_));
         let is_shared = self.definition_of(row.meaning).is_some_and(|id| program[id].is_shared);
-        Some(if promises(program, &types) {
+        Some(if program.cost(var).is_some() || promises(program, &types) {
             Specification::Contract
         } else if is_let && (row.is_mentioned || is_shared) {
             Specification::Definition
@@ -151,11 +151,12 @@ impl<'a> Mapper<'a> {
             }
             _ => None,
         };
-        let raises = match meaning {
-            Meaning::Value(var) => program.raises(var),
-            _ => None,
+        let (raises, cost) = match meaning {
+            Meaning::Value(var) => (program.raises(var), program.cost(var)),
+            _ => (None, None),
         };
         let types = self.types_of(meaning).into_iter().map(Node::Type);
+        let types = types.chain(cost.map(|it| Node::Expr(it.bound)));
         types.chain(raises.into_iter().flat_map(|it| it.nodes())).chain(code).collect()
     }
 

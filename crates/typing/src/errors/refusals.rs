@@ -1,7 +1,7 @@
 //! What is outside the language, its limits, or what it trusts.
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_syntax::ast::{Attribute, AttributeKind, Name};
+use refrain_syntax::ast::{Attribute, Name};
 
 use crate::names::Namespace;
 use crate::{MAX_MODULE_SIZE, MAX_TYPE_SIZE};
@@ -24,13 +24,7 @@ pub fn refused(span: Span, features: &str) -> Diagnostic {
 }
 
 pub fn attribute_not_yet(attribute: &Attribute) -> Diagnostic {
-    not_yet(
-        attribute.span,
-        match attribute.kind {
-            AttributeKind::Cost(_) => "`[@@cost]` claims",
-            _ => "attributes in this place",
-        },
-    )
+    not_yet(attribute.span, "attributes in this place")
 }
 
 /// The error for an unbound name that is left out on purpose.
@@ -64,19 +58,6 @@ pub fn inner_polymorphism(span: Span) -> Diagnostic {
 
 pub fn refined_type_alias(span: Span) -> Diagnostic {
     refused(span, "`as` names for refined types").help("declare an abbreviation with `type`")
-}
-
-pub fn resource_mode(word: &Name) -> Diagnostic {
-    unsupported(53, word.span, format!("the mode `{}` is not supported yet", word.text))
-}
-
-pub fn unenforced_mode(word: &Name, shown: &str) -> Diagnostic {
-    unsupported(
-        54,
-        word.span,
-        format!("the mode `{}` is not supported yet on the type `{shown}`", word.text),
-    )
-    .note("It is accepted where it says nothing, as on data with no function and no mutable part.")
 }
 
 pub fn unknown_primitive(symbol: &Name) -> Diagnostic {

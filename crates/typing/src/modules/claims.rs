@@ -5,7 +5,7 @@
 use refrain_diagnostics::Span;
 use refrain_ir::{
     Arrow, Binding, Constant, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Hidden, Label,
-    Modes, Node, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+    Modes, Node, Refinement, Scalar, ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 
 use super::{Renaming, Subject, Translation};
@@ -63,7 +63,9 @@ impl Typer<'_> {
         let given = self.scheme_of(claim.given, span, translation)?;
         let wanted = self.scheme_of(claim.wanted, span, translation)?;
         let raises = value_of(claim.wanted).and_then(|var| self.program.raises(var));
-        let nodes: Vec<_> = raises.iter().flat_map(|it| it.nodes()).collect();
+        let mut nodes: Vec<_> = raises.iter().flat_map(|it| it.nodes()).collect();
+        let binding = value_of(claim.wanted).and_then(|var| self.program.top_level_binding(var));
+        nodes.extend(binding.and_then(|it| Some(Node::Expr(it.cost.as_ref()?.bound))));
         for node in [Node::Type(wanted.ty)].into_iter().chain(nodes) {
             self.translate_mentions(node, translation);
         }
@@ -133,12 +135,15 @@ impl Typer<'_> {
             .and_then(|var| self.program.top_level_binding(var))
             .is_some_and(|it| it.modes.total);
         let var = self.some_value(given, total, claim.span, renaming);
+        let id = self.program[var].definition.expect("it was just defined");
+        let mut binding = self.program[id].bindings()[0].clone();
         if let Some(raises) = original.and_then(|var| self.claim_of(var, renaming)) {
-            let id = self.program[var].definition.expect("it was just defined");
-            let mut binding = self.program[id].bindings()[0].clone();
             self.put_claim(&raises, None, &mut binding);
-            self.program[id].kind = DefinitionKind::Value(binding);
         }
+        if let Some(cost) = original.and_then(|var| self.cost_of(var, renaming)) {
+            self.put_cost(&cost, None, &mut binding);
+        }
+        self.program[id].kind = DefinitionKind::Value(binding);
         var
     }
 
@@ -149,7 +154,7 @@ impl Typer<'_> {
         let var = self.var("it".into(), shape, span);
         (self.program[var].generics, self.program[var].declared) = (of.generics.clone(), Some(ty));
         let binding =
-            self.hidden_binding(var, Modes { total, ghost: false }, Hidden::Declared, span);
+            self.hidden_binding(var, Modes { total, ..Modes::default() }, Hidden::Declared, span);
         self.define(DefinitionKind::Value(binding), &[], span, false);
         var
     }
@@ -176,6 +181,9 @@ impl Typer<'_> {
                 Binding { annotation: Some(wanted), ..self.named_claim(some_value, span) };
             if let Some(raises) = &raises {
                 self.put_claim(raises, Some(&rigid), &mut binding);
+            }
+            if let Some(cost) = value_of(claim.wanted).and_then(|var| self.cost_of(var, renaming)) {
+                self.put_cost(&cost, Some(&rigid), &mut binding);
             }
             binding
         } else {
@@ -216,10 +224,12 @@ impl Typer<'_> {
         plain_binding(self.variable_pattern(var), value)
     }
 
-    fn rigid_like(&mut self, generic: TypeVarId) -> (TypeVarId, Written) {
+    /// Stands for a variable of a signature, and has its kind and no more.
+    pub(super) fn rigid_like(&mut self, generic: TypeVarId) -> (TypeVarId, Written) {
         let name = self.program[generic].name.clone();
         let (variable, shape) = self.type_variable(name, Slot::Rigid(self.attempt.level));
         self.kinds.extend(self.kinds.get(&generic).copied().map(|kind| (variable, kind)));
+        self.attempt.pending_kinds.close(variable);
         (variable, self.plain(shape))
     }
 
@@ -232,15 +242,6 @@ impl Typer<'_> {
     ) -> Checked<(ExprId, Vec<Written>)> {
         let (instance, found) = self.instantiate(var, span)?;
         self.unify(found, shape).map_err(|_| Failure::Silent)?;
-        // Inference would let the wanted type take on a stricter kind.
-        for (generic, &given) in self.program[var].generics.clone().iter().zip(&instance.shapes) {
-            let variables = self.variables_in(&[given]);
-            let kind = |variable| self.kinds.get(variable).map_or(0, |kind| kind.0);
-            let is_looser = |&shape: &ShapeId| matches!(&self.program[shape], Shape::Var(own) if kind(generic) & !kind(own) != 0);
-            if variables.iter().any(is_looser) {
-                return Err(Failure::Silent);
-            }
-        }
         let types = instance.shapes.iter().map(|&shape| self.plain(shape)).collect();
         Ok((self.expr(ExprKind::Var(instance), found, span), types))
     }

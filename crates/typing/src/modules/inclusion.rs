@@ -1,7 +1,7 @@
 //! Matching a value with its `val` or `let` in a signature.
 
 use refrain_ir::{
-    Binding, DefinitionKind, ExprId, ExprKind, Hidden, Shape, ShapeId, TypeVarId, VarId,
+    Binding, DefinitionKind, ExprId, ExprKind, Hidden, Shape, ShapeId, VarId,
 };
 use refrain_syntax::ast::Name;
 use smol_str::SmolStr;
@@ -9,7 +9,6 @@ use smol_str::SmolStr;
 use super::progress::Matching;
 use crate::build::plain_binding;
 use crate::errors;
-use crate::infer::Slot;
 use crate::names::Entry;
 use crate::typer::{Checked, Failure, Typer};
 use crate::types::Written;
@@ -45,14 +44,7 @@ impl Typer<'_> {
         let binding = self.transaction(site, |typer| {
             typer.attempt.level += 1;
             let generics = typer.program[declared].generics.clone();
-            let rigid = |&generic: &TypeVarId| {
-                let (_, shape) = typer.type_variable(
-                    typer.program[generic].name.clone(),
-                    Slot::Rigid(typer.attempt.level),
-                );
-                typer.plain(shape)
-            };
-            let rigid: Vec<_> = generics.iter().map(rigid).collect();
+            let rigid: Vec<_> = generics.iter().map(|&it| typer.rigid_like(it).1).collect();
             let ty = typer.program[declared].declared.expect("a top-level variable has a type");
             let ty = typer.renamed_type(ty, &generics, &rigid, &mut matching.renaming);
             let shape = typer.erased(ty);
@@ -71,6 +63,9 @@ impl Typer<'_> {
             };
             if let Some(claim) = typer.claim_of(declared, &mut matching.renaming) {
                 typer.put_claim(&claim, Some(&rigid), &mut binding);
+            }
+            if let Some(claim) = typer.cost_of(declared, &mut matching.renaming) {
+                typer.put_cost(&claim, Some(&rigid), &mut binding);
             }
             typer.attempt.level -= 1;
             let variable = |written: &Written| match typer.program[written.shape] {

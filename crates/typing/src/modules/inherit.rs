@@ -26,6 +26,7 @@ pub struct Due {
     pub modes: Modes,
     pub terminates: bool,
     pub raises: Option<LooseClaim>,
+    pub cost: Option<crate::values::LooseCost>,
     /// Its type and the generics of that, unless the definition is to keep a type of its own.
     pub contract: Option<(TypeId, Vec<TypeVarId>)>,
     /// The same for its shape alone. Whether `=` is total depends on that.
@@ -292,7 +293,8 @@ impl Typer<'_> {
         let outline = (modes.total && !is_abstracted).then(|| (ty, generics.clone()));
         let raises = self.claim_of(declared, &mut matching.renaming);
         let contract = is_needed.then_some((ty, generics));
-        Some(Due { modes, terminates, raises, contract, outline })
+        let cost = self.cost_of(declared, &mut matching.renaming);
+        Some(Due { modes, terminates, raises, cost, contract, outline })
     }
 
     /// Whether a function has a whole contract of its own, which may be stronger than its `val`.

@@ -136,17 +136,16 @@ impl Typer<'_> {
         written: &ast::ModuleType,
         modalities: &[Name],
     ) -> Checked<Arc<Table>> {
-        let unit = self.scalar(refrain_ir::Scalar::Unit);
-        let modes = self.transaction(written.span, |typer| typer.modes(modalities, unit))?;
+        let modes = self.transaction(written.span, |typer| typer.modes(modalities))?;
         let first = self.emitted.len();
         let Entry::Module(table) = self.declared_module(written)? else {
             return Err(errors::not_a_structure(written.span).into());
         };
         for &id in &self.emitted[first..] {
-            self.program[id]
-                .bindings_mut()
-                .iter_mut()
-                .for_each(|binding| binding.modes.total |= modes.total);
+            for binding in self.program[id].bindings_mut() {
+                binding.modes.total |= modes.total;
+                binding.modes.ownership = binding.modes.ownership.or(modes.ownership);
+            }
         }
         Ok(table)
     }
@@ -165,7 +164,7 @@ impl Typer<'_> {
             let mut annotation = None;
             let mut auto = false;
             let mut terminates = false;
-            let mut raises = None;
+            let (mut raises, mut cost) = (None, None);
             let is_salvaging = typer.attempt.salvaging;
             for attribute in declaration.attributes.iter().filter(|_| !is_salvaging) {
                 match attribute.kind {
@@ -174,6 +173,7 @@ impl Typer<'_> {
                         annotation = Some(with_equation(declaration, later).ok_or_else(missing)?);
                     }
                     AttributeKind::Terminates => terminates = true,
+                    AttributeKind::Cost(ref bound) => cost = Some((bound, attribute.span)),
                     AttributeKind::Raises(ref cases) => raises = Some((cases, attribute.span)),
                     AttributeKind::Def { transparent: false } | AttributeKind::Unboxed => {}
                     AttributeKind::Auto => (auto, typer.has_auto) = (true, true),
@@ -182,13 +182,18 @@ impl Typer<'_> {
             }
             let var =
                 typer.declared_var(name, annotation.as_ref().unwrap_or(&declaration.annotation))?;
-            let shape = typer.program[var].shape;
-            let mut modes = typer.modes(&declaration.modalities, shape)?;
-            modes.total |= typer.modes(defaults, shape)?.total && !says_partial;
+            let mut modes = typer.modes(&declaration.modalities)?;
+            let defaults = typer.modes(defaults)?;
+            modes.ownership = modes.ownership.or(defaults.ownership);
+            modes.total |= defaults.total && !says_partial;
             modes.total |= auto;
             let mut binding = typer.hidden_binding(var, modes, Hidden::Declared, item.span);
             if let Some((cases, span)) = raises {
                 typer.read_raises(cases, span, &mut binding)?;
+            }
+            if let Some((bound, span)) = cost {
+                typer.read_cost(bound, span, &mut binding)?;
+                terminates = true;
             }
             Ok(DefinitionKind::Value(Binding { terminates, auto, ..binding }))
         };

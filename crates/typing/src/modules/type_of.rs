@@ -37,7 +37,9 @@ impl Typer<'_> {
             |node| matches!(node, Node::Type(ty) if matches!(program[*ty], Type::Refined(_))),
         );
         let claims = own.iter().flat_map(|&id| program[id].bindings()).flat_map(|it| &it.raises);
-        let conditions = claims.flat_map(|raises| raises.conditions()).map(Node::Expr);
+        let costs = own.iter().flat_map(|&id| program[id].bindings()).flat_map(|it| &it.cost);
+        let conditions = claims.flat_map(|raises| raises.conditions());
+        let conditions = conditions.chain(costs.map(|cost| cost.bound)).map(Node::Expr);
         let mentioned: BTreeSet<VarId> =
             refinements.chain(conditions).flat_map(|node| program.mentions(node).vars).collect();
         own.retain(|id| !self.deferred.contains_key(id));
@@ -115,10 +117,13 @@ impl Typer<'_> {
         var.declared = var.declared.map(|ty| self.renamed_type(ty, &[], &[], renaming));
         let (span, var) = (var.span, self.program.arenas.vars.alloc(var));
         let mut binding =
-            self.hidden_binding(var, Modes { total, ghost: false }, Hidden::Declared, span);
+            self.hidden_binding(var, Modes { total, ..Modes::default() }, Hidden::Declared, span);
         binding.terminates = self.program.top_level_binding(original).is_some_and(|b| b.terminates);
         if let Some(claim) = self.claim_of(original, renaming) {
             self.put_claim(&claim, None, &mut binding);
+        }
+        if let Some(claim) = self.cost_of(original, renaming) {
+            self.put_cost(&claim, None, &mut binding);
         }
         self.define(DefinitionKind::Value(binding), &[], span, false);
         renaming.vars.insert(original, var);

@@ -80,6 +80,20 @@ impl<'a> Typer<'a> {
         copier.raises_cases(cases);
     }
 
+    /// The bound of a cost, over new variables in place of `parameters`.
+    pub fn copy_bound(
+        &mut self,
+        parameters: &mut [VarId],
+        bound: &mut ExprId,
+        variables: &[TypeVarId],
+        types: &[Written],
+        renaming: &mut Renaming,
+    ) {
+        let mut copier = self.copier(variables, types, renaming);
+        parameters.iter_mut().for_each(|parameter| copier.binder(parameter));
+        copier.expr(bound);
+    }
+
     pub fn copy_fields(
         &mut self,
         fields: &mut [Field],
@@ -296,6 +310,9 @@ impl Copier<'_, '_> {
             if let Some(raises) = &mut binding.raises {
                 self.exprs(&mut raises.stand_in);
                 self.raises_cases(&mut raises.cases);
+            }
+            if let Some(cost) = &mut binding.cost {
+                self.exprs(cost.stand_in.iter_mut().chain([&mut cost.bound]));
             }
         }
     }

@@ -31,6 +31,7 @@ impl Typer<'_> {
                     binding.measure = self.measure(measure, binding)?
                 }
                 AttributeKind::Raises(cases) => self.read_raises(cases, attribute.span, binding)?,
+                AttributeKind::Cost(bound) => self.read_cost(bound, attribute.span, binding)?,
                 _ => return Err(errors::attribute_not_yet(attribute).into()),
             }
         }

@@ -317,7 +317,7 @@ impl Typer<'_> {
             };
             let mut binding = plain_binding(pattern, value);
             binding.annotation = signature.annotation.map(|written| written.ty);
-            binding.modes = typer.modes(&written.modes, signature.shape)?;
+            binding.modes = typer.modes(&written.modes)?;
             if let Some(due) = typer.due_of(written) {
                 binding.modes.total |= due.modes.total;
                 binding.terminates = due.terminates;
@@ -331,6 +331,9 @@ impl Typer<'_> {
             })?;
             if let Some(claim) = typer.due_of(written).and_then(|due| due.raises) {
                 typer.inherit_claim(&claim, &mut binding);
+            }
+            if let Some(claim) = typer.due_of(written).and_then(|due| due.cost) {
+                typer.inherit_cost(&claim, &mut binding);
             }
             Ok(binding)
         });

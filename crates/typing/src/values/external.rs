@@ -6,7 +6,7 @@ use refrain_diagnostics::{FileId, Span};
 use refrain_ir::{
     Arrow, Binding, DeclId, ExprKind, Hidden, IarrayOp, OpaqueOp, Primitive, ShapeId, VarId,
 };
-use refrain_syntax::ast::AttributeKind::{Raises, Terminates};
+use refrain_syntax::ast::AttributeKind::{Cost, Raises, Terminates};
 use refrain_syntax::ast::{self, Name};
 
 use crate::build::plain_binding;
@@ -32,7 +32,7 @@ impl Typer<'_> {
         let var = self.declared_var(name, &declaration.annotation)?;
         let (shape, ty) =
             (self.program[var].shape, self.program[var].declared.expect("it has a type"));
-        let modes = self.modes(&declaration.modalities, shape)?;
+        let modes = self.modes(&declaration.modalities)?;
         let pattern = self.variable_pattern(var);
         if self.attempt.salvaging {
             let value = self.expr(ExprKind::Error, shape, span);
@@ -55,7 +55,7 @@ impl Typer<'_> {
                     return Err(errors::untrusted_external(name, &path, symbol).into());
                 }
                 let (claims, others): (Vec<_>, Vec<_>) = (declaration.attributes.iter().cloned())
-                    .partition(|it| matches!(it.kind, Terminates | Raises(_)));
+                    .partition(|it| matches!(it.kind, Terminates | Raises(_) | Cost(_)));
                 self.refuse_attributes(&others)?;
                 let mut binding = self.hidden_binding(var, modes, Hidden::Trusted, span);
                 self.read_attributes(&claims, &mut binding)?;

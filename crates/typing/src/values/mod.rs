@@ -4,6 +4,7 @@ mod apply;
 mod attributes;
 mod binding;
 mod cases;
+mod cost;
 mod data;
 mod exhaustive;
 mod expr;
@@ -19,6 +20,7 @@ mod raises;
 mod record;
 
 pub use binding::{Bound, Group, check_distinct, rounds};
+pub use cost::LooseCost;
 pub use external::External;
 pub use lemma::lemma_name;
 pub use pattern::names_in;

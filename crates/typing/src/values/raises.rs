@@ -146,7 +146,7 @@ impl Typer<'_> {
     }
 
     /// See [`Raises::stand_in`]. It has a parameter for each arrow of the type, up to `limit`.
-    fn claim_stand_in(&mut self, binding: &Binding, limit: usize) -> Option<ExprId> {
+    pub(super) fn claim_stand_in(&mut self, binding: &Binding, limit: usize) -> Option<ExprId> {
         let (mut shape, span) =
             (self.program[binding.value].shape, self.program[binding.value].span);
         let ty = binding.annotation.or_else(|| self.type_of(binding.value));
@@ -225,22 +225,32 @@ impl Typer<'_> {
     /// Gives a function the claim of its `val`, if it is written with as many parameters. Any
     /// other is held to that claim when it is matched.
     pub fn inherit_claim(&mut self, claim: &LooseClaim, binding: &mut Binding) {
-        let own = self.program.spine(binding.value).0;
-        if binding.raises.is_some() || own.len() != claim.parameters.len() {
-            return;
-        }
-        let shapes = self.unknowns(claim.generics.len());
         let mentioned = self.mentioned_by(&claim.raises);
-        // The function stays more general than its `val` in the parameters that no condition uses.
-        for (&declared, &own) in claim.parameters.iter().zip(&own) {
-            let wanted = self.substituted(&claim.generics, &shapes, self.program[declared].shape);
-            if mentioned.contains(&declared) && self.unify(self.program[own].shape, wanted).is_err()
-            {
-                return;
-            }
+        if binding.raises.is_none()
+            && let Some(types) =
+                self.fit_parameters(&claim.parameters, &claim.generics, &mentioned, binding)
+        {
+            self.put_claim(claim, Some(&types), binding);
+            self.demand_total_subjects(binding);
         }
-        let types: Vec<_> = shapes.into_iter().map(|shape| self.plain(shape)).collect();
-        self.put_claim(claim, Some(&types), binding);
-        self.demand_total_subjects(binding);
+    }
+
+    /// What the generics of a `val` stand for in a function with the same parameters. That stays
+    /// more general than its `val` in the parameters that are not `mentioned`.
+    pub(super) fn fit_parameters(
+        &mut self,
+        declared: &[VarId],
+        generics: &[TypeVarId],
+        mentioned: &[VarId],
+        binding: &Binding,
+    ) -> Option<Vec<Written>> {
+        let own = self.program.spine(binding.value).0;
+        (own.len() == declared.len()).then_some(())?;
+        let shapes = self.unknowns(generics.len());
+        for (declared, &own) in declared.iter().zip(&own).filter(|(it, _)| mentioned.contains(it)) {
+            let wanted = self.substituted(generics, &shapes, self.program[*declared].shape);
+            self.unify(self.program[own].shape, wanted).ok()?;
+        }
+        Some(shapes.into_iter().map(|shape| self.plain(shape)).collect())
     }
 }

@@ -185,7 +185,7 @@ impl<'a, 'p> Viewer<'a, 'p> {
             Goal::Decreases(measure) => {
                 format!("(* {} is smaller in this call *)", reporter.sources.quote(*measure))
             }
-            Goal::Turn(_) | Goal::Ends(_) | Goal::Endless(_) => return None,
+            Goal::Cost(_) | Goal::Turn(_) | Goal::Ends(_) | Goal::Endless(_) => return None,
         })
     }
 

@@ -9,7 +9,7 @@ use std::mem::discriminant;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
     Constructor, ConstructorId, Decl, DeclId, DeclKind, DefId, Definition, DefinitionKind, ExprId,
-    ExprKind, Field, Modes, Node, Shape, ShapeId, Token, TypeId, TypeVarId, Var, VarId,
+    ExprKind, Field, Node, Shape, ShapeId, Token, TypeId, TypeVarId, Var, VarId,
 };
 use refrain_modes::Conditions;
 use rustc_hash::FxHashMap;
@@ -160,13 +160,13 @@ impl Writer<'_> {
         self.node(Node::Definition(self.own))
     }
 
-    /// The proof of a `[@@raises]` looks into the functions that it reaches, and at which
-    /// exceptions stand behind signatures.
+    /// The proof of a `[@@raises]` or a `[@@cost]` looks into the functions that it reaches, and at
+    /// which exceptions stand behind signatures.
     fn inferred_callees(&mut self) -> Option<()> {
         let (program, own) = (self.memory.program, self.own);
         let mut bindings =
             program.descendants(Node::Definition(own)).flat_map(|node| program.bindings_at(node));
-        if !bindings.any(|binding| binding.raises.is_some()) {
+        if !bindings.any(|binding| binding.claims_of_calls()) {
             return Some(());
         }
         let home = program.home(own);
@@ -349,10 +349,9 @@ impl Writer<'_> {
                 return Some(());
             }
             this.each(fields, |this, Field { binder, ty, shape, mutable, modes }| {
-                let Modes { total, ghost } = modes;
                 // The names of its fields decide which records a write may reach.
                 let name = binder.map(|var| &this.memory.program[var].name);
-                this.put((name, mutable, total, ghost));
+                this.put((name, mutable, modes.code()));
                 this.each(*binder, Self::var)?;
                 this.shape(*shape)?;
                 this.node(Node::Type(*ty))

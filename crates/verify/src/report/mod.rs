@@ -1,10 +1,12 @@
 //! The wording of the verifier's diagnostics.
 
+mod cost;
 mod endless;
 mod forgotten;
 mod loops;
 mod raises;
 mod refuted;
+mod schedule;
 mod source;
 mod tested;
 mod unproved;
@@ -14,6 +16,7 @@ use refrain_diagnostics::{Sources, Span};
 use refrain_ir::{DefId, Program, VarId};
 
 pub use source::{Level, Names, Printer};
+pub use schedule::failing_switches;
 pub use tested::{broken_contract, failing_call};
 pub use unproved::{may_raise, operand};
 

@@ -76,6 +76,11 @@ impl Reporter<'_> {
                 (ASSERTION, "assumes something false".to_owned(), of_value("checks"))
             }
             ViolationKind::Misuse(what) => (ASSERTION, (*what).to_owned(), None),
+            ViolationKind::Cost { taken, bound } => {
+                let [taken, bound] = [taken, bound].map(|it| show(program, it).replace('Z', ""));
+                let deed = format!("takes {taken} steps, and may take {bound}");
+                (super::cost::EXCEEDED, "takes more steps than it claims".to_owned(), Some(deed))
+            }
             ViolationKind::Prove => (ASSERTION, "asserts something false".to_owned(), None),
             ViolationKind::Invariant { on_entry } => super::loops::broken_invariant(*on_entry),
             ViolationKind::Unreachable => (
@@ -128,6 +133,7 @@ impl Reporter<'_> {
             }
             (None, None) => error.note("Counterexample: running this definition."),
         };
+        error = self.with_schedule(error, violation);
         let failing =
             value.filter(|_| is_own && !self.is_function_at(site)).map(|value| (site, value));
         Diagnostic { counterexample: Some(values), trace: self.trace(trace, failing), ..error }

@@ -90,6 +90,7 @@ impl Reporter<'_> {
                 ];
                 return not_total(program, reliance.demand, &links);
             }
+            Goal::Cost(excess) => self.unproved_cost(*excess, site),
             Goal::Raises(goal) => self.unproved_claim(goal),
             Goal::Unreachable => {
                 Diagnostic::error(UNREACHABLE, site, format!("{subject} is not proved"))

@@ -177,6 +177,7 @@ impl<'p> Executor<'p> {
             }
             ExprKind::Assume { value, ty } => {
                 let ty = self.annotation(*ty, env);
+                self.charge_unknown(super::Doubt::UnknownWork, source);
                 let tested = self.tested_part(&ty);
                 let value = self.expr(*value, env, Some(&tested));
                 self.raise_unless_typed(id, &value, &ty);
@@ -295,14 +296,16 @@ impl<'p> Executor<'p> {
         ty: &Ty<'p>,
         then: impl FnOnce(&mut Self, Val<'p>) -> Term,
     ) -> Term {
-        let body = |this: &mut Self| {
-            let (value, env) =
-                this.handled(handlers, env, |this| this.expr(raising, env, expected));
-            (then(this, value), env)
+        let Some(first) = handlers.first() else {
+            let value = self.expr(raising, env, expected);
+            return then(self, value);
         };
-        let Some(first) = handlers.first() else { return body(self).0 };
         let (returned, start) = (self.terms.fresh(Sort::BOOL), self.memory.newest());
-        let (result, env) = self.under(returned, body);
+        let (result, env) = self.under(returned, |this| {
+            let run = |this: &mut Self| this.expr(raising, env, expected);
+            let (value, env) = this.if_it_returns(returned, |it| it.handled(handlers, env, run));
+            (then(this, value), env)
+        });
         let env = &env;
         let raised = self.terms.not(returned);
         let handled = self.under(raised, |this| {

@@ -138,6 +138,8 @@ pub enum Goal<'p> {
     /// A claim allows an exception, or it is not raised.
     Raises(std::rc::Rc<super::Allowed>),
     Unreachable,
+    /// A function keeps to its `[@@cost]`.
+    Cost(super::Excess),
     /// A recursive call makes the measure smaller.
     Decreases(Span),
     /// Some measure ends a recursion. The claim is `false`, since only `prove_end` can show this.

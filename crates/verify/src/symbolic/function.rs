@@ -132,7 +132,7 @@ impl<'p> Executor<'p> {
         }
         self.enter(lambda.body, &env);
         let wanted = itself.map(|result| result.ty);
-        self.watch_body(lambda.body, &env, |this, env| match wanted {
+        let run = |this: &mut Self, env: &Env<'p>| match wanted {
             Some(wanted) if !this.is_written(result) => {
                 _ = this.expr(lambda.body, env, Some(&wanted))
             }
@@ -143,7 +143,12 @@ impl<'p> Executor<'p> {
                     this.check(value, &wanted, this.span(lambda.body));
                 }
             }
-        });
+        };
+        self.metered(lambda.body, &env, |this| this.watch_body(lambda.body, &env, run));
+    }
+
+    pub(super) fn innermost_function(&self) -> Option<&'p Binding> {
+        self.measures.last().map(|it| it.binding)
     }
 
     fn record_input(&mut self, parameter: VarId, argument: &Val<'p>) {

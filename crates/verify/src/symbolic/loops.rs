@@ -35,16 +35,38 @@ impl<'p> Executor<'p> {
         spec: &'p LoopSpec,
         env: &Env<'p>,
     ) {
+        let count = self.is_metered().then(|| self.loop_count([condition, body], spec, env));
+        let most = count.as_ref().map(|count| self.remaining(count, env));
         let head = self.enter_loop(id, &[condition, body], spec, None, env);
-        self.assume_head(&head, None, env);
-        let progress = self.measure_loop(id, condition, spec, &head.assigned, env);
-        let (test, span) = (self.expr(condition, env, None).term, self.span(condition));
-        self.iteration(Place::Branch { fork: id, code: body }, test, |this| {
-            this.note(|| Note::Condition(span, true));
-            this.expr(body, env, None);
-            this.prove_head(&head, None, env, false);
-            progress.into_iter().for_each(|progress| this.make_progress(progress, env));
-        });
+        let span = self.span(condition);
+        let turn = |this: &mut Self| {
+            this.assume_head(&head, None, env);
+            let progress = this.measure_loop(id, condition, spec, &head.assigned, env);
+            let before = count.as_ref().map(|count| (count, this.remaining(count, env)));
+            let test = this.expr(condition, env, None).term;
+            this.iteration(&head, Place::Branch { fork: id, code: body }, test, |this| {
+                this.note(|| Note::Condition(span, true));
+                before.iter().for_each(|&(_, before)| this.start_count(before, span));
+                this.expr(body, env, None);
+                this.prove_head(&head, None, env, false);
+                progress.into_iter().for_each(|progress| this.make_progress(progress, env));
+                if let Some((count, before)) = before {
+                    let after = this.remaining(count, env);
+                    this.count_down(before, after, span);
+                }
+            });
+            test
+        };
+        let test = match most {
+            None => turn(self),
+            // That iteration is the dearest, so the last test of the condition is another one.
+            Some(most) => {
+                let zero = self.terms.big(0.into());
+                self.repeated([zero, most], turn);
+                self.assume_head(&head, None, env);
+                self.expr(condition, env, None).term
+            }
+        };
         let ended = self.terms.not(test);
         self.learn(ended);
         self.note(|| Note::Condition(span, false));
@@ -70,14 +92,20 @@ impl<'p> Executor<'p> {
         let current = self.fresh(self.terms.sort(first));
         let (above, below) = (self.terms.le(low, current), self.terms.le(current, high));
         let in_range = self.terms.and(above, below);
-        self.iteration(Place::Branch { fork: id, code: body }, in_range, |this| {
-            this.note(|| Note::Range { index, low: written[0], high: written[1] });
-            this.assume_head(&head, Some(current), env);
-            let inside = this.with_index(&head, Some(current), env);
-            this.expr(body, &inside, None);
-            let next = this.terms.arith(Arith::Add, current, step);
-            this.prove_head(&head, Some(next), env, false);
-        });
+        let turn = |this: &mut Self| {
+            this.iteration(&head, Place::Branch { fork: id, code: body }, in_range, |this| {
+                this.note(|| Note::Range { index, low: written[0], high: written[1] });
+                this.assume_head(&head, Some(current), env);
+                let inside = this.with_index(&head, Some(current), env);
+                this.expr(body, &inside, None);
+                let next = this.terms.arith(Arith::Add, current, step);
+                this.prove_head(&head, Some(next), env, false);
+            })
+        };
+        match self.is_metered().then(|| [low, high].map(|end| self.terms.widen(end))) {
+            Some(range) => self.repeated(range, turn),
+            None => turn(self),
+        }
 
         let is_empty = self.terms.lt(high, low);
         let beyond = self.terms.arith(Arith::Add, last, step);
@@ -109,23 +137,40 @@ impl<'p> Executor<'p> {
             head.guess = self.guess_bounds(&state, on_entry.len(), &landmarks);
         }
         self.prove_head(&head, first, env, true);
-        self.forget(&head.assigned, |var| Gap::Loop(site, var));
-        self.forget_fields(super::Lapse::Loop, site);
+        self.forget_writes(&head);
         head
     }
 
-    /// Only its obligations matter, since it leaves no fact and no write behind.
-    fn iteration(&mut self, body: Place, condition: Term, run: impl FnOnce(&mut Self)) {
+    fn forget_writes(&mut self, head: &Head<'p>) {
+        self.forget(&head.assigned, |var| Gap::Loop(head.site, var));
+        self.forget_fields(super::Lapse::Loop, head.site);
+    }
+
+    /// It leaves no write behind, and no fact unless its steps are charged.
+    fn iteration(
+        &mut self,
+        head: &Head<'p>,
+        body: Place,
+        condition: Term,
+        run: impl FnOnce(&mut Self),
+    ) {
         let before = self.scope.clone();
+        let once = |this: &mut Self| {
+            this.under(condition, |this| {
+                this.pass(body, &before);
+                this.charge_iteration(head.site);
+                run(this)
+            })
+        };
         if condition == Term::FALSE {
             self.pass_by(body, &before);
+        } else if self.is_metered() {
+            once(self);
         } else if self.is_checking() {
-            self.isolated(|this| {
-                this.under(condition, |this| {
-                    this.pass(body, &before);
-                    run(this)
-                })
-            });
+            self.isolated(once);
+        }
+        if self.is_metered() {
+            self.forget_writes(head);
         }
     }
 
