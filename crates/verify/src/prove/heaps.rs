@@ -5,7 +5,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_ir::HeapOp;
-use refrain_logic::{Op, Sort, Term};
+use refrain_logic::{Op, Sort, Term, Terms};
 use refrain_solver::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,7 +37,9 @@ struct Uses {
     pointers: IndexMap<Sort, IndexSet<Term>>,
     /// The built heaps that are used as wholes.
     exposed: IndexSet<Term>,
-    claims: IndexSet<(Pointwise, [Term; 2])>,
+    /// The claims whose truth may help to satisfy the query, and those whose falsehood may.
+    affirmed: IndexSet<(Pointwise, [Term; 2])>,
+    denied: IndexSet<(Pointwise, [Term; 2])>,
     /// The lookups that were left folded.
     folded: Vec<HeapLaw>,
 }
@@ -78,8 +80,9 @@ impl Prover<'_> {
         let (executor, mut uses) = (&self.executor, Uses::default());
         let terms = &executor.terms;
         let is_heap = |term| executor.pointer_sort(terms.sort(term)).is_some();
+        let signs = signs(terms, roots);
         for term in terms.subterms(roots) {
-            let args = terms.args(term);
+            let (args, mut claim) = (terms.args(term), None);
             match executor.heap_operation(term) {
                 Some(op @ (HeapOp::Mem | HeapOp::At | HeapOp::Put)) => {
                     uses.pointers.entry(terms.sort(args[0])).or_default().insert(args[1]);
@@ -88,23 +91,22 @@ impl Prover<'_> {
                     }
                     uses.exposed.extend(args.get(2).filter(|&&value| is_heap(value)));
                 }
-                Some(HeapOp::Disjoint) => {
-                    _ = uses.claims.insert((Pointwise::Disjoint, [args[0], args[1]]))
-                }
-                Some(HeapOp::SameDomain) => {
-                    _ = uses.claims.insert((Pointwise::SameDomain, [args[0], args[1]]))
-                }
+                Some(HeapOp::Disjoint) => claim = Some(Pointwise::Disjoint),
+                Some(HeapOp::SameDomain) => claim = Some(Pointwise::SameDomain),
                 Some(HeapOp::Empty | HeapOp::Union | HeapOp::Restrict | HeapOp::Exclude) => {}
                 None if *terms.op(term) == Op::Ite => {}
                 None => {
                     uses.exposed.extend(args.iter().filter(|&&arg| is_heap(arg)));
-                    if *terms.op(term) == Op::Eq && is_heap(args[0]) {
-                        uses.claims.insert((Pointwise::Equal, [args[0], args[1]]));
-                    }
+                    claim =
+                        (*terms.op(term) == Op::Eq && is_heap(args[0])).then_some(Pointwise::Equal);
                 }
             }
+            if let Some(claim) = claim.map(|claim| (claim, [args[0], args[1]])) {
+                uses.affirmed.extend(signs.contains(&(term, true)).then_some(claim));
+                uses.denied.extend(signs.contains(&(term, false)).then_some(claim));
+            }
         }
-        uses.claims.extend(stated.pairs.iter().map(|&pair| (Pointwise::Equal, pair)));
+        uses.denied.extend(stated.pairs.iter().map(|&pair| (Pointwise::Equal, pair)));
         uses.exposed.extend(stated.pairs.iter().flatten());
         uses.exposed.retain(|&heap| executor.is_built_heap(heap));
         uses
@@ -167,12 +169,30 @@ impl Prover<'_> {
     }
 }
 
+/// Each term with `true` if its truth may help to make the roots true, and `false` if its falsehood may.
+fn signs(terms: &Terms, roots: &[Term]) -> FxHashSet<(Term, bool)> {
+    let mut found = FxHashSet::default();
+    let mut pending = Vec::from_iter(roots.iter().map(|&root| (root, true)));
+    while let Some((term, sign)) = pending.pop() {
+        let inner: &[bool] = match terms.op(term) {
+            _ if !found.insert((term, sign)) => &[],
+            Op::And | Op::Or => &[sign],
+            Op::Not => &[!sign],
+            _ => &[true, false],
+        };
+        pending.extend(
+            terms.args(term).iter().flat_map(|&arg| inner.iter().map(move |&it| (arg, it))),
+        );
+    }
+    found
+}
+
 impl Uses {
     /// Those that are not stated yet.
     fn laws(mut self, prover: &mut Prover, stated: &Stated) -> Vec<HeapLaw> {
         let executor = &mut prover.executor;
         let mut laws = Vec::new();
-        for &(claim, heaps) in &self.claims {
+        for &(claim, heaps) in &self.denied {
             let witness = executor.heap_witness(claim, heaps);
             self.pointers.entry(executor.terms.sort(heaps[0])).or_default().insert(witness);
             laws.push(HeapLaw::Fails(claim, heaps));
@@ -182,7 +202,7 @@ impl Uses {
             pointers(heap)
                 .flat_map(move |&at| [HeapLaw::Member { heap, at }, HeapLaw::Value { heap, at }])
         });
-        let of_domains = self.claims.iter().rev().filter(|(claim, _)| *claim != Pointwise::Equal);
+        let of_domains = self.affirmed.iter().rev().filter(|(claim, _)| *claim != Pointwise::Equal);
         let held = of_domains.flat_map(|&(claim, heaps)| {
             pointers(heaps[0]).map(move |&at| HeapLaw::Holds(claim, heaps, at))
         });

@@ -101,7 +101,7 @@ impl<'p> Executor<'p> {
         if name.is_some_and(|var| program.never_returns(var, args.len())) {
             self.learn(Term::FALSE);
         }
-        let value = self.assumed(value);
+        let value = if is_total { self.assumed(value) } else { self.assumed_result(value) };
         let Some(function) = name else { return value };
         self.bound_count(function, &arguments, value.term);
         self.with_guessed_rows(function, &arguments, value)

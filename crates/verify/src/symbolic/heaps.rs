@@ -6,14 +6,14 @@
 
 use std::collections::BTreeSet;
 
-use refrain_diagnostics::{Span, deep};
+use refrain_diagnostics::deep;
 use refrain_ir::{HeapOp, HeapType, PrefOp, Primitive};
 use refrain_logic::{Op, Sort, Term};
 use rpds::HashTrieSet;
 use rustc_hash::FxHashMap;
 
+use super::Executor;
 use super::sorts::{Meaning, SortKey};
-use super::{Executor, Val};
 
 /// A heap in terms of others.
 #[derive(Clone, Copy)]
@@ -54,24 +54,7 @@ impl Heaps {
     }
 }
 
-impl<'p> Executor<'p> {
-    /// A full call of an external, whose arguments are checked. Its result is no unknown.
-    pub(super) fn heap_call(
-        &mut self,
-        op: Primitive,
-        function: Val<'p>,
-        arguments: &[Val<'p>],
-        source: Span,
-    ) -> Val<'p> {
-        let ty = arguments.iter().fold(function.ty, |ty, argument| {
-            self.hold(argument);
-            self.result_ty(&ty, argument)
-        });
-        let operands = Vec::from_iter(arguments.iter().map(|argument| argument.term));
-        let term = self.meaning(op, &operands, ty.sort);
-        self.assumed(Val { term, ty, source })
-    }
-
+impl Executor<'_> {
     /// Each pointer that the definition looks up in an unknown heap of this one's sort.
     pub fn pointers_for(&self, heap: Term) -> Vec<Term> {
         let is_alike = |other| self.terms.sort(other) == self.terms.sort(heap);

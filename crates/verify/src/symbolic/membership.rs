@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{DeclId, DeclKind, Node, Refinement, Scalar, Variance};
+use refrain_ir::{DeclId, DeclKind, HeapType, Node, Refinement, Scalar, Variance};
 use refrain_logic::{Op, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -177,7 +177,9 @@ impl<'p> Executor<'p> {
             return known;
         }
         if !declared.logical {
-            return matches!(declared.kind, DeclKind::Iarray);
+            let is_plain = |it| matches!(it, HeapType::Pointer | HeapType::Heap);
+            return matches!(declared.kind, DeclKind::Iarray)
+                || self.program.heap_type(decl).is_some_and(is_plain);
         }
         if !assumed.insert(decl) {
             return true;

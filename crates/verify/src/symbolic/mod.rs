@@ -21,6 +21,7 @@ mod forward;
 mod function;
 mod guess;
 mod heap_laws;
+mod heap_results;
 mod heaps;
 mod inspect;
 mod lemma;
