@@ -20,6 +20,8 @@ pub struct Contents {
     pub type_variable: bool,
     /// Data whose constructors the logic does not know.
     pub opaque: bool,
+    /// A pointer, a heap or a token.
+    pub cells: bool,
     /// A type that a signature hides.
     pub sealed: bool,
 }
@@ -58,6 +60,7 @@ impl Program {
             let decl = &self[id];
             if let DeclKind::Sealed(promise) = decl.kind {
                 found.sealed = true;
+                found.cells |= self.heap_type(id).is_some();
                 found.opaque |= !promise.logical;
                 found.mutable |= !promise.immutable;
                 found.function |= !promise.no_function;

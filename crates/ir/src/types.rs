@@ -95,6 +95,17 @@ pub struct Arrow {
 pub struct Modes {
     pub total: bool,
     pub ghost: bool,
+    pub ownership: crate::Ownership,
+    /// An annotation that says only this is `borrow_`.
+    pub borrowed: bool,
+}
+
+impl Modes {
+    /// A number that no other modes have.
+    pub fn code(self) -> usize {
+        let flags = [self.total, self.ghost, self.borrowed];
+        flags.into_iter().fold(self.ownership.code(), |code, flag| 2 * code + usize::from(flag))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -133,6 +144,8 @@ pub struct Promise {
     pub immutable: bool,
     pub logical: bool,
     pub immediate: bool,
+    /// It holds nothing like a token, to which `read` and `immutable` matter.
+    pub no_resource: bool,
 }
 
 /// Which way a refinement of a type's argument may change.

@@ -127,6 +127,14 @@ impl<'p> Checker<'p> {
             }
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
         }
+        let mut misowned = Vec::new();
+        if program.has_ownership {
+            let ownership;
+            (misowned, ownership) = self.modes.owners.check(program, &self.modes.cells, id);
+            if !definition.broken && self.errors.is_empty() && misowned.is_empty() {
+                self.finish_loans(id, &ownership);
+            }
+        }
         if !definition.broken {
             definition.bindings().iter().filter(|it| it.auto).for_each(|it| self.automatic(it));
             if self.modes.has_quantifier {
@@ -136,6 +144,7 @@ impl<'p> Checker<'p> {
         if self.in_copy {
             self.errors.clear();
         }
+        self.errors.extend(misowned);
         self.limit_elements(id);
         let is_judged = definition.original.is_some_and(|original| program[original].is_shared);
         if definition.is_shared
@@ -264,6 +273,7 @@ impl<'p> Checker<'p> {
             self.erased(component, Cause::Predicate, None);
         }
         self.raises(binding);
+        self.cost(binding);
         value
     }
 

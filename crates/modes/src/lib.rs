@@ -8,6 +8,7 @@ mod check;
 mod claim;
 mod comparison;
 mod containers;
+mod cost;
 mod erasure;
 mod errors;
 mod expr;
@@ -16,6 +17,7 @@ mod lemma;
 mod lists;
 mod loans;
 mod loops;
+mod ownership;
 mod pattern;
 mod quantifier;
 mod raises;
@@ -32,10 +34,12 @@ use rustc_hash::FxHashMap;
 pub use cells::{Access, Cell, Cells, Escape};
 pub use comparison::{compared, has_logical_meaning};
 pub use containers::{Container, Operation};
+pub use cost::FixedCosts;
 pub use erasure::{Adaptation, Erasure};
 pub use errors::{Link, not_total};
 pub use lists::{Holder, Lists, counts_elements};
 pub use loans::{Dropped, Loans, Owner};
+pub use ownership::InferredModes;
 pub use raises::is_plainly_safe;
 pub use raises::{
     Summaries, Summary, exceptions_of, exceptions_of_primitive, exceptions_of_printing,
@@ -102,6 +106,7 @@ pub struct Modes {
     ranged: rustc_hash::FxHashSet<refrain_ir::TypeVarId>,
     lemmas: FxHashMap<VarId, Vec<VarId>>,
     ledger: Ledger,
+    owners: ownership::Owners,
     paused: check::Paused,
 }
 
@@ -132,6 +137,11 @@ impl Modes {
     /// The `[@@auto]` lemmas that mention a top-level value, in scope or not.
     pub fn lemmas_about(&self, subject: VarId) -> &[VarId] {
         self.lemmas.get(&subject).map_or(&[], Vec::as_slice)
+    }
+
+    /// Of a top-level value. Nothing is inferred in a program that names no mode of ownership.
+    pub fn inferred(&self, program: &Program, var: VarId) -> Option<InferredModes> {
+        self.owners.inferred(program, var)
     }
 
     pub fn diagnostics(&self, definition: DefId) -> &[Diagnostic] {

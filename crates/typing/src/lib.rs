@@ -29,6 +29,7 @@ pub use infer::show::{Printer as ShapePrinter, show_shape};
 pub use modules::{Claim, Export, Question, Subject};
 pub use names::Namespace;
 pub use resume::Checkpoint;
+pub use types::kinds::show_kind;
 pub use versions::Versions;
 
 /// How many parts a type may have, when it is written out in full.

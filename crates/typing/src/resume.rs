@@ -58,6 +58,7 @@ checkpoint! {
     members: FxHashMap<(DeclId, SmolStr), Entry>,
     unguarded: FxHashSet<Parameter>,
     kinds: FxHashMap<TypeVarId, Demand>,
+    weak_kinds: FxHashMap<ShapeId, Demand>,
     proposed: FxHashSet<ExprId>,
     has_auto: bool,
     library_needs: LibraryNeeds,

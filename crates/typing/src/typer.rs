@@ -13,9 +13,9 @@ use crate::infer::{Level, Slot, Slots};
 use crate::modules::{Applications, DeferredApplications, Nesting, Units};
 use crate::names::{Entry, LibraryNeeds, Scope, Seal, Table};
 use crate::recovery::Recovery;
-use crate::types::kinds::{Demand, PendingKind};
+use crate::types::kind_instances::PendingKinds;
+use crate::types::kinds::Demand;
 use crate::types::logical::Parameter;
-use crate::types::modes::PendingMode;
 use crate::{Loader, Settings};
 
 /// Why a definition is broken.
@@ -62,6 +62,8 @@ pub struct Typer<'a> {
     /// The parameters through which a recursive type would stop being a finite tree.
     pub unguarded: FxHashSet<Parameter>,
     pub kinds: FxHashMap<TypeVarId, Demand>,
+    /// What is asked of the unknowns that a definition leaves for a later one to solve.
+    pub weak_kinds: FxHashMap<ShapeId, Demand>,
     /// The functions whose result has no annotation, but has taken the type of their code.
     pub proposed: FxHashSet<ExprId>,
     /// Whether any lemma so far is `[@@auto]`.
@@ -98,8 +100,7 @@ pub struct Attempt {
     pub defining: Vec<SmolStr>,
     /// The written type of each local variable that has one and is not ghost.
     pub local_types: FxHashMap<VarId, TypeId>,
-    pub pending_modes: Vec<PendingMode>,
-    pub pending_kinds: Vec<PendingKind>,
+    pub pending_kinds: PendingKinds,
     pub has_assume: bool,
     /// Only headers are read: the definition is broken, and this try saves what it can.
     pub salvaging: bool,
@@ -131,6 +132,7 @@ impl<'a> Typer<'a> {
             contracts: FxHashSet::default(),
             members: FxHashMap::default(),
             unguarded: FxHashSet::default(),
+            weak_kinds: FxHashMap::default(),
             kinds: FxHashMap::default(),
             proposed: FxHashSet::default(),
             has_auto: false,
@@ -166,13 +168,14 @@ impl<'a> Typer<'a> {
         let result = self.scoped(step).and_then(|done| {
             self.check_sizes(span)?;
             self.check_weak_variables(span)?;
-            self.check_pending_modes()?;
-            self.check_pending_kinds()?;
+            self.check_pending_kinds(span)?;
             Ok(done)
         });
         let attempt = mem::replace(&mut self.attempt, outer);
         if result.is_err() {
             self.slots.restore(attempt.trail);
+        } else if self.scope.outer_level.is_some() {
+            self.attempt.pending_kinds.absorb(attempt.pending_kinds);
         }
         result
     }
@@ -196,6 +199,7 @@ impl<'a> Typer<'a> {
         self.complete_recursive_instances();
         self.settle_shapes();
         self.program.private.clone_from(&self.private);
+        self.program.kinds = self.kinds.iter().map(|(&var, kind)| (var, kind.promise())).collect();
     }
 
     /// A polymorphic recursive call was given shapes for the annotation's own variables, before the

@@ -50,6 +50,11 @@ pub fn wrong_kind(span: Span, shown: &str, fault: &str) -> Diagnostic {
     type_error(57, span, format!("`{shown}` does not have the kind that is asked for: it {fault}"))
 }
 
+pub fn looser_kind(span: Span, variable: &str, kind: &str) -> Diagnostic {
+    type_error(58, span, format!("`{variable}` is declared for more types than this code accepts"))
+        .help(format!("in a `val`, give it the kind that the code needs: `({variable} : {kind})`"))
+}
+
 pub fn unknown_mode(word: &Name, nearest: Option<&str>) -> Diagnostic {
     suggest(syntax_error(80, word.span, format!("`{}` is not a mode", word.text)), nearest)
 }

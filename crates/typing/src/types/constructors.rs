@@ -132,7 +132,7 @@ impl Typer<'_> {
 
     fn plain_argument(&mut self, ty: &ast::Type, modalities: &[ast::Name]) -> Checked<Field> {
         let written = self.written(ty)?;
-        let modes = self.modes(modalities, written.shape)?;
+        let modes = self.modes(modalities)?;
         if modes.ghost {
             return Err(errors::misplaced_ghost(ty.span, "a constructor's plain argument").into());
         }
@@ -150,7 +150,7 @@ impl Typer<'_> {
         let mut fields = Vec::new();
         for FieldDeclaration { name, mutable, annotation, modalities, span } in declarations {
             let written = self.written_field(annotation)?;
-            let modes = self.modes(modalities, written.shape)?;
+            let modes = self.modes(modalities)?;
             if modes.ghost && *mutable {
                 return Err(errors::misplaced_ghost(*span, "a mutable field").into());
             }

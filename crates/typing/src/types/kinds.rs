@@ -1,7 +1,6 @@
 //! Kinds: what the values of a type may hold. Layouts are ignored.
 
-use refrain_diagnostics::Span;
-use refrain_ir::{ConstructorId, DeclKind, Promise, Scalar, Shape, ShapeId, TypeVarId};
+use refrain_ir::{ConstructorId, DeclKind, Facets, Promise, Scalar, Shape, ShapeId, TypeVarId};
 use refrain_syntax::ast;
 
 use super::modes::mode_words;
@@ -16,14 +15,16 @@ const FUNCTIONS: u8 = 1;
 const MUTABLE: u8 = 2;
 const NOT_LOGICAL: u8 = 4;
 const BOXED: u8 = 8;
-const DATA: u8 = FUNCTIONS | MUTABLE;
+const RESOURCES: u8 = 16;
+const DATA: u8 = FUNCTIONS | MUTABLE | RESOURCES;
 
 /// The words complete "… but `t`".
-const FAULTS: [(u8, &str); 4] = [
+const FAULTS: [(u8, &str); 5] = [
     (FUNCTIONS, "may hold a function"),
     (MUTABLE, "has a mutable part"),
     (NOT_LOGICAL, "is not logical"),
     (BOXED, "is not stored as an integer"),
+    (RESOURCES, "holds a token or a slice"),
 ];
 
 const KINDS: [(&str, u8); 16] = [
@@ -38,33 +39,60 @@ const KINDS: [(&str, u8); 16] = [
     ("float64", 0),
     ("vec128", 0),
     ("mutable_data", FUNCTIONS),
-    ("sync_data", DATA),
     ("immutable_data", DATA),
+    ("sync_data", DATA),
     ("logical_data", DATA | NOT_LOGICAL),
     ("immediate", DATA | NOT_LOGICAL | BOXED),
     ("immediate64", DATA | NOT_LOGICAL | BOXED),
 ];
 
-const MODIFIERS: [(&str, u8); 10] = [
+const MODIFIERS: [(&str, u8); 13] = [
     ("logical", NOT_LOGICAL),
     ("everything", DATA),
-    ("total", FUNCTIONS),
     ("portable", FUNCTIONS),
+    ("total", FUNCTIONS),
+    ("many", FUNCTIONS),
     ("stateless", FUNCTIONS),
-    ("immutable", MUTABLE),
+    ("immutable", MUTABLE | RESOURCES),
     ("contended", MUTABLE),
+    ("aliased", BOXED),
+    ("global", BOXED),
     ("separable", 0),
     ("non_float", 0),
     ("external_", 0),
 ];
 
-/// A demand on a shape, to be checked when the definition ends and the shape is known.
-pub struct PendingKind {
-    shape: ShapeId,
-    demand: Demand,
-    span: Span,
-    /// Whether the type variables in the shape take the demand on.
-    spreads: bool,
+/// A kind, as a user would write it.
+pub fn show_kind(kind: Promise) -> String {
+    Demand::of(kind).written()
+}
+
+impl Demand {
+    fn of(Promise { no_function, immutable, logical, immediate, no_resource }: Promise) -> Demand {
+        let promised = FAULTS.iter().zip([no_function, immutable, logical, immediate, no_resource]);
+        Demand(promised.filter(|(_, is_promised)| *is_promised).map(|((bit, _), _)| bit).sum())
+    }
+
+    pub fn promise(self) -> Promise {
+        let [no_function, immutable, logical, immediate, no_resource] =
+            FAULTS.map(|(bit, _)| self.0 & bit != 0);
+        Promise { no_function, immutable, logical, immediate, no_resource }
+    }
+
+    /// A short way to write it.
+    pub fn written(self) -> String {
+        let is_within = |bits: u8| bits & !self.0 == 0;
+        let named = KINDS.into_iter().rev().filter(|&(_, bits)| is_within(bits));
+        let (name, mut said) = named.max_by_key(|(_, bits)| bits.count_ones()).unwrap_or(KINDS[0]);
+        let mut words = Vec::new();
+        for (word, bits) in MODIFIERS {
+            if is_within(bits) && bits & !said != 0 {
+                words.push(word);
+                said |= bits;
+            }
+        }
+        if words.is_empty() { name.into() } else { format!("{name} mod {}", words.join(" ")) }
+    }
 }
 
 impl Typer<'_> {
@@ -101,19 +129,27 @@ impl Typer<'_> {
 
     /// What the kind of an abstract type says.
     pub fn promise(&mut self, kind: Option<&ast::Kind>) -> Checked<Promise> {
-        let Demand(demand) = kind.map(|kind| self.demand(kind)).transpose()?.unwrap_or_default();
-        let [no_function, immutable, logical, immediate] = FAULTS.map(|(bit, _)| demand & bit != 0);
-        Ok(Promise { no_function, immutable, logical, immediate })
+        Ok(kind.map(|kind| self.demand(kind)).transpose()?.unwrap_or_default().promise())
     }
 
     /// The words complete "it …".
     pub fn broken_promise(&mut self, shape: ShapeId, promise: Promise) -> Option<&'static str> {
-        let (faults, Promise { no_function, immutable, logical, immediate }) =
-            (self.faults(shape), promise);
-        let mut promised = FAULTS.iter().zip([no_function, immutable, logical, immediate]);
-        promised
-            .find(|((bit, _), is_promised)| *is_promised && faults & bit != 0)
-            .map(|((_, fault), _)| *fault)
+        self.lack_of_kind(shape, Demand::of(promise), false)
+    }
+
+    /// The words complete "it …". With `spreads`, the shape's variables are to have the kind too.
+    pub(super) fn lack_of_kind(
+        &mut self,
+        shape: ShapeId,
+        demand: Demand,
+        spreads: bool,
+    ) -> Option<&'static str> {
+        let mut faults = self.faults(shape);
+        // The arguments of an immediate type are never looked at.
+        if let Some(Shape::Var(variable)) = self.head(shape).filter(|_| !spreads) {
+            faults |= BOXED & !self.kinds.get(variable).map_or(0, |kind| kind.0);
+        }
+        FAULTS.iter().find(|(bit, _)| faults & demand.0 & bit != 0).map(|(_, fault)| *fault)
     }
 
     /// `('a : kind)` where `'a` is bound.
@@ -126,48 +162,14 @@ impl Typer<'_> {
     /// `(t : kind)`
     pub fn demand_kind(&mut self, shape: ShapeId, kind: &ast::Kind) -> Checked<()> {
         let demand = self.demand(kind)?;
-        self.attempt.pending_kinds.push(PendingKind {
-            shape,
-            demand,
-            span: kind.span,
-            spreads: true,
-        });
+        self.attempt.pending_kinds.want(shape, demand, kind.span, true);
         Ok(())
     }
 
     /// `type t : kind = …`, which speaks of the type apart from its parameters.
     pub fn claim_kind(&mut self, shape: ShapeId, kind: &ast::Kind) -> Checked<()> {
         let demand = self.demand(kind)?;
-        self.attempt.pending_kinds.push(PendingKind {
-            shape,
-            demand,
-            span: kind.span,
-            spreads: false,
-        });
-        Ok(())
-    }
-
-    /// Whatever replaces a type variable must have its kind.
-    pub fn inherit_kind(&mut self, variable: TypeVarId, shape: ShapeId, span: Span) {
-        if let Some(&demand) = self.kinds.get(&variable) {
-            self.attempt.pending_kinds.push(PendingKind { shape, demand, span, spreads: true });
-        }
-    }
-
-    pub fn check_pending_kinds(&mut self) -> Checked<()> {
-        for PendingKind { shape, demand, span, spreads } in
-            std::mem::take(&mut self.attempt.pending_kinds)
-        {
-            let faults = self.faults(shape) & demand.0;
-            if let Some((_, fault)) = FAULTS.iter().find(|(bit, _)| faults & bit != 0) {
-                return Err(errors::wrong_kind(span, &self.printer().show(shape), fault).into());
-            }
-            for variable in self.variables_in(&[shape]).into_iter().filter(|_| spreads) {
-                if let Some(&Shape::Var(variable)) = self.head(variable) {
-                    self.kinds.entry(variable).or_default().0 |= demand.0;
-                }
-            }
-        }
+        self.attempt.pending_kinds.want(shape, demand, kind.span, false);
         Ok(())
     }
 
@@ -188,7 +190,10 @@ impl Typer<'_> {
             }
             _ => false,
         };
-        let present = [contents.function, contents.mutable, contents.opaque, !immediate];
+        // An exception may hide a mutable part.
+        let mutable = self.program.facets_given(shape, |_| Facets::NONE).meets(Facets::CONTENDED);
+        let resource = mutable || self.program.holds_resource(shape);
+        let present = [contents.function, mutable, contents.opaque, !immediate, resource];
         FAULTS.iter().zip(present).filter(|(_, present)| *present).map(|((bit, _), _)| bit).sum()
     }
 }

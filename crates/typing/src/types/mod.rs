@@ -2,6 +2,7 @@
 
 mod constructors;
 mod declare;
+pub mod kind_instances;
 pub mod kinds;
 pub mod logical;
 pub mod modes;

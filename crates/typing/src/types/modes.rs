@@ -1,6 +1,6 @@
-//! The words after `@` and `@@`. Only `total` and `ghost` go on to the IR.
+//! The words after `@` and `@@`.
 
-use refrain_ir::{Modes, ShapeId};
+use refrain_ir::{Facets, Modes, Ownership};
 use refrain_syntax::ast::Name;
 
 use crate::errors;
@@ -25,58 +25,50 @@ pub fn mode_words() -> impl Iterator<Item = &'static str> {
     AXES.into_iter().flatten().copied()
 }
 
-/// A word that is not enforced, so it may stand only where it says nothing. That depends on a shape
-/// which is known when the definition ends.
-pub struct PendingMode {
-    word: Name,
-    shape: ShapeId,
-    /// It limits access to mutable parts, and so says nothing of a function.
-    about_access: bool,
+/// A word with no meaning here restricts nothing that a proof relies on.
+fn meaning(word: &str) -> Ownership {
+    let (affirmed, denied) = match word {
+        "global" => (Facets::NONE, Facets::LOCAL),
+        "local" => (Facets::LOCAL, Facets::NONE),
+        "aliased" => (Facets::ALIASED, Facets::NONE),
+        "unique" => (Facets::NONE, Facets::ALIASED),
+        "many" => (Facets::MANY, Facets::NONE),
+        "once" => (Facets::NONE, Facets::MANY),
+        "portable" | "stateless" => (Facets::PORTABLE, Facets::NONE),
+        "nonportable" | "shareable" | "corruptible" => (Facets::NONE, Facets::PORTABLE),
+        "uncontended" => (Facets::NONE, Facets::CONTENDED),
+        "shared" => (Facets::SHARED, Facets::CORRUPTED),
+        "corrupted" => (Facets::CORRUPTED, Facets::SHARED),
+        "contended" => (Facets::CONTENDED, Facets::NONE),
+        "read_write" => (Facets::NONE, Facets::IMMUTABLE),
+        "read" => (Facets::BARS_WRITING, Facets::UNREADABLE),
+        "write" => (Facets::BARS_READING, Facets::UNWRITABLE),
+        "immutable" => (Facets::ACCESS, Facets::NONE),
+        _ => (Facets::NONE, Facets::NONE),
+    };
+    Ownership { affirmed, denied }
 }
 
 impl Typer<'_> {
-    /// The modes of a value of this shape.
-    pub fn modes(&mut self, words: &[Name], shape: ShapeId) -> Checked<Modes> {
-        let has = |wanted: &str| words.iter().any(|word| word.text == wanted);
-        let modes = Modes { total: has("total"), ghost: has("ghost") };
+    pub fn modes(&mut self, words: &[Name]) -> Checked<Modes> {
         let mut chosen: [Option<&Name>; AXES.len()] = Default::default();
         for word in words {
-            let text = word.text.as_str();
-            let Some(axis) = AXES.iter().position(|axis| axis.contains(&text)) else {
+            let Some(axis) = AXES.iter().position(|axis| axis.contains(&word.text.as_str())) else {
                 return Err(errors::unknown_mode(word, self.nearest(word, mode_words())).into());
             };
             if let Some(first) = chosen[axis].replace(word) {
                 return Err(errors::conflicting_modes(first, word).into());
             }
-            let about_access = matches!(AXES[axis][0], "uncontended" | "read_write");
-            let about_state = matches!(AXES[axis][0], "nonportable" | "stateful");
-            let implied =
-                (modes.total && (about_state || about_access)) || (modes.ghost && about_access);
-            match text {
-                "local" | "unique" | "once" => {
-                    return Err(errors::resource_mode(word).into());
-                }
-                "total" | "ghost" => {}
-                _ if text == AXES[axis][0] || implied => {}
-                _ => {
-                    let pending = PendingMode { word: word.clone(), shape, about_access };
-                    self.attempt.pending_modes.push(pending);
-                }
-            }
         }
-        Ok(modes)
+        // What a word implies of an earlier axis gives way to a word of that axis.
+        let meanings = chosen.into_iter().flatten().map(|word| meaning(&word.text));
+        let ownership = meanings.fold(Ownership::default(), Ownership::or);
+        let has = |wanted: &str| words.iter().any(|word| word.text == wanted);
+        Ok(Modes { total: has("total"), ghost: has("ghost"), ..self.owning(ownership) })
     }
 
-    pub fn check_pending_modes(&mut self) -> Checked<()> {
-        for PendingMode { word, shape, about_access } in
-            std::mem::take(&mut self.attempt.pending_modes)
-        {
-            self.publish(shape);
-            let contents = self.program.contents(shape);
-            if contents.mutable || (contents.function && !about_access) {
-                return Err(errors::unenforced_mode(&word, &self.printer().show(shape)).into());
-            }
-        }
-        Ok(())
+    pub fn owning(&mut self, ownership: Ownership) -> Modes {
+        self.program.has_ownership |= ownership != Ownership::default();
+        Modes { ownership, ..Modes::default() }
     }
 }

@@ -209,7 +209,7 @@ impl Typer<'_> {
     fn written_arrow(&mut self, arrow: &ast::Arrow) -> Checked<Written> {
         let label = build::label(&arrow.label);
         let mut parameter = self.written(&arrow.domain)?;
-        let parameter_modes = self.modes(&arrow.domain_modes, parameter.shape)?;
+        let parameter_modes = self.modes(&arrow.domain_modes)?;
         if matches!(label, Label::Optional(_)) {
             parameter = self.optional(parameter);
         }
@@ -219,7 +219,7 @@ impl Typer<'_> {
             var
         });
         let result = self.written(&arrow.codomain)?;
-        let result_modes = self.modes(&arrow.codomain_modes, result.shape)?;
+        let result_modes = self.modes(&arrow.codomain_modes)?;
         let shape = self.shape(Shape::Arrow(label.clone(), parameter.shape, result.shape));
         let (parameter, result) = (parameter.ty, result.ty);
         let arrow = Arrow { label, binder, parameter, parameter_modes, result, result_modes };

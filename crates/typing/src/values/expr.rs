@@ -1,7 +1,7 @@
 //! Checking an expression against the shape that its place expects.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{Connective, Constant, ExprId, ExprKind, Modes, Scalar, ShapeId, Type, VarId};
+use refrain_ir::{Connective, Constant, ExprId, ExprKind, Facets, Modes, Ownership, Scalar, ShapeId, Type, VarId};
 use refrain_syntax::ast::{self, ExprKind as Ast, Keyword, Literal, Name, Path};
 
 use super::function::Header;
@@ -171,7 +171,7 @@ impl Typer<'_> {
             (self.program.builtins.reference, self.program.builtins.cell);
         let written = binding.function.result.as_ref().map(|ty| self.written(ty)).transpose()?;
         let contents = written.map_or_else(|| self.unknown(), |written| written.shape);
-        let modes = self.modes(&binding.modes, contents)?;
+        let modes = self.modes(&binding.modes)?;
         if modes.total {
             return Err(errors::not_yet(name.span, "`total` mutable variables").into());
         }
@@ -249,7 +249,7 @@ impl Typer<'_> {
     ) -> Checked<ExprId> {
         let written = ty.map(|ty| self.written(ty)).transpose()?;
         let shape = written.map_or(expected, |written| written.shape);
-        let (modes, value) = (self.modes(modes, shape)?, self.check(value, shape)?);
+        let (modes, value) = (self.modes(modes)?, self.check(value, shape)?);
         let ty = written.map(|written| written.ty);
         Ok(self.expr(ExprKind::Annotated { value, ty, modes }, shape, span))
     }
@@ -314,7 +314,6 @@ impl Typer<'_> {
         expected: ShapeId,
         span: Span,
     ) -> Checked<ExprId> {
-        let refused = |feature| Err(errors::not_yet(span, feature).into());
         match keyword {
             Keyword::Assert => {
                 let condition = self.check_scalar(operand, Scalar::Bool)?;
@@ -337,11 +336,14 @@ impl Typer<'_> {
                     (self.check(operand, expected)?, self.ty(Type::Inferred(expected)));
                 Ok(self.expr(ExprKind::Assume { value, ty }, expected, span))
             }
-            Keyword::Refine => self.check(operand, expected),
-            Keyword::Stack => refused("`stack_` allocations"),
-            Keyword::Exclave => refused("`exclave_` blocks"),
-            Keyword::Borrow => refused("borrows with `borrow_`"),
-            Keyword::Local => refused("`local_` values"),
+            // Nothing is allocated on a stack, so nothing has to leave one.
+            Keyword::Refine | Keyword::Stack | Keyword::Exclave => self.check(operand, expected),
+            Keyword::Borrow | Keyword::Local => {
+                let local = self.owning(Ownership::affirming(Facets::LOCAL));
+                let modes = Modes { borrowed: matches!(keyword, Keyword::Borrow), ..local };
+                let value = self.check(operand, expected)?;
+                Ok(self.expr(ExprKind::Annotated { value, ty: None, modes }, expected, span))
+            }
         }
     }
 }

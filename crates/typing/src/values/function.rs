@@ -195,7 +195,7 @@ impl Typer<'_> {
         if let Some(written) = written {
             inner = self.agreed(Subject::Pattern, span, written.shape, inner)?;
         }
-        arrow.parameter_modes = self.modes(&parameter.modes, inner)?;
+        arrow.parameter_modes = self.modes(&parameter.modes)?;
         let mut ty = written.map(|written| written.ty);
         if let (ast::PatternKind::Variable(name), None) =
             (&parameter.pattern.kind, &parameter.default)
@@ -319,7 +319,7 @@ impl Typer<'_> {
             partial.rest =
                 self.agreed(Subject::Annotation, ty.span, written.shape, partial.rest)?;
         }
-        let modes = self.modes(header.result_modes, partial.rest)?;
+        let modes = self.modes(header.result_modes)?;
         let result = result.map(|written| written.ty);
         let mut body = match header.cases() {
             Some(cases) => self.function_cases(cases, &mut partial, header.body.span)?,

@@ -53,7 +53,9 @@ impl Typer<'_> {
         self.attempt.level += 1;
         let rigid = Slot::Rigid(self.attempt.level);
         let shape = self.unmarked(body, &mut FxHashMap::default(), &mut |typer| {
-            typer.type_variable("a".into(), rigid).1
+            let (variable, shape) = typer.type_variable("a".into(), rigid);
+            typer.attempt.pending_kinds.close(variable);
+            shape
         });
         let value = self.argument(written, shape);
         self.attempt.level -= 1;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Constant, ConstructorId, DeclId, Modes, PatternId, PatternKind, Scalar, ShapeId, VarId,
+    Constant, ConstructorId, DeclId, Facets, Modes, PatternId, PatternKind, Scalar, ShapeId, VarId,
 };
 use refrain_syntax::ast::{self, Name, Path, PatternKind as Ast};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -153,7 +153,10 @@ impl Typer<'_> {
                 return Ok(self.any_of(&alternatives));
             }
             Ast::Annotated(inner, ty, modes) => {
-                if self.modes(modes, shape)? != Modes::default() {
+                let modes = self.modes(modes)?;
+                // A limit on access is left to inference, which finds the weakest that will do.
+                let ownership = modes.ownership.only(!Facets::ACCESS);
+                if (Modes { ownership, ..modes }) != Modes::default() {
                     return Err(errors::not_yet(span, "modes inside a pattern").into());
                 }
                 let Some(ty) = ty else { return self.pattern(inner, shape, binders) };

@@ -1,0 +1,187 @@
+//! The modes of ownership, each as a few facts that are true or false of a value.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use rustc_hash::FxHashSet;
+
+use crate::{ConstructorId, DeclKind, Program, Promise, Scalar, Shape, ShapeId};
+
+/// A set of those facts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Facets(u8);
+
+impl Facets {
+    pub const NONE: Facets = Facets(0);
+    pub const ALL: Facets = Facets(u8::MAX);
+    pub const COUNT: usize = 8;
+
+    pub const ALIASED: Facets = Facets(1);
+    pub const LOCAL: Facets = Facets(2);
+    /// Another thread may read it, so this one may not write.
+    pub const SHARED: Facets = Facets(4);
+    /// Another thread may write it, so this one may not read.
+    pub const CORRUPTED: Facets = Facets(8);
+    pub const UNWRITABLE: Facets = Facets(16);
+    pub const UNREADABLE: Facets = Facets(32);
+    pub const MANY: Facets = Facets(64);
+    pub const PORTABLE: Facets = Facets(128);
+
+    pub const CONTENDED: Facets = Facets::SHARED.with(Facets::CORRUPTED);
+    pub const IMMUTABLE: Facets = Facets::UNWRITABLE.with(Facets::UNREADABLE);
+    pub const ACCESS: Facets = Facets::CONTENDED.with(Facets::IMMUTABLE);
+    pub const BARS_READING: Facets = Facets::CORRUPTED.with(Facets::UNREADABLE);
+    pub const BARS_WRITING: Facets = Facets::SHARED.with(Facets::UNWRITABLE);
+    /// These are asked of a value by the place that it goes to. The others go along with the value.
+    pub const DEMANDS: Facets = Facets::MANY.with(Facets::PORTABLE);
+    /// What is true where a type names no mode.
+    pub const DEFAULT: Facets = Facets::ALIASED.with(Facets::MANY);
+
+    pub const fn with(self, other: Facets) -> Facets {
+        Facets(self.0 | other.0)
+    }
+
+    pub fn meets(self, other: Facets) -> bool {
+        self & other != Facets::NONE
+    }
+
+    pub fn at(index: usize) -> Facets {
+        Facets(1 << index)
+    }
+
+    /// The position of each member.
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..Facets::COUNT).filter(move |&index| self.meets(Facets::at(index)))
+    }
+}
+
+impl BitOr for Facets {
+    type Output = Facets;
+
+    fn bitor(self, other: Facets) -> Facets {
+        self.with(other)
+    }
+}
+
+impl BitAnd for Facets {
+    type Output = Facets;
+
+    fn bitand(self, other: Facets) -> Facets {
+        Facets(self.0 & other.0)
+    }
+}
+
+impl Not for Facets {
+    type Output = Facets;
+
+    fn not(self) -> Facets {
+        Facets(!self.0)
+    }
+}
+
+/// What some mode words say. Of a facet in neither set they say nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ownership {
+    pub affirmed: Facets,
+    pub denied: Facets,
+}
+
+impl Ownership {
+    pub const DEFAULT: Ownership =
+        Ownership { affirmed: Facets::DEFAULT, denied: Facets(!Facets::DEFAULT.0) };
+
+    pub fn affirming(affirmed: Facets) -> Ownership {
+        Ownership { affirmed, denied: Facets::NONE }
+    }
+
+    pub fn denying(denied: Facets) -> Ownership {
+        Ownership { affirmed: Facets::NONE, denied }
+    }
+
+    pub fn stated(self) -> Facets {
+        self.affirmed | self.denied
+    }
+
+    pub fn only(self, facets: Facets) -> Ownership {
+        Ownership { affirmed: self.affirmed & facets, denied: self.denied & facets }
+    }
+
+    /// `other` fills in what this leaves open.
+    pub fn or(self, other: Ownership) -> Ownership {
+        let rest = other.only(!self.stated());
+        Ownership { affirmed: self.affirmed | rest.affirmed, denied: self.denied | rest.denied }
+    }
+
+    pub fn code(self) -> usize {
+        usize::from(self.affirmed.0) << Facets::COUNT | usize::from(self.denied.0)
+    }
+}
+
+impl Promise {
+    /// The facets that matter to a type of this kind, apart from its arguments.
+    fn facets(self) -> Facets {
+        let unless = |is_promised, facets| if is_promised { Facets::NONE } else { facets };
+        unless(self.immediate, Facets::ALIASED | Facets::LOCAL)
+            | unless(self.no_function, Facets::DEMANDS)
+            | unless(self.immutable, Facets::CONTENDED)
+            | unless(self.immutable && self.no_resource, Facets::IMMUTABLE)
+    }
+}
+
+impl Program {
+    /// The facets that matter to the values of a shape, which *crosses* the others.
+    pub fn facets(&self, shape: ShapeId) -> Facets {
+        self.facets_given(shape, |var| self.kinds.get(&var).copied().unwrap_or_default().facets())
+    }
+
+    /// Whether it holds a token or the like: a type that threads can share, and yet a view can limit.
+    pub fn holds_resource(&self, shape: ShapeId) -> bool {
+        self.facets_given(shape, |_| Facets::NONE) & Facets::ACCESS == Facets::IMMUTABLE
+    }
+
+    pub fn facets_given(
+        &self,
+        root: ShapeId,
+        of_var: impl Fn(crate::TypeVarId) -> Facets,
+    ) -> Facets {
+        let is_constant = |&id: &ConstructorId| self[id].fields.is_empty();
+        let mut found = match self[root] {
+            Shape::Scalar(Scalar::Unit | Scalar::Bool | Scalar::Int | Scalar::Char) => {
+                return Facets::NONE;
+            }
+            Shape::Var(var) => return of_var(var),
+            Shape::Arrow(..) => return Facets::LOCAL | Facets::DEMANDS,
+            Shape::Named(decl, _) => match &self[decl].kind {
+                DeclKind::Variant(all) if all.iter().all(is_constant) => return Facets::NONE,
+                DeclKind::Sealed(promise) if promise.immediate => return Facets::NONE,
+                _ => Facets::ALIASED | Facets::LOCAL,
+            },
+            Shape::Scalar(_) | Shape::Tuple(_) => Facets::ALIASED | Facets::LOCAL,
+        };
+        // In a declaration's fields a variable is a parameter, whose argument is visited anyway.
+        let (mut pending, mut seen) = (vec![(root, false)], FxHashSet::default());
+        while let Some((shape, in_decl)) = pending.pop() {
+            match &self[shape] {
+                Shape::Var(var) if !in_decl => found = found | of_var(*var),
+                Shape::Var(_) | Shape::Scalar(_) => {}
+                Shape::Arrow(..) => found = found | Facets::DEMANDS,
+                _ if !seen.insert((shape, in_decl)) => {}
+                Shape::Tuple(parts) => pending.extend(parts.iter().map(|&it| (it, in_decl))),
+                Shape::Named(decl, parts) => {
+                    pending.extend(parts.iter().map(|&it| (it, in_decl)));
+                    match self[*decl].kind {
+                        DeclKind::Sealed(promise) => found = found | promise.facets(),
+                        DeclKind::Exception | DeclKind::Abstract => return Facets::ALL,
+                        DeclKind::Array => found = found | Facets::ACCESS,
+                        _ => {}
+                    }
+                    for field in self[*decl].constructors().iter().flat_map(|&it| &self[it].fields)
+                    {
+                        found = if field.mutable { found | Facets::ACCESS } else { found };
+                        pending.push((field.shape, true));
+                    }
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,185 @@
+//! What happens to a value that is put into data, and taken out again.
+
+use refrain_diagnostics::{Span, deep};
+use refrain_ir::{
+    ConstructorId, DeclKind, Facets, Field, Ownership, PatternId, PatternKind, ShapeId,
+};
+
+use super::Inference;
+use super::errors::Why;
+use super::graph::{Reason, Slot};
+use super::place::{Inside, Place};
+use super::scope::Subject;
+use super::types::Reading;
+use super::uses::{Manner, Uses};
+
+/// The facets on which a field does not follow its record. A word that would make a field stronger
+/// than its record on the way out, or weaker on the way in, says nothing.
+fn modality(field: &Field) -> Ownership {
+    let written = field.modes.ownership;
+    let denied = written.denied & Facets::LOCAL;
+    let aliased = if denied == Facets::NONE { Facets::NONE } else { Facets::ALIASED };
+    Ownership { affirmed: written.affirmed & !Facets::LOCAL | aliased, denied }
+}
+
+impl Inference<'_> {
+    /// A value goes where any alias may fetch it, at any time.
+    pub fn store(&mut self, value: Slot, facets: Facets, span: Span) {
+        let reason = Reason::at(span, Why::Stored);
+        self.graph.affirm(value, facets & Facets::MANY, &reason);
+        self.graph.deny(value, facets & (Facets::LOCAL | Facets::ACCESS), &reason);
+    }
+
+    /// A value comes from such a place.
+    pub fn fetch(&mut self, holder: Slot, value: Slot, facets: Facets, span: Span) {
+        let reason = Reason::at(span, Why::Fetched);
+        self.graph.affirm(value, facets & Facets::ALIASED, &reason);
+        self.graph.deny(value, facets & Facets::PORTABLE, &reason);
+        self.graph.flow(holder, value, facets & Facets::ACCESS, &Reason::Obvious);
+    }
+
+    pub fn touch(&mut self, holder: Slot, shape: ShapeId, barred: Facets, span: Span) {
+        let why = if barred.meets(Facets::BARS_WRITING) { Why::Writes } else { Why::Reads };
+        let (access, facets) = (self.graph.slot(), self.facets(shape) & barred);
+        self.graph.flow(holder, access, facets, &Reason::Obvious);
+        self.graph.deny(access, facets, &Reason::at(span, why));
+    }
+
+    pub fn field_inside(
+        &mut self,
+        at: (ConstructorId, usize),
+        whole: &Inside,
+        shape: ShapeId,
+    ) -> Inside {
+        let constructor = &self.program[at.0];
+        let field = &constructor.fields[at.1];
+        let parameters = self.program[constructor.owner].parameters.iter().enumerate();
+        let types = parameters.map(|(index, it)| (it.0, whole.part(index))).collect();
+        let span = field.binder.map_or(constructor.span, |var| self.program[var].span);
+        let reading = Reading { span, infers: false };
+        self.written(field.ty, Some(shape), field.modes, reading).substituted(&types)
+    }
+
+    /// A slot with the modality of a field, and the facets that this leaves to the record.
+    fn modal_slot(
+        &mut self,
+        (id, index): (ConstructorId, usize),
+        shape: ShapeId,
+    ) -> (Slot, Facets) {
+        let constructor = &self.program[id];
+        let (field, facets) = (&constructor.fields[index], self.facets(shape));
+        let is_exception = matches!(self.program[constructor.owner].kind, DeclKind::Exception);
+        let implied =
+            Ownership::affirming(if is_exception { Facets::ALIASED } else { Facets::NONE });
+        let (written, implied) = (modality(field).only(facets), implied.only(facets));
+        let span = field.binder.map_or(constructor.span, |var| self.program[var].span);
+        let slot = self.graph.slot();
+        self.graph.declare(slot, written, implied, span);
+        (slot, facets & !written.or(implied).stated())
+    }
+
+    pub fn put_field(&mut self, value: &Subject, record: &Place, at: (ConstructorId, usize)) {
+        let ((slot, free), reason) =
+            (self.modal_slot(at, value.shape), Reason::at(value.span, Why::Put));
+        let inside = self.field_inside(at, &record.inside, value.shape);
+        self.flow(&value.place, &Place { slot, inside }, value.shape, &reason);
+        match self.program[at.0].fields[at.1].mutable {
+            true => self.store(slot, free, value.span),
+            false => self.graph.flow(slot, record.slot, free, &Reason::Obvious),
+        }
+    }
+
+    pub fn field(
+        &mut self,
+        record: &Subject,
+        at: (ConstructorId, usize),
+        shape: ShapeId,
+        span: Span,
+    ) -> Subject {
+        let (slot, free) = self.modal_slot(at, shape);
+        let place = Place { slot, inside: self.field_inside(at, &record.place.inside, shape) };
+        let part = part_of(record, at.1, place, shape, span);
+        if self.program[at.0].fields[at.1].mutable {
+            self.touch(record.place.slot, record.shape, Facets::BARS_READING, span);
+            self.fetch(record.place.slot, slot, free, span);
+            return Subject { path: None, ..part };
+        }
+        self.graph.flow(record.place.slot, slot, free, &Reason::Obvious);
+        if (self.facets(shape) & !free).meets(Facets::ALIASED) {
+            self.graph.affirm(slot, free & Facets::MANY, &Reason::at(span, Why::Used(record.var)));
+            return Subject { path: None, ..part };
+        }
+        part
+    }
+
+    /// Binds the variables of a pattern to the parts of a value, and gives what it inspects.
+    pub fn pattern(&mut self, id: PatternId, subject: &Subject) -> Uses {
+        let program = self.program;
+        let subject = &Subject { span: program[id].span, ..subject.clone() };
+        let (parts, constructor) = match &program[id].kind {
+            PatternKind::Any => return Uses::default(),
+            PatternKind::Bind { var, inner } => {
+                match self.variables.get(var).filter(|_| self.alternatives.is_some()) {
+                    Some(other) => {
+                        let place = other.place.clone();
+                        self.flow(&subject.place, &place, subject.shape, &Reason::Obvious);
+                    }
+                    None if let Some(common) = self.alternatives.clone() => {
+                        let place = self.open_place(subject.shape);
+                        self.flow(&subject.place, &place, subject.shape, &Reason::Obvious);
+                        self.bind(*var, place, Some(common));
+                    }
+                    None => {
+                        let path = subject.path.clone().unwrap_or_else(|| self.new_path());
+                        self.named.push(*var);
+                        self.bind(*var, subject.place.clone(), Some(path));
+                    }
+                }
+                return inner.map(|it| deep(|| self.pattern(it, subject))).unwrap_or_default();
+            }
+            PatternKind::Annotated { inner, ty } => {
+                let subject = self.retyped(subject, *ty, Default::default(), true);
+                return deep(|| self.pattern(*inner, &subject));
+            }
+            // A variable may be another part on each side, so it counts as the whole.
+            PatternKind::Or(left, right) => {
+                let outer = self.alternatives.clone();
+                let common = outer.clone().or(subject.path.clone());
+                self.alternatives = Some(common.unwrap_or_else(|| self.new_path()));
+                let [left, right] = [left, right].map(|&it| deep(|| self.pattern(it, subject)));
+                self.alternatives = outer;
+                return left.or(right);
+            }
+            PatternKind::Constant(_) | PatternKind::CharRange(..) => (&[][..], None),
+            PatternKind::Construct { constructor, fields } => (&fields[..], Some(*constructor)),
+            PatternKind::Tuple(parts) | PatternKind::Iarray(parts) | PatternKind::Array(parts) => {
+                (&parts[..], None)
+            }
+        };
+        let mut uses = self.use_of(subject, Manner::Inspected);
+        for (index, &part) in parts.iter().enumerate() {
+            let (shape, span) = (program[part].shape, program[part].span);
+            let position = if let PatternKind::Tuple(_) = program[id].kind { index } else { 0 };
+            let place = Place { inside: subject.place.inside.part(position), ..subject.place };
+            let mut value = part_of(subject, index, place, shape, span);
+            if let PatternKind::Any = program[part].kind {
+                continue;
+            } else if let Some(constructor) = constructor {
+                value = self.field(subject, (constructor, index), shape, span);
+            } else if let PatternKind::Array(_) = program[id].kind {
+                let (slot, facets) = (self.graph.slot(), self.facets(shape));
+                self.touch(subject.place.slot, subject.shape, Facets::BARS_READING, span);
+                self.fetch(subject.place.slot, slot, facets, span);
+                (value.place.slot, value.path) = (slot, None);
+            }
+            uses = uses.or(deep(|| self.pattern(part, &value)));
+        }
+        uses
+    }
+}
+
+fn part_of(whole: &Subject, index: usize, place: Place, shape: ShapeId, span: Span) -> Subject {
+    let mut path = whole.path.clone();
+    path.iter_mut().for_each(|path| path.fields.push(index));
+    Subject { place, path, shape, span, ..*whole }
+}

@@ -1,0 +1,269 @@
+//! Uniqueness, locality, portability and contention, inferred for one definition at a time.
+//!
+//! A walk gives each value a slot, and states what the code implies of the slots ([`graph`]).
+//! It counts the [`uses`] of each value, since one that has a rival cannot be unique.
+
+mod bindings;
+mod data;
+mod errors;
+mod expr;
+mod graph;
+mod place;
+mod primitives;
+mod scheme;
+mod scope;
+mod summary;
+mod types;
+mod uses;
+
+use std::sync::Arc;
+
+use refrain_diagnostics::{Diagnostic, Span, deep};
+use refrain_ir::{
+    Binding, DefId, DefinitionKind, ExprId, ExprKind, Facets, Modes, Node, Program, ShapeId, Type,
+    TypeId, VarId,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Cells;
+use crate::loans::finish;
+use errors::Why;
+use graph::{Graph, Reason, Slot, fact};
+use place::{Inside, Place};
+use scheme::Scheme;
+use scope::{Frame, Variable};
+pub use summary::InferredModes;
+use types::Reading;
+use uses::{Path, Root};
+
+/// What is carried from one definition to the next.
+#[derive(Clone, Default)]
+pub struct Owners {
+    schemes: FxHashMap<VarId, Arc<Scheme>>,
+    /// Whether each definition that has been looked at has an error.
+    has_error: FxHashMap<DefId, bool>,
+    facets: FxHashMap<ShapeId, Facets>,
+    /// Shapes with no arrow and no variable.
+    plain: FxHashSet<ShapeId>,
+}
+
+struct Inference<'p> {
+    program: &'p Program,
+    cells: &'p Cells,
+    owners: &'p mut Owners,
+    span: Span,
+    is_library: bool,
+    graph: Graph,
+    variables: FxHashMap<VarId, Variable>,
+    frames: Vec<Frame>,
+    roots: usize,
+    /// The first root inside the innermost region of a borrow.
+    region_start: Root,
+    /// The number of the predicate at hand, or 0.
+    predicate: usize,
+    /// Inside an or-pattern: the path of the whole.
+    alternatives: Option<Path>,
+    /// The borrows that have a region.
+    borrows: FxHashSet<ExprId>,
+    visited: FxHashSet<ExprId>,
+    /// For the automatic finish of loans: the variables that name one part, each use, and each call.
+    named: Vec<VarId>,
+    taken: Vec<(ExprId, Path, Slot)>,
+    calls: Vec<(ExprId, Slot)>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Owners {
+    /// Gives the errors of a definition, and who owns what in it.
+    pub fn check(
+        &mut self,
+        program: &Program,
+        cells: &Cells,
+        id: DefId,
+    ) -> (Vec<Diagnostic>, finish::Ownership) {
+        let definition = &program[id];
+        self.has_error.insert(id, definition.broken);
+        if definition.broken {
+            return Default::default();
+        }
+        // They come first anyway, unless an edit has just brought in the first mode.
+        for used in program.dependencies(id) {
+            if !self.has_error.contains_key(&used) {
+                deep(|| self.check(program, cells, used));
+            }
+        }
+        let (mut errors, ownership) = Inference::new(program, cells, self, id).definition(id);
+        self.has_error.insert(id, !errors.is_empty());
+        if definition.original.is_some_and(|original| self.has_error.get(&original) == Some(&true))
+        {
+            errors.clear();
+        }
+        (errors, ownership)
+    }
+}
+
+impl<'p> Inference<'p> {
+    fn new(program: &'p Program, cells: &'p Cells, owners: &'p mut Owners, id: DefId) -> Self {
+        let (graph, variables, frames, alternatives, borrows, visited) = Default::default();
+        let (named, taken, calls, errors, roots, region_start, predicate) = Default::default();
+        let (span, is_library) = (program[id].span, program[id].library);
+        Inference {
+            program,
+            cells,
+            owners,
+            span,
+            is_library,
+            graph,
+            variables,
+            frames,
+            roots,
+            region_start,
+            predicate,
+            alternatives,
+            borrows,
+            visited,
+            named,
+            taken,
+            calls,
+            errors,
+        }
+    }
+
+    fn definition(mut self, id: DefId) -> (Vec<Diagnostic>, finish::Ownership) {
+        let (program, bindings) = (self.program, self.program[id].bindings());
+        match &program[id].kind {
+            DefinitionKind::Value(binding) => {
+                let (subject, _) = self.bound(binding, false);
+                self.pattern(binding.pattern, &subject);
+            }
+            _ => _ = self.recursive(bindings),
+        }
+        self.predicates(id);
+        let exported: Vec<_> = bindings.iter().flat_map(|binding| self.export(binding)).collect();
+
+        let truths = self.graph.all_truths();
+        for (&end, last) in self.graph.falsehoods.iter().filter(|it| truths.0.contains_key(it.0)) {
+            let (start, mut links) = truths.path(end);
+            links.extend(last.links());
+            let facets = [start, end].map(|(_, index)| Facets::at(index));
+            let error = errors::conflict(program, facets, &links, self.span);
+            // One mistake can break several rules, and two uses of a value each spoil the other.
+            let is_same = |it: &Diagnostic| it.span == error.span || it.message == error.message;
+            if !self.errors.iter().any(is_same) {
+                self.errors.push(error);
+            }
+        }
+        for (var, place) in &exported {
+            let scheme = Scheme::of(place, &self.graph, &truths, self.is_library);
+            self.owners.schemes.insert(*var, Arc::new(scheme));
+        }
+        let ownership =
+            self.ownership(exported.iter().flat_map(|it| it.1.inside.slots()).collect());
+        (self.errors, ownership)
+    }
+
+    fn export(&mut self, binding: &Binding) -> Vec<(VarId, Place)> {
+        let program = self.program;
+        let mut value = binding.value;
+        while let ExprKind::Annotated { value: inner, .. } = program[value].kind {
+            value = inner;
+        }
+        let is_computed = !matches!(
+            program[value].kind,
+            ExprKind::Lambda(_) | ExprKind::Var(_) | ExprKind::Hidden(_)
+        );
+        let export = |var: VarId| {
+            let (own, span) = (self.variables[&var].place.clone(), program[var].span);
+            let (slot, facets) = (self.graph.slot(), self.facets(program[var].shape));
+            let reason = Reason::at(span, Why::TopLevel);
+            self.graph.flow(own.slot, slot, facets, &Reason::Obvious);
+            self.graph.affirm(slot, facets & Facets::DEFAULT, &reason);
+            self.graph.deny(slot, facets & Facets::LOCAL, &reason);
+            let mut rest = own.inside.clone();
+            while let (Inside::Arrow(ends), true) = (rest, binding.auto) {
+                self.graph.affirm(ends[0].slot, Facets::ALIASED, &Reason::at(span, Why::Automatic));
+                rest = ends[1].inside.clone();
+            }
+            if is_computed {
+                scheme::settle(&mut self.graph, &own.inside.slots(), &reason);
+            }
+            (var, Place { slot, ..own })
+        };
+        program.bound_vars(binding.pattern).into_iter().map(export).collect()
+    }
+
+    /// What the walk has left out never runs. It may mention any value, any number of times, so it
+    /// must not call a function whose contract rests on a unique argument.
+    fn predicates(&mut self, id: DefId) {
+        let program = self.program;
+        let constructors = match &program[id].kind {
+            DefinitionKind::Types(decls) => {
+                decls.iter().flat_map(|&it| program[it].constructors()).collect()
+            }
+            DefinitionKind::Exception(constructor) => vec![constructor],
+            _ => Vec::new(),
+        };
+        for field in constructors.into_iter().flat_map(|&it| &program[it].fields) {
+            self.logical_variable(field.binder, field.ty);
+        }
+        let (named, taken, calls) = (self.named.len(), self.taken.len(), self.calls.len());
+        for (number, node) in (1..).zip(program.descendants(Node::Definition(id))) {
+            match node {
+                Node::Type(ty) => match &program[ty] {
+                    Type::Arrow(arrow) => self.logical_variable(arrow.binder, arrow.parameter),
+                    Type::Refined(it) => self.logical_variable(Some(it.binder), it.base),
+                    _ => {}
+                },
+                Node::Expr(expr) => {
+                    if let ExprKind::Quantified(it) = &program[expr].kind {
+                        it.binders
+                            .iter()
+                            .for_each(|&(var, ty)| self.logical_variable(Some(var), ty));
+                    }
+                    if !self.visited.contains(&expr) {
+                        self.predicate = number;
+                        self.subject(expr);
+                        self.predicate = 0;
+                    }
+                }
+                Node::Definition(_) | Node::Pattern(_) => {}
+            }
+        }
+        self.named.truncate(named);
+        self.taken.truncate(taken);
+        self.calls.truncate(calls);
+    }
+
+    fn logical_variable(&mut self, var: Option<VarId>, ty: TypeId) {
+        let Some(var) = var.filter(|var| !self.variables.contains_key(var)) else { return };
+        let (shape, span) = (self.program[var].shape, self.program[var].span);
+        let inside =
+            self.written(ty, Some(shape), Modes::default(), Reading { span, infers: false });
+        let slot = self.graph.slot();
+        self.bind(var, Place { slot, inside }, None);
+    }
+
+    /// A caller may make each of the `exported` slots aliased, or consume what is in it.
+    fn ownership(&self, exported: Vec<Slot>) -> finish::Ownership {
+        let aliased = |slot: Slot| fact(slot, Facets::ALIASED);
+        let exported = exported.into_iter().map(aliased);
+        let (doomed, wanted) = (self.graph.doomed([]), self.graph.doomed(exported.clone()));
+        let open = exported.filter(|it| !doomed.contains(it)).map(|it| (it, &Reason::Obvious));
+        let truths = self.graph.truths.iter().map(|(fact, reason)| (*fact, reason));
+        let doubtful = self.graph.reach(truths.chain(open), |_| false);
+        let is_owned = |slot| !doubtful.0.contains_key(&aliased(slot));
+
+        let mut ownership = finish::Ownership::default();
+        for var in &self.named {
+            let Variable { place, path, .. } = &self.variables[var];
+            if let Some(Path { root, fields }) = path.clone().filter(|_| is_owned(place.slot)) {
+                ownership.owners.insert(*var, finish::Place { root, path: fields });
+            }
+        }
+        for (id, path, _) in self.taken.iter().filter(|it| wanted.contains(&aliased(it.2))) {
+            ownership.consumed.entry(path.root).or_default().push((*id, path.fields.clone()));
+        }
+        ownership.unique_calls.extend(self.calls.iter().filter(|it| is_owned(it.1)).map(|it| it.0));
+        ownership
+    }
+}
