@@ -40,6 +40,7 @@ pub fn lex(source: Source, quotes: Quotes) -> Vec<Lexeme> {
     lexemes.retain(|lexeme| lexeme.token != Token::Comment);
     attributes::drop_foreign(source, &mut lexemes);
     mark_last_semicolons(&mut lexemes);
+    mark_variances(source, &mut lexemes);
     lexemes
 }
 
@@ -143,6 +144,20 @@ fn next_item(text: &str) -> Option<usize> {
         let line = text[at + 1..].trim_start_matches([' ', '\t']);
         OPENINGS.iter().any(|opening| line.starts_with(opening))
     })
+}
+
+/// Before a type parameter, `+!` and `-!` are a variance with the mark of injectivity, which is ignored.
+fn mark_variances(source: Source, lexemes: &mut [Lexeme]) {
+    for at in 1..lexemes.len() {
+        if let Token::TypeVariable | Token::Underscore = lexemes[at].token {
+            let sign = &mut lexemes[at - 1];
+            match source.text_of(*sign) {
+                "+!" => sign.token = Token::Plus,
+                "-!" => sign.token = Token::Minus,
+                _ => {}
+            }
+        }
+    }
 }
 
 /// Tells a trailing `;` from a separator, which one token of lookahead is too little to do.
