@@ -25,7 +25,7 @@ pub struct Versions {
     /// Of checking the new version. Of the old one, only as much is verified as is asked for.
     pub report: Report,
     analysis: Analysis,
-    modes: Modes,
+    pub modes: Modes,
 }
 
 #[derive(Default)]

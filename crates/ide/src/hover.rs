@@ -65,6 +65,11 @@ impl Reader<'_> {
                     notes.extend(self.instance(var, self.shape(name)));
                     let inferred = Inference::new(self.analysis).may_raise(var);
                     notes.extend(inferred.map(|it| format!("May raise: {it}.")));
+                    let modes = self.analysis.modes().inferred(&self.analysis.program, var);
+                    let is_bound = modes.is_some_and(|it| it.is_nonportable);
+                    notes.extend(
+                        is_bound.then(|| "Not portable: it cannot run on another thread.".into()),
+                    );
                 }
                 ty.to_val(text)
             }

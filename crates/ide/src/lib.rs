@@ -7,6 +7,7 @@ mod docs;
 mod errors;
 mod goal;
 mod hover;
+mod inferred;
 mod labels;
 mod matching;
 mod navigation;

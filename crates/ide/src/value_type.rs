@@ -5,6 +5,7 @@ use std::fmt;
 use refrain_diagnostics::Span;
 use refrain_driver::Analysis;
 use refrain_ir::{Label, Shape, ShapeId};
+use refrain_modes::InferredModes;
 use refrain_syntax::ast::{
     ArgumentLabel, Attribute, AttributeKind, Binding, ExprKind, Function, Modes, Name, Type,
     TypeKind, ValueParameter,
@@ -12,6 +13,7 @@ use refrain_syntax::ast::{
 use refrain_typing::ShapePrinter;
 
 use crate::declaration::{Declaration, arrows, variable};
+use crate::inferred::{all_modes, unwritten_kinds};
 use crate::reader::{Reader, is_word};
 use crate::tree::value_parameters;
 
@@ -21,6 +23,8 @@ const WIDTH: usize = 80;
 /// It displays as the type alone, on one line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ValueType {
+    /// The type variables whose kinds are inferred, such as `('a : immutable_data)`.
+    pub kinds: Vec<String>,
     pub parameters: Vec<Parameter>,
     /// With its modes.
     pub result: String,
@@ -63,10 +67,19 @@ impl ValueType {
     pub fn to_val(&self, name: &str) -> String {
         let name = if is_word(name) { name.to_owned() } else { format!("( {name} )") };
         let modes = with_modes(String::new(), "@@", self.modes.iter().map(String::as_str));
-        let mut text = format!("val {name} : {self}{modes}");
+        let kinds = if self.kinds.is_empty() {
+            String::new()
+        } else {
+            format!(" {}.", self.kinds.join(" "))
+        };
+        let mut text = format!("val {name} :{kinds} {self}{modes}");
         if text.chars().count() > WIDTH {
             let lines = self.parameters.iter().map(|it| format!("\n  {} ->", it.text));
-            text = format!("val {name} :{}\n  {}{modes}", lines.collect::<String>(), self.result);
+            text = format!(
+                "val {name} :{kinds}{}\n  {}{modes}",
+                lines.collect::<String>(),
+                self.result
+            );
         }
         text.extend(self.attributes.iter().flat_map(|attribute| ["\n", attribute]));
         text
@@ -168,6 +181,7 @@ struct Printer<'a> {
     binders: Binders,
     /// The words of the predicates, which may mention the parameters.
     mentioned: Vec<&'a str>,
+    inferred: InferredModes,
     found: ValueType,
 }
 
@@ -180,6 +194,7 @@ impl<'a> Printer<'a> {
             rest,
             binders,
             mentioned: Vec::new(),
+            inferred: InferredModes::default(),
             found: ValueType::default(),
         }
     }
@@ -192,6 +207,9 @@ impl<'a> Printer<'a> {
 
     fn binding(&mut self, binding: &Binding) -> Option<()> {
         self.promises(&binding.modes, &binding.attributes);
+        let var = self.reader.top_level_var(binding);
+        let (program, modes) = (&self.reader.analysis.program, self.reader.analysis.modes());
+        self.inferred = var.and_then(|var| modes.inferred(program, var)).unwrap_or_default();
         let mut functions: Vec<&Function> = vec![&binding.function];
         while let Some(Function { result: None, body, .. }) = functions.last()
             && let ExprKind::Fun(inner) = &body.kind
@@ -207,7 +225,9 @@ impl<'a> Printer<'a> {
         let is_apart = |it: char| !it.is_alphanumeric() && !matches!(it, '_' | '\'');
         self.mentioned = contract.flat_map(|text| text.split(is_apart)).collect();
         parameters().try_for_each(|parameter| self.parameter(parameter))?;
-        self.written_or_inferred(last.result.as_ref(), &last.result_modes)
+        self.written_or_inferred(last.result.as_ref(), &last.result_modes)?;
+        self.found.kinds = var.map_or(Vec::new(), |var| unwritten_kinds(program, var, &self.found));
+        Some(())
     }
 
     fn parameter(&mut self, parameter: &ValueParameter) -> Option<()> {
@@ -256,7 +276,7 @@ impl<'a> Printer<'a> {
             self.push(label(&arrow.label), domain, &arrow.domain_modes);
         }
         let modes = arrows.last().map_or(modes, |last| &last.codomain_modes);
-        self.found.result = with_modes(self.reader.quote(result.span), "@", words(modes));
+        self.found.result = self.result(self.reader.quote(result.span), modes);
         Some(())
     }
 
@@ -265,8 +285,15 @@ impl<'a> Printer<'a> {
             self.push(label, bracket(domain), &[]);
         }
         let result = self.shapes.show(self.rest?);
-        self.found.result = with_modes(result, "@", words(modes));
+        self.found.result = self.result(result, modes);
         Some(())
+    }
+
+    fn result(&self, ty: String, modes: &[Name]) -> String {
+        // An abbreviation may hide arrows, whose result is another.
+        let is_last = self.found.parameters.len() == self.inferred.parameters.len();
+        let inferred = if is_last { &self.inferred.result[..] } else { &[] };
+        with_modes(ty, "@", all_modes(modes, inferred))
     }
 
     /// Steps over an arrow. Gives its label, its domain, and whether that is an arrow itself.
@@ -288,7 +315,9 @@ impl<'a> Printer<'a> {
             Label::Named(name) => format!("{name}:{domain}"),
             Label::Optional(name) => format!("?{name}:{domain}"),
         };
-        self.found.parameters.push(Parameter { label, text: with_modes(text, "@", words(modes)) });
+        let inferred = self.inferred.parameters.get(self.found.parameters.len());
+        let text = with_modes(text, "@", all_modes(modes, inferred.map_or(&[], Vec::as_slice)));
+        self.found.parameters.push(Parameter { label, text });
     }
 }
 

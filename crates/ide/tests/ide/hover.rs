@@ -55,6 +55,36 @@ fn values_have_their_refined_types() {
 }
 
 #[test]
+fn modes_and_kinds_are_shown_whether_written_or_inferred() {
+    const EAT: &str = "let eat (xs : int list @ unique) = print_int (List.length xs)\n";
+    let fork = "let $0both f = fst (Vox_parallel.fork_join (fun () -> f 1 + 1) (fun () -> 2))";
+    check(
+        code,
+        &[
+            (&format!("{EAT}let y = $0eat [1]"), "val eat : int list @ unique -> unit"),
+            (
+                &format!("{EAT}let $0f n xs = eat xs; [n + 1]"),
+                "val f : int -> int list @ unique -> int list @ unique",
+            ),
+            (&format!("{EAT}let $0f xs = eat [1]; 1 :: xs"), "val f : int list -> int list"),
+            (fork, "val both : (int -> int) @ portable -> int"),
+            (
+                "let keep (x : ('a : immediate)) = print_int 1\nlet $0f x = keep x",
+                "val f : ('a : immediate). 'a -> unit",
+            ),
+        ],
+    );
+    let is_bound = |analysis: &Analysis, at| doc(analysis, at).contains("Not portable").to_string();
+    check(
+        is_bound,
+        &[
+            (&format!("{EAT}let r = ref 0\nlet $0f () = incr r"), "true"),
+            (&format!("{EAT}let $0f () = incr (ref 0)"), "false"),
+        ],
+    );
+}
+
+#[test]
 fn an_interface_gives_the_type_and_the_doc() {
     let interface =
         "--- a.mli\n(** Never less. *)\nval f : (x : int) -> {r : int | r >= x} @@ total\n";

@@ -1,6 +1,7 @@
 //! `spec --diff`, in temporary repositories.
 
 mod contracts;
+mod modes;
 mod modules;
 mod raises;
 mod repositories;

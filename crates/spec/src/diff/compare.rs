@@ -268,12 +268,34 @@ impl Comparer<'_, '_> {
 
     /// For the new version and for the old, a promise that only the other makes.
     fn lacks(&self, pair: [Subject; 2]) -> [Option<String>; 2] {
-        let promises = pair.map(|it| self.promises(it));
+        let mut promises = pair.map(|it| self.promises(it));
+        if let [Some(new), Some(old)] = pair.map(|it| self.inferred_promises(it))
+            && self.is_promise(pair[OLD])
+        {
+            promises[NEW].extend(new);
+            promises[OLD].extend(old);
+        }
         [(NEW, "no longer"), (OLD, "now")].map(|(version, when)| {
             let mut both = promises[version].iter().zip(&promises[1 - version]);
             let ((word, _), _) = both.find(|(own, other)| other.1 && !own.1)?;
             Some(format!("it is {when} {word}"))
         })
+    }
+
+    /// With no signature in between, clients rely on the modes that are inferred.
+    fn inferred_promises(&self, subject: Subject) -> Option<Vec<(&'static str, bool)>> {
+        let program = &self.versions.typed.program;
+        let Subject::Value(var) = subject else { return None };
+        let modes =
+            self.versions.modes.inferred(program, var).filter(|_| !program.is_hidden(var))?;
+        let mut promises = vec![("portable", !modes.is_nonportable)];
+        for words in &modes.parameters {
+            promises.extend([
+                ("able to take an aliased argument", !words.contains(&"unique")),
+                ("able to take an argument that is not portable", !words.contains(&"portable")),
+            ]);
+        }
+        Some(promises)
     }
 
     /// What an item can promise outside its type, and whether it does.

@@ -105,7 +105,12 @@ impl Claims {
         let in_vain = |claim| format!("no proof of {claim} was found, and no input that breaks it");
         Answer::Unknown(match (status, diagnostics.iter().find_map(condition)) {
             _ if holds(verifier, includes) => return Answer::Yes,
-            (Status::Invalid, _) => "a `total` or `ghost` mode does not fit the old type".into(),
+            (Status::Invalid, _) => {
+                return Answer::Lacks(match given {
+                    Age::New => "a mode now asks for more, or promises less".into(),
+                    Age::Old => "a mode now asks for less, or promises more".into(),
+                });
+            }
             (Status::Blocked, _) => "it rests on a definition that is not proved".into(),
             (_, Some(condition)) => in_vain(format!("`{condition}`")),
             (_, None) => in_vain("the old type".into()),

@@ -140,7 +140,7 @@ fn modes_are_promises() {
     expect(total, &[("(next @ total)", "next")], "fails: weaker A.next");
     expect(total, &[("[@@terminates]", "")], "fails: weaker A.greet");
     let apply = "let apply (f : int -> int) : {r : int | r >= 0} = max 0 (f 1)\n";
-    expect(apply, &[("(f : int -> int)", "(f : (int -> int) @ total)")], "fails: unknown A.apply");
+    expect(apply, &[("(f : int -> int)", "(f : (int -> int) @ total)")], "fails: weaker A.apply");
 }
 
 #[test]
