@@ -18,7 +18,6 @@ use session::Session;
 pub use session::Subject;
 use tally::{Fault, Tally};
 
-const MUTANTS: &str = "mutants";
 const MUTANTS_PER_ROUND: usize = 4;
 
 #[derive(clap::Args)]
@@ -29,7 +28,7 @@ pub struct Options {
     /// Each round draws a file from every family, and a few mutants. A long run takes hundreds
     #[arg(long, default_value_t = 1)]
     pub rounds: u64,
-    /// Only this family of families.txt, or `mutants`
+    /// Only this family of families.txt, or `mutants` or `misuses`
     #[arg(long)]
     only: Option<String>,
     /// The repository, which has the examples
@@ -40,14 +39,14 @@ pub struct Options {
 /// A file to be drawn and judged.
 pub enum Task {
     Generated(Family),
-    Mutant(Vec<PathBuf>),
+    Mutant { name: &'static str, sources: Vec<PathBuf>, slips: mutants::Slips },
 }
 
 impl Task {
     pub fn name(&self) -> &str {
         match self {
             Task::Generated(family) => &family.name,
-            Task::Mutant(_) => MUTANTS,
+            Task::Mutant { name, .. } => name,
         }
     }
 
@@ -57,10 +56,11 @@ impl Task {
         let rng = &mut Rng::with_seed(self.name().bytes().fold(seed, mix));
         match self {
             Task::Generated(family) => generated::round(&Session::new(subject, seed)?, family, rng),
-            Task::Mutant(sources) => {
+            Task::Mutant { sources, slips, .. } => {
                 let mut tally = Tally::default();
                 for source in rng.choose_multiple(sources, MUTANTS_PER_ROUND) {
-                    tally.absorb(mutants::round(&Session::new(subject, seed)?, source, rng)?);
+                    let session = Session::new(subject, seed)?;
+                    tally.absorb(mutants::round(&session, source, *slips, rng)?);
                 }
                 Ok(tally)
             }
@@ -70,8 +70,14 @@ impl Task {
 
 impl Options {
     pub fn tasks(&self) -> io::Result<Vec<Task>> {
-        let mutants = Task::Mutant(mutants::sources(&self.tree.join("examples"))?);
-        let all = grammar::families().into_iter().map(Task::Generated).chain([mutants]);
+        let sources = mutants::sources(&self.tree.join("examples"))?;
+        let misuses = Task::Mutant {
+            name: "misuses",
+            sources: mutants::with_resources(&sources)?,
+            slips: mutants::resource_slips,
+        };
+        let mutants = Task::Mutant { name: "mutants", sources, slips: mutants::plain_slips };
+        let all = grammar::families().into_iter().map(Task::Generated).chain([mutants, misuses]);
         let tasks: Vec<_> =
             all.filter(|task| self.only.as_ref().is_none_or(|only| only == task.name())).collect();
         if tasks.is_empty() {

@@ -1,5 +1,6 @@
 //! The examples, each with one slip of the hand. What is still proved must still hold.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -13,6 +14,54 @@ use super::tally::Tally;
 #[path = "../../../spec/src/audit/slips.rs"]
 mod slips;
 
+/// Slips that misuse a resource, or claim too few steps.
+const RESOURCE_SLIPS: [(&str, &str); 12] = [
+    ("borrow_", ""),
+    ("unique", "aliased"),
+    ("once", "many"),
+    ("local", "global"),
+    ("portable", "nonportable"),
+    ("left", "right"),
+    ("right", "left"),
+    ("p", "q"),
+    ("q", "p"),
+    ("1Z", "0Z"),
+    ("2Z", "1Z"),
+    ("3Z", "2Z"),
+];
+
+/// The places where a text can be changed, each with what it leaves there.
+pub type Slips = fn(&str) -> Vec<(Range<usize>, &'static str)>;
+
+pub use slips::slips as plain_slips;
+
+/// In `let t = write p 0 t`, the new `t` may also be misspelt, so that what follows uses the stale one.
+pub fn resource_slips(text: &str) -> Vec<(Range<usize>, &'static str)> {
+    let mut found = slips::slips_among(text, &RESOURCE_SLIPS);
+    for (start, keyword) in text.match_indices("let ") {
+        let name = start + keyword.len();
+        let line = text[name..].lines().next().unwrap_or_default();
+        if let Some((bound, value)) = line.split_once(" = ")
+            && value.split([' ', '(', ')', '.']).any(|word| word == bound)
+        {
+            found.push((name..name, "_"));
+        }
+    }
+    found
+}
+
+/// Those that own something or claim a cost, and are meant to be proved.
+pub fn with_resources(sources: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for source in sources {
+        let text = fs::read_to_string(source)?;
+        if (text.contains(" unique") || text.contains("[@@cost")) && !text.contains("(* expect:") {
+            found.push(source.clone());
+        }
+    }
+    Ok(found)
+}
+
 /// The `.ml` files under a folder.
 pub fn sources(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
@@ -21,10 +70,10 @@ pub fn sources(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-pub fn round(session: &Session, source: &Path, rng: &mut Rng) -> io::Result<Tally> {
+pub fn round(session: &Session, source: &Path, slips: Slips, rng: &mut Rng) -> io::Result<Tally> {
     let mut tally = Tally::default();
     let mut text = fs::read_to_string(source)?;
-    let Some((place, slip)) = rng.choice(slips::slips(&text)) else { return Ok(tally) };
+    let Some((place, slip)) = rng.choice(slips(&text)) else { return Ok(tally) };
     text.replace_range(place, slip);
     for entry in fs::read_dir(source.parent().expect("a file is in a folder"))? {
         let entry = entry?;

@@ -30,9 +30,16 @@ const SLIPS: [(&str, &str); 22] = [
 
 /// Each place outside comments where a slip can be made, in order, and the word that it leaves.
 pub fn slips(text: &str) -> Vec<(Range<usize>, &'static str)> {
+    slips_among(text, &SLIPS)
+}
+
+pub fn slips_among(
+    text: &str,
+    slips: &[(&str, &'static str)],
+) -> Vec<(Range<usize>, &'static str)> {
     let is_gap = |c: char| c.is_whitespace() || "(){}[];,".contains(c);
     let mut found = Vec::new();
-    for (word, slip) in SLIPS {
+    for &(word, slip) in slips {
         for (start, _) in text.match_indices(word) {
             let (before, after) = (&text[..start], &text[start + word.len()..]);
             let is_alone = before.chars().next_back().is_none_or(is_gap)
