@@ -23,15 +23,15 @@ module Slot : sig
 
   val empty : unit -> (t : token) @ unique ghost ->
     {r : 'a t step | not (H.mem (P.own t) (location r.value)) && P.own r.state === H.put (P.own t) (location r.value) false} @ unique
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 
   val put : (c : 'a t) -> 'a @ unique -> (t : {t : token | H.at (P.own t) (location c) === Some false}) @ unique ghost ->
     {r : token | P.own r === H.put (P.own t) (location c) true} @ unique ghost
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 
   val take : (c : 'a t) -> (t : {t : token | H.at (P.own t) (location c) === Some true}) @ unique ghost ->
     {r : 'a step | P.own r.state === H.put (P.own t) (location c) false} @ unique
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 end = struct
   type 'a t = { cell : bool P.t @@ global }
 
@@ -69,43 +69,44 @@ module Make (V : Payload) : sig
   val create : (v : V.t) @ unique -> (t : token) @ unique ghost ->
     {r : t step | not (H.mem (P.own t) (location r.value))
                   && P.own r.state === H.put (P.own t) (location r.value) (Some (V.snapshot v))} @ unique
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 
   val take : (c : t) ->
     (t : {t : token | match H.at (P.own t) (location c) with Some (Some _) -> true | _ -> false}) @ unique ghost ->
     {r : V.t step | H.at (P.own t) (location c) === Some (Some (V.snapshot r.value))
                     && P.own r.state === H.put (P.own t) (location c) None} @ unique
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 
   val put : (c : t) -> (v : V.t) @ unique -> (t : {t : token | H.at (P.own t) (location c) === Some None}) @ unique ghost ->
     {r : token | P.own r === H.put (P.own t) (location c) (Some (V.snapshot v))} @ unique ghost
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 
   val replace : (c : t) -> (v : V.t) @ unique ->
     (t : {t : token | match H.at (P.own t) (location c) with Some (Some _) -> true | _ -> false}) @ unique ghost ->
     {r : V.t step | H.at (P.own t) (location c) === Some (Some (V.snapshot r.value))
                     && P.own r.state === H.put (P.own t) (location c) (Some (V.snapshot v))} @ unique
-    @@ portable [@@terminates] [@@raises nothing]
+    [@@terminates] [@@raises nothing]
 end = struct
-  type t = contents P.t
+  type t = { cell : contents P.t @@ global }
 
-  external fetch : (c : t) ->
+  external fetch : (c : contents P.t) ->
     (t : {t : token | match H.at (P.own t) c with Some (Some _) -> true | _ -> false}) @ local read ghost ->
     {v : V.t | H.at (P.own t) c === Some (Some (V.snapshot v))} @ unique = "%pref_fetch"
 
-  let location (c : t @ local immutable) = c
+  let location (c : t @ local immutable) = c.cell
 
   let put c v t =
     let model = V.snapshot (borrow_ v) in
-    keep c v (ghost_ (Some model)) t
+    keep c.cell v (ghost_ (Some model)) t
 
   let create v t =
     let made = P.alloc None t in
-    { value = made.P.value; state = put made.P.value v made.P.state }
+    let cell = made.P.value in
+    { value = { cell }; state = put { cell } v made.P.state }
 
   let take c t =
-    let value = fetch c (borrow_ t) in
-    { value; state = keep c () None t }
+    let value = fetch c.cell (borrow_ t) in
+    { value; state = keep c.cell () None t }
 
   let replace c v t =
     let old = take c t in

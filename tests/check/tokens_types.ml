@@ -55,3 +55,6 @@ let forged () : int P.t = Pref.input_cell 0
 
 (* expect: unsupported *)
 external forge : int -> int P.t = "%pref_numbered"
+
+(* expect: rejected *)
+let holds_a_token () = (P.alloc (Pref.empty ()) (P.empty ())).value

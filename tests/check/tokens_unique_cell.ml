@@ -51,3 +51,14 @@ let overwrites (a : int Owned.t @ unique) (b : int Owned.t @ unique) : unit =
   let made = Arrays.create a (P.empty ()) in
   let _ = Arrays.put made.value b made.state in
   ()
+
+(* expect: mode *)
+let reads_the_location (slot : int Slot.t) (t : {t : Slot.token | P.Heap.mem (P.own t) (Slot.location slot)} @ local read ghost) =
+  P.read (Slot.location slot) t
+
+let on_another_thread (a : int Owned.t @ unique) : int =
+  let made = Slot.empty () (P.empty ()) in
+  let slot = made.value in
+  let full = Slot.put slot a made.state in
+  let taken, () = Vox_parallel.fork_join (fun () -> Slot.take slot full) (fun () -> ()) in
+  Owned.length (borrow_ taken.value)

@@ -50,3 +50,10 @@ let () =
     t <- P.write p (sum + i) t
   done;
   Printf.printf "%d\n" (P.read p (borrow_ t))
+
+(* Cells with equal contents are still two cells. *)
+let () =
+  let a = Pref.alloc 1 (Pref.empty ()) in
+  let b = Pref.alloc 1 a.state in
+  let p = a.value in
+  try ignore (assume_ b.value : {q : int Pref.t | q === p}) with Assert_failure _ -> print_endline "two"

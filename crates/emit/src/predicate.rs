@@ -3,8 +3,8 @@
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Connective, DeclId, DeclKind, ExprId, ExprKind, Label, Quantified, Scalar, Shape, ShapeId,
-    Type, TypeId, TypeVarId, VarId,
+    Connective, DeclId, DeclKind, ExprId, ExprKind, HeapType, Label, Quantified, Scalar, Shape,
+    ShapeId, Type, TypeId, TypeVarId, VarId,
 };
 use refrain_syntax::ast::{self, ArgumentLabel, Name};
 use refrain_typing::{Item, Meaning};
@@ -217,6 +217,15 @@ impl<'a> Printer<'a> {
                 self.predicate(*record, site).field(&self.field_path(*constructor, *index, site))
             }
             Annotated { value, .. } | Ghost(value) => self.predicate(*value, site),
+            // `compare` would look into the cells, and sees nothing of a token.
+            Same { left, right } if program.contents(program[*left].shape).cells => {
+                match program[program[*left].shape] {
+                    Shape::Named(decl, _) if program.heap_type(decl) == Some(HeapType::Pointer) => {
+                        self.stdlib("==").call(self.predicates(&[*left, *right], site))
+                    }
+                    _ => self.refuse(errors::unrunnable(site.at)),
+                }
+            }
             Same { left, right } => {
                 let order = self.stdlib("compare").call(self.predicates(&[*left, *right], site));
                 Code::word("Stdlib.Int.equal").call([order, Code::word("0")])

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use refrain_ir::{Constant, ConstructorId, HeapMaker, HeapType, Program};
 
-use crate::{Gives, Maker};
 use crate::runtime::{SNAPSHOT, serial_of};
 use crate::value::{Block, Kind, Value};
+use crate::{Gives, Maker};
 
 /// How many nodes of a value are shown.
 const NODE_LIMIT: usize = 200;
@@ -113,7 +113,7 @@ impl Sampler<'_> {
             }
             (Kind::Token, [_, heap]) => self.value(heap),
             (Kind::Heap, cells) => self.heap(cells),
-            (Kind::Pointer | Kind::Token, _) => Sample::Hidden("<abstr>"),
+            (Kind::Atomic | Kind::Pointer | Kind::Token, _) => Sample::Hidden("<abstr>"),
             (Kind::Table { .. }, entries) => {
                 let pairs = entries.chunks_exact(2);
                 let otherwise = pairs.remainder().first().map(|last| Box::new(self.value(last)));
@@ -133,7 +133,8 @@ impl Sampler<'_> {
         let shown = cells.len().min(self.nodes_left / 2 * 2);
         let rest = match shown < cells.len() {
             true => CLIPPED,
-            false => self.made_by(HeapMaker::Empty(HeapType::Heap), vec![Sample::Constant(Constant::Unit)]),
+            false => self
+                .made_by(HeapMaker::Empty(HeapType::Heap), vec![Sample::Constant(Constant::Unit)]),
         };
         cells[..shown].chunks(2).fold(rest, |rest, cell| {
             let serial = Sample::Constant(Constant::Int(serial_of(&cell[0]).unwrap_or(0)));
@@ -143,7 +144,9 @@ impl Sampler<'_> {
     }
 
     fn made_by(&self, maker: HeapMaker, args: Vec<Sample>) -> Sample {
-        let call = |function| Sample::Call(Maker { function, gives: Gives::Result(Vec::new()) }.into(), args);
+        let call = |function| {
+            Sample::Call(Maker { function, gives: Gives::Result(Vec::new()) }.into(), args)
+        };
         self.program.heap_maker_var(maker).map_or(Sample::Hidden("<abstr>"), call)
     }
 

@@ -66,7 +66,10 @@ impl Primitive {
 
     /// Whether only the library may name it, under a contract that is trusted and not checked.
     pub fn is_trusted(self) -> bool {
-        matches!(self, Primitive::Thread(_) | Primitive::Slice(_) | Primitive::Heap(_) | Primitive::Pref(_))
+        matches!(
+            self,
+            Primitive::Thread(_) | Primitive::Slice(_) | Primitive::Heap(_) | Primitive::Pref(_)
+        )
     }
 
     pub fn arity(self) -> usize {

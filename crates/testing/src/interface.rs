@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use refrain_diagnostics::deep;
 use refrain_eval::{Gives, Maker, Pick};
 use refrain_ir::{
-    DeclId, DeclKind, DefId, ExprKind, HeapMaker, HeapType, Hidden, Node, OpaqueOp, Primitive, Program, Shape, ShapeId,
-    Type, VarId,
+    DeclId, DeclKind, DefId, ExprKind, HeapMaker, HeapType, Hidden, Node, OpaqueOp, Primitive,
+    Program, Shape, ShapeId, Type, VarId,
 };
 use rustc_hash::FxHashMap;
 

@@ -14,6 +14,7 @@ const IARRAY: &str = include_str!("ocaml/iarray.ml");
 /// Modules of their own, which texts call `Refrain_shift` and so on. Each uses only later ones.
 const HELPERS: &[(&str, &str)] = &[
     ("slice", include_str!("ocaml/slice.ml")),
+    ("threads", include_str!("ocaml/threads.ml")),
     ("shift", include_str!("ocaml/shift.ml")),
     ("iarray", IARRAY),
     ("frozen", include_str!("ocaml/frozen.ml")),
@@ -23,16 +24,20 @@ const HELPERS: &[(&str, &str)] = &[
 const HANDWRITTEN: &[(&str, &str)] = &[
     ("Array", include_str!("ocaml/array.ml")),
     ("Array_handle", include_str!("ocaml/array_handle.ml")),
+    ("Atomic_cell", include_str!("ocaml/atomic_cell.ml")),
     ("Buffer", include_str!("ocaml/buffer.ml")),
     ("Bytes", include_str!("ocaml/bytes.ml")),
+    ("Ghost_pref", include_str!("ocaml/ghost_pref.ml")),
     ("Iarray", IARRAY),
     ("In_channel", include_str!("ocaml/in_channel.ml")),
     ("List_base", include_str!("ocaml/list_base.ml")),
     ("Map", include_str!("ocaml/map.ml")),
+    ("Pref", include_str!("ocaml/pref.ml")),
     ("Seq_node", include_str!("ocaml/seq_node.ml")),
     ("Set", include_str!("ocaml/set.ml")),
     ("Stdlib", include_str!("ocaml/stdlib.ml")),
     ("String", include_str!("ocaml/string.ml")),
+    ("Vox_parallel", include_str!("ocaml/vox_parallel.ml")),
 ];
 
 type Names = BTreeMap<&'static str, BTreeSet<&'static str>>;
@@ -91,7 +96,7 @@ fn rename(text: &str, library: &str) -> String {
 
 /// Those of the items that start at the margin.
 fn defined_names(text: &str) -> BTreeSet<&str> {
-    const KEYWORDS: [&str; 5] = ["let", "let[@inline]", "module", "type", "'a"];
+    const KEYWORDS: [&str; 7] = ["let", "let[@inline]", "module", "type", "'a", "('v,", "'a)"];
     let items = text.lines().map(|line| line.split(' '));
     let items = items.filter(|words| words.clone().take(1).any(|it| KEYWORDS.contains(&it)));
     items.filter_map(|mut words| words.find(|word| !KEYWORDS.contains(word))).collect()

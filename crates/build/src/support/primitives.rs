@@ -1,7 +1,8 @@
 //! Each primitive as an OCaml function, which means the same whatever names are in scope.
 
 use refrain_ir::{
-    BasicOp, BigintOp, CompareOp, HeapOp, PrefOp, IarrayOp, IntOp, OpaqueOp, Primitive, RaiseOp, SliceOp, StringOp, ThreadOp,
+    BasicOp, BigintOp, CompareOp, HeapOp, IarrayOp, IntOp, OpaqueOp, PrefOp, Primitive, RaiseOp,
+    SliceOp, StringOp, ThreadOp,
 };
 
 /// There is none for those that only serve the machine's own channels and formats.

@@ -117,6 +117,13 @@ impl Runtime<'_> {
                 self.spend(words(a).min(words(b)) / 8)?;
                 a.cmp(b)
             }
+            (Block(token), _)
+                if token.kind == Kind::Token
+                    && relation == Relation::Logical
+                    && !self.is_monitored() =>
+            {
+                return Err(self.invalid("compare: token"));
+            }
             _ if relation != Relation::Operator && self.identical(a, b) => Equal,
             (Block(a), Block(b)) => {
                 if a.is_function() || b.is_function() {
@@ -131,9 +138,9 @@ impl Runtime<'_> {
                     return Ok(Some(Equal));
                 }
                 match (a.kind, relation) {
-                    (Kind::Pointer, Relation::Logical) => return Ok(None),
-                    // Only the last field is the value of a cell, or the heap of a token.
-                    (Kind::Pointer, _) | (Kind::Token, Relation::Logical) => {
+                    (Kind::Pointer | Kind::Atomic, Relation::Logical) => return Ok(None),
+                    // Only the last field is the value of a cell or an atomic, or the heap of a token.
+                    (Kind::Pointer | Kind::Atomic, _) | (Kind::Token, Relation::Logical) => {
                         pending.push((a.clone(), b.clone(), a.len() - 1));
                         return Ok(Some(Equal));
                     }

@@ -1,4 +1,4 @@
-//! Pointers, heaps and tokens. Where ghost code is erased, a cell is a block and the rest is `()`.
+//! Pointers, heaps and tokens. Where ghost code is erased, a cell is a block and the rest is empty.
 //!
 //! Where it is kept, a token holds its heap and goes stale once it is consumed. That check owes
 //! nothing to the mode checker.
@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slices::pair;
 use super::{Args, Runtime};
-use crate::value::{Kind, Step, Stop, Value};
+use crate::value::{Fields, Kind, Step, Stop, Value};
 
 // The fields of a monitored pointer. A plain one has only its value.
 const SERIAL: usize = 0;
@@ -96,17 +96,19 @@ impl Runtime<'_> {
 
     /// `Alloc` and `Split` give a pair, which the caller makes a record.
     pub(super) fn pref(&mut self, op: PrefOp, args: Args) -> Step {
-        let [a, b, ..] = args;
+        let [a, b, c, _] = args;
         Ok(match op {
             PrefOp::Equal => a.is(b).into(),
             _ if self.is_monitored() => self.watched_pref(op, args)?,
             PrefOp::Read | PrefOp::Fetch => a.field(0)?,
-            PrefOp::Write | PrefOp::Keep => a.set_field(0, b.clone()).map(super::unit)?,
+            PrefOp::Write | PrefOp::Keep => a.set_field(0, b.clone()).map(|()| c.clone())?,
             PrefOp::Alloc => {
-                pair(Value::new(Kind::Pointer, [a.clone()].into_iter().collect()), Value::Unit)
+                pair(Value::new(Kind::Pointer, [a.clone()].into_iter().collect()), b.clone())
             }
-            PrefOp::Split => pair(Value::Unit, Value::Unit),
-            PrefOp::Own | PrefOp::Empty | PrefOp::Join => Value::Unit,
+            PrefOp::Split => pair(b.clone(), b.clone()),
+            PrefOp::Empty => Value::new(Kind::Token, Fields::new()),
+            PrefOp::Join => a.clone(),
+            PrefOp::Own => Value::Unit,
             PrefOp::Numbered | PrefOp::Adopt => return Err(Stop::Stuck),
         })
     }

@@ -234,3 +234,19 @@ fn a_large_or_cyclic_value_is_clipped() {
         fixture("let test n : {l : int list | false} = List.init n succ").replay(&[int(500)]);
     assert!(long.contains("; 99; 100; ...]"), "{long}");
 }
+
+#[test]
+fn a_consumed_token_is_stale_whatever_the_modes_say() {
+    let outcome = |last: &str| {
+        let fixture = fixture(&format!(
+            "let test _ = let c = Pref.alloc 0 (Pref.empty ()) in
+               let old = c.Pref.state in let latest = Pref.write c.Pref.value 1 old in ignore ({last})"
+        ));
+        fixture.replay(&[int(0)])
+    };
+    assert_eq!(outcome("Pref.read c.Pref.value latest"), "Passed");
+    for misuse in ["Pref.read c.Pref.value old", "Pref.join latest old", "Pref.join latest latest"]
+    {
+        assert!(outcome(misuse).contains("a token that is stale"), "{misuse}");
+    }
+}

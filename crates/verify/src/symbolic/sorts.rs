@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    ConstructorId, DeclId, DefId, ExprId, HeapType, Primitive, Program, Scalar, Shape, ShapeId, TypeVarId,
-    VarId,
+    ConstructorId, DeclId, DefId, ExprId, HeapType, Primitive, Program, Scalar, Shape, ShapeId,
+    TypeVarId, VarId,
 };
 use refrain_logic::{Sort, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
