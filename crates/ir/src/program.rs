@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 use std::sync::Arc;
 
 use la_arena::{Arena, Idx};
-use refrain_diagnostics::Span;
+use refrain_diagnostics::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -120,8 +120,10 @@ pub struct Program {
     pub lemma_scopes: FxHashMap<DefId, Arc<[VarId]>>,
     /// What has been asked of the type variables that have a kind.
     pub kinds: FxHashMap<crate::TypeVarId, crate::Promise>,
-    /// Whether it has `borrow_`, or a mode other than `total` and `ghost`.
-    pub has_ownership: bool,
+    /// What is behind each type that the library seals with no kind. A `Map.S.t` has the modes of its keys.
+    pub representations: FxHashMap<DeclId, crate::ShapeId>,
+    /// The files that have `borrow_`, or a mode other than `total` and `ghost`.
+    pub owning_files: FxHashSet<FileId>,
 }
 
 impl Default for Program {
@@ -129,8 +131,19 @@ impl Default for Program {
     fn default() -> Program {
         let mut arenas = Arenas::default();
         let builtins = Builtins::declare(&mut arenas);
-        let (run_order, units, private, lemma_scopes, kinds, has_ownership) = Default::default();
-        Program { arenas, has_costs: false, builtins, run_order, units, private, lemma_scopes, kinds, has_ownership }
+        let (run_order, units, private, lemma_scopes, kinds, owning_files) = Default::default();
+        Program {
+            arenas,
+            has_costs: false,
+            builtins,
+            representations: FxHashMap::default(),
+            run_order,
+            units,
+            private,
+            lemma_scopes,
+            kinds,
+            owning_files,
+        }
     }
 }
 

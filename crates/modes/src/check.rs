@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::claim::Claims;
 use crate::errors::{self, GhostUse};
 use crate::interface::{Interface, Interfaces, Place};
+use crate::ownership::Owners;
 use crate::recursion::Helpers;
 use crate::totality::{Flaw, Risk, Totality};
 use crate::{Cause, Demand, Modes, Reliance, Safety};
@@ -128,11 +129,12 @@ impl<'p> Checker<'p> {
             DefinitionKind::Exception(constructor) => self.constructor(*constructor),
         }
         let mut misowned = Vec::new();
-        if program.has_ownership {
-            let ownership;
-            (misowned, ownership) = self.modes.owners.check(program, &self.modes.cells, id);
+        if Owners::must_check(program, id) {
+            let (ownership, has_loans) = (&mut Default::default(), self.modes.loans.are_used);
+            let wanted = Some(&mut *ownership).filter(|_| has_loans);
+            misowned = self.modes.owners.check(program, &self.modes.cells, id, wanted);
             if !definition.broken && self.errors.is_empty() && misowned.is_empty() {
-                self.finish_loans(id, &ownership);
+                self.finish_loans(id, ownership);
             }
         }
         if !definition.broken {

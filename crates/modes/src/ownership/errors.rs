@@ -1,7 +1,7 @@
 //! The wording of errors of ownership: each is a chain of reasons, with a place for each link.
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_ir::{Facets, Program, Shape, VarId};
+use refrain_ir::{Facets, Ownership, Program, Shape, VarId};
 
 const NOT_UNIQUE: Code = Code(Kind::Mode, 40);
 const USED_AGAIN: Code = Code(Kind::Mode, 41);
@@ -18,14 +18,14 @@ pub struct Link {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Why {
-    Declared { facet: Facets, holds: bool, is_written: bool },
+    Declared { facet: Facets, holds: bool, written: Ownership },
     Annotated,
     Used(Option<VarId>),
     Again(Option<VarId>),
     Loop,
     Captured(VarId),
     Passed(Option<VarId>),
-    Returned(Option<VarId>),
+    Returned(VarId),
     Borrowed(Option<VarId>),
     Region,
     Ghost(VarId),
@@ -54,11 +54,11 @@ impl Why {
         let it = |var| name(program, var).unwrap_or_else(|| "it".into());
         let callee = |var| name(program, var).unwrap_or_else(|| "a function".into());
         match self {
-            Why::Declared { facet, holds, is_written: true } => {
-                format!("the type here says `{}`", mode(facet, holds))
+            Why::Declared { facet, holds, written } if written.stated().meets(facet) => {
+                format!("the type here says `{}`", mode(facet, holds, written))
             }
-            Why::Declared { facet, holds, is_written: false } => {
-                format!("the type here does not say `{}`", mode(facet, !holds))
+            Why::Declared { facet, holds, written } => {
+                format!("the type here does not say `{}`", mode(facet, !holds, written))
             }
             Why::Annotated => "this has to fit its type".into(),
             Why::Used(var) => format!("{} is used here", it(var)),
@@ -66,7 +66,7 @@ impl Why {
             Why::Loop => "the loop may come back to this".into(),
             Why::Captured(var) => format!("a function captures {} here", it(Some(var))),
             Why::Passed(var) => format!("this is passed to {}", callee(var)),
-            Why::Returned(var) => format!("this comes from {}", callee(var)),
+            Why::Returned(var) => format!("this comes from {}", callee(Some(var))),
             Why::Borrowed(var) => format!("{} is only borrowed here", it(var)),
             Why::Region => "this outlives the borrow".into(),
             Why::Ghost(var) => format!("ghost code can only observe {}", it(Some(var))),
@@ -87,12 +87,16 @@ fn name(program: &Program, var: Option<VarId>) -> Option<String> {
     Some(&program[var?].name).filter(|it| !it.is_empty()).map(|it| format!("`{it}`"))
 }
 
-fn mode(facet: Facets, holds: bool) -> &'static str {
+fn mode(facet: Facets, holds: bool, written: Ownership) -> &'static str {
+    let has = |facets| written.affirmed & facets == facets;
     let words = match facet {
         Facets::ALIASED => ["unique", "aliased"],
         Facets::LOCAL => ["global", "local"],
         Facets::MANY => ["once", "many"],
         Facets::PORTABLE => ["nonportable", "portable"],
+        _ if holds && has(Facets::IMMUTABLE) => return "immutable",
+        _ if holds && has(Facets::UNWRITABLE) => return "read",
+        _ if holds && has(Facets::SHARED) && !has(Facets::CORRUPTED) => return "shared",
         Facets::SHARED | Facets::CORRUPTED => ["uncontended", "contended"],
         _ => ["read_write", "immutable"],
     };
@@ -116,7 +120,7 @@ pub fn conflict(
     let subject =
         main.and_then(|it| name(program, it.why.subject())).unwrap_or("this value".into());
     let (code, message) = match end {
-        _ if start == Facets::PORTABLE => (NOT_PORTABLE, not_portable(program, links, end)),
+        _ if start == Facets::PORTABLE => (NOT_PORTABLE, not_portable(program, links)),
         Facets::PORTABLE => (NOT_PORTABLE, format!("{subject} is not portable")),
         Facets::ALIASED => {
             (NOT_UNIQUE, format!("{subject} cannot be consumed, because it is not unique"))
@@ -154,7 +158,7 @@ pub fn conflict(
     }
 }
 
-fn not_portable(program: &Program, links: &[Link], end: Facets) -> String {
+fn not_portable(program: &Program, links: &[Link]) -> String {
     let captured = links.iter().filter_map(|link| match link.why {
         Why::Captured(var) => Some((var, name(program, Some(var))?)),
         _ => None,
@@ -172,7 +176,11 @@ fn not_portable(program: &Program, links: &[Link], end: Facets) -> String {
         opening = "which";
     }
     if opening == "which" {
-        message += if end == Facets::PORTABLE { ", which is not" } else { ", which is mutable" };
+        let is_mutable = links.last().is_some_and(|last| match last.why {
+            Why::Declared { facet, .. } => facet.meets(Facets::ACCESS),
+            why => matches!(why, Why::Reads | Why::Writes | Why::Stored),
+        });
+        message += if is_mutable { ", which is mutable" } else { ", which is not" };
     }
     let receiver = links.iter().find_map(|link| match link.why {
         Why::Passed(callee) => Some(name(program, callee)),

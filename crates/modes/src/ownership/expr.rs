@@ -209,8 +209,8 @@ impl Inference<'_> {
         };
         let (shape, span) = (self.program[id].shape, self.program[id].span);
         let (slot, facets) = (self.graph.slot(), self.facets(shape));
-        let why = Why::Returned(callee.and(operands[0].var));
-        self.graph.flow(result.slot, slot, facets, &Reason::at(span, why));
+        let reason = callee.and(operands[0].var).map(|var| Reason::at(span, Why::Returned(var)));
+        self.graph.flow(result.slot, slot, facets, &reason.unwrap_or_default());
         let result = Place { slot, ..result };
         self.calls.push((id, slot));
         if is_region {

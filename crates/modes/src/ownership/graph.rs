@@ -101,8 +101,8 @@ impl Graph {
     pub fn declare(&mut self, slot: Slot, written: Ownership, implied: Ownership, span: Span) {
         let modes = written.or(implied);
         for facet in modes.stated().indices().map(Facets::at) {
-            let (holds, is_written) = (modes.affirmed.meets(facet), written.stated().meets(facet));
-            let reason = Reason::at(span, Why::Declared { facet, holds, is_written });
+            let holds = modes.affirmed.meets(facet);
+            let reason = Reason::at(span, Why::Declared { facet, holds, written });
             if holds { self.affirm(slot, facet, &reason) } else { self.deny(slot, facet, &reason) }
         }
     }

@@ -74,31 +74,38 @@ struct Inference<'p> {
 }
 
 impl Owners {
-    /// Gives the errors of a definition, and who owns what in it.
+    /// Code with no mode in sight breaks no rule. Plain library code waits until something uses it.
+    pub fn must_check(program: &Program, id: DefId) -> bool {
+        let (definition, files) = (&program[id], &program.owning_files);
+        match definition.library && definition.original.is_none() {
+            true => files.contains(&definition.span.file),
+            false => !files.is_empty(),
+        }
+    }
+
+    /// Gives the errors of a definition, and notes who owns what in it.
     pub fn check(
         &mut self,
         program: &Program,
         cells: &Cells,
         id: DefId,
-    ) -> (Vec<Diagnostic>, finish::Ownership) {
+        ownership: Option<&mut finish::Ownership>,
+    ) -> Vec<Diagnostic> {
         let definition = &program[id];
         self.has_error.insert(id, definition.broken);
         if definition.broken {
-            return Default::default();
+            return Vec::new();
         }
-        // They come first anyway, unless an edit has just brought in the first mode.
         for used in program.dependencies(id) {
             if !self.has_error.contains_key(&used) {
-                deep(|| self.check(program, cells, used));
+                deep(|| self.check(program, cells, used, None));
             }
         }
-        let (mut errors, ownership) = Inference::new(program, cells, self, id).definition(id);
+        let errors = Inference::new(program, cells, self, id).definition(id, ownership);
         self.has_error.insert(id, !errors.is_empty());
-        if definition.original.is_some_and(|original| self.has_error.get(&original) == Some(&true))
-        {
-            errors.clear();
-        }
-        (errors, ownership)
+        let is_repeated =
+            definition.original.is_some_and(|it| self.has_error.get(&it) == Some(&true));
+        if is_repeated { Vec::new() } else { errors }
     }
 }
 
@@ -129,7 +136,11 @@ impl<'p> Inference<'p> {
         }
     }
 
-    fn definition(mut self, id: DefId) -> (Vec<Diagnostic>, finish::Ownership) {
+    fn definition(
+        mut self,
+        id: DefId,
+        ownership: Option<&mut finish::Ownership>,
+    ) -> Vec<Diagnostic> {
         let (program, bindings) = (self.program, self.program[id].bindings());
         match &program[id].kind {
             DefinitionKind::Value(binding) => {
@@ -157,9 +168,11 @@ impl<'p> Inference<'p> {
             let scheme = Scheme::of(place, &self.graph, &truths, self.is_library);
             self.owners.schemes.insert(*var, Arc::new(scheme));
         }
-        let ownership =
-            self.ownership(exported.iter().flat_map(|it| it.1.inside.slots()).collect());
-        (self.errors, ownership)
+        if let Some(ownership) = ownership {
+            *ownership =
+                self.ownership(exported.iter().flat_map(|it| it.1.inside.slots()).collect());
+        }
+        self.errors
     }
 
     fn export(&mut self, binding: &Binding) -> Vec<(VarId, Place)> {

@@ -41,6 +41,10 @@ impl Scheme {
                     graph.truths.push((copy, reason(truths.path(fact).1)));
                     continue;
                 }
+                if !whole.consequences.contains_key(&fact) && !whole.falsehoods.contains_key(&fact)
+                {
+                    continue;
+                }
                 let stops = |it| own(it).is_some() || truths.0.contains_key(&it);
                 let reached = whole.reach([(fact, &Reason::Obvious)], stops);
                 let falsehood = reached.0.keys().find_map(|it| whole.falsehoods.get_key_value(it));

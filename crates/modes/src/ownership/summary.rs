@@ -15,6 +15,12 @@ pub struct InferredModes {
     pub is_nonportable: bool,
 }
 
+impl InferredModes {
+    pub fn consumes(&self) -> bool {
+        self.parameters.iter().any(|words| words.contains(&"unique"))
+    }
+}
+
 impl Owners {
     pub fn inferred(&self, program: &Program, var: VarId) -> Option<InferredModes> {
         let scheme = self.schemes.get(&var)?;

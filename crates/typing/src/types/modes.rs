@@ -1,5 +1,6 @@
 //! The words after `@` and `@@`.
 
+use refrain_diagnostics::Span;
 use refrain_ir::{Facets, Modes, Ownership};
 use refrain_syntax::ast::Name;
 
@@ -64,11 +65,12 @@ impl Typer<'_> {
         let meanings = chosen.into_iter().flatten().map(|word| meaning(&word.text));
         let ownership = meanings.fold(Ownership::default(), Ownership::or);
         let has = |wanted: &str| words.iter().any(|word| word.text == wanted);
-        Ok(Modes { total: has("total"), ghost: has("ghost"), ..self.owning(ownership) })
+        let owning = words.first().map(|word| self.owning(ownership, word.span));
+        Ok(Modes { total: has("total"), ghost: has("ghost"), ..owning.unwrap_or_default() })
     }
 
-    pub fn owning(&mut self, ownership: Ownership) -> Modes {
-        self.program.has_ownership |= ownership != Ownership::default();
+    pub fn owning(&mut self, ownership: Ownership, span: Span) -> Modes {
+        self.program.owning_files.extend((ownership != Ownership::default()).then_some(span.file));
         Modes { ownership, ..Modes::default() }
     }
 }

@@ -339,7 +339,7 @@ impl Typer<'_> {
             // Nothing is allocated on a stack, so nothing has to leave one.
             Keyword::Refine | Keyword::Stack | Keyword::Exclave => self.check(operand, expected),
             Keyword::Borrow | Keyword::Local => {
-                let local = self.owning(Ownership::affirming(Facets::LOCAL));
+                let local = self.owning(Ownership::affirming(Facets::LOCAL), span);
                 let modes = Modes { borrowed: matches!(keyword, Keyword::Borrow), ..local };
                 let value = self.check(operand, expected)?;
                 Ok(self.expr(ExprKind::Annotated { value, ty: None, modes }, expected, span))
