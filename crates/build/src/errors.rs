@@ -24,6 +24,8 @@ pub enum Error {
 #[derive(Clone, Copy, Debug)]
 pub enum Tool {
     Ocaml,
+    /// For a program with threads or atomics.
+    Ocaml5,
     Dune,
     Zarith,
 }
@@ -65,6 +67,14 @@ impl fmt::Display for Error {
             Error::Missing(tool) => {
                 let (what, debian, opam) = match tool {
                     Tool::Ocaml => ("OCaml 4.13 or later", "ocaml-nox ocaml-dune", "dune"),
+                    Tool::Ocaml5 => {
+                        let why = "OCaml 5, since it uses threads or atomics";
+                        write!(f, "the project is written, but compiling it needs {why}\n  ")?;
+                        return write!(
+                            f,
+                            "try `opam switch create 5.3.0`, and `opam install dune`"
+                        );
+                    }
                     Tool::Dune => ("dune", "ocaml-dune", "dune"),
                     Tool::Zarith => {
                         ("Zarith, since it uses `Bigint`", "libzarith-ocaml-dev", "zarith")

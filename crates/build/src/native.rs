@@ -72,6 +72,7 @@ fn explain(failure: Option<Output>, project: &DuneProject) -> Error {
     let version: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
     match failure.map(|it| String::from_utf8_lossy(&it.stderr).trim_end().to_owned()) {
         _ if version[..] < OLDEST_OCAML[..] => Error::Missing(Tool::Ocaml),
+        _ if project.has_threads && version[..] < [5][..] => Error::Missing(Tool::Ocaml5),
         None => Error::Missing(Tool::Dune),
         Some(log) if log.contains("Library \"zarith\" not found") => Error::Missing(Tool::Zarith),
         Some(log) => Error::Rejected { log, has_externals: project.has_externals },

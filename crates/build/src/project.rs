@@ -34,6 +34,7 @@ pub struct DuneProject {
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) launcher: String,
     pub(crate) has_externals: bool,
+    pub(crate) has_threads: bool,
 }
 
 impl DuneProject {
@@ -123,6 +124,7 @@ impl DuneProject {
         for (module, text) in &support.helpers {
             if self.files.values().any(|it| String::from_utf8_lossy(it).contains(module)) {
                 self.add(file_stem(module) + ".ml", text.as_str())?;
+                self.has_threads |= module.ends_with("_threads");
             }
         }
         Ok(())

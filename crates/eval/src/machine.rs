@@ -2,6 +2,7 @@
 
 mod execute;
 mod spares;
+mod threads;
 
 use std::mem::take;
 
@@ -10,9 +11,11 @@ use refrain_ir::VarId;
 use crate::blame::Place;
 use crate::code::{Address, Image};
 use crate::runtime::Runtime;
+use crate::schedule::Scheduler;
 use crate::term::{MonitorOp, Name, Operation};
 use crate::value::{Kind, Step, Stop, Value};
 use spares::Spares;
+use threads::{MAIN, Position, Threads};
 
 /// How many values the stack holds before `Stack_overflow`: 1 GiB, or some ten million calls.
 pub const STACK_LIMIT: usize = 1 << 26;
@@ -27,6 +30,10 @@ pub struct Machine<'a> {
     handlers: Vec<Handler>,
     /// Arguments that wait for the result of a running call, the next one last.
     waiting: Vec<Value>,
+    /// Where the part of the stack that belongs to the running thread begins.
+    floor: usize,
+    threads: Threads,
+    pub scheduler: Scheduler,
 }
 
 /// Where a call returns to.
@@ -48,8 +55,20 @@ struct Handler {
 
 impl<'a> Machine<'a> {
     pub fn new(image: &'a Image, runtime: Runtime<'a>) -> Machine<'a> {
-        let (spares, frames, handlers, waiting) = Default::default();
-        Machine { image, runtime, stack: image.statics.clone(), spares, frames, handlers, waiting }
+        let (spares, frames, handlers, waiting, threads, scheduler) = Default::default();
+        let (stack, floor) = (image.statics.clone(), image.statics.len());
+        Machine {
+            image,
+            runtime,
+            stack,
+            spares,
+            frames,
+            handlers,
+            waiting,
+            floor,
+            threads,
+            scheduler,
+        }
     }
 
     pub fn global(&self, var: VarId) -> Step {
@@ -59,12 +78,14 @@ impl<'a> Machine<'a> {
 
     /// The calls that are running, or were when the machine stopped, innermost first.
     pub fn places(&self) -> impl Iterator<Item = Place> {
-        self.places_above(0)
+        let forks = self.threads.ancestors().flat_map(|(fork, frames)| {
+            self.image.places[fork as usize].into_iter().chain(self.places_of(frames))
+        });
+        self.places_of(&self.frames).chain(forks)
     }
 
-    fn places_above(&self, depth: usize) -> impl Iterator<Item = Place> {
-        let calls =
-            self.frames[depth..].iter().rev().filter_map(|frame| frame.resume.checked_sub(1));
+    fn places_of(&self, frames: &[Frame]) -> impl Iterator<Item = Place> {
+        let calls = frames.iter().rev().filter_map(|frame| frame.resume.checked_sub(1));
         calls.filter_map(|address| self.image.places[address as usize])
     }
 
@@ -74,10 +95,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn apply(&mut self, callee: Value, args: Vec<Value>) -> Step {
+        self.reset_threads();
         self.handlers.clear();
         self.waiting.clear();
         self.frames.clear();
-        let (mut base, count) = (self.image.statics.len(), args.len());
+        let (mut base, count) = (self.floor, args.len());
         self.frames.push(Frame { resume: Image::FINISH, base: base as u32, waiting: 0 });
         self.reserve(base + count + 1)?;
         for (slot, value) in self.stack[base..].iter_mut().zip([callee].into_iter().chain(args)) {
@@ -85,15 +107,32 @@ impl<'a> Machine<'a> {
         }
         let mut next = self.enter(base, count)?;
         loop {
-            let exception = match self.execute(next, base) {
-                Err(Stop::Raise(exception)) => exception,
-                finished => return finished,
+            (next, base) = match self.execute(next, base) {
+                Ok(result) if self.threads.running == MAIN => return Ok(result),
+                ending => self.go_on(ending)?,
             };
-            let Some(handler) = self.handlers.pop() else { return Err(Stop::Raise(exception)) };
-            self.frames.truncate(handler.frames);
-            self.waiting.truncate(handler.waiting);
-            self.stack[handler.exception] = exception;
-            (next, base) = (handler.target, handler.base);
+        }
+    }
+
+    /// Where to go on after an exception, a switch of threads or the end of one.
+    fn go_on(&mut self, mut ending: Step) -> Step<Position> {
+        loop {
+            let ended = match ending {
+                Ok(result) => Ok(result),
+                Err(Stop::Switched) => return Ok(self.threads.next),
+                Err(Stop::Raise(exception)) if let Some(handler) = self.handlers.pop() => {
+                    self.frames.truncate(handler.frames);
+                    self.waiting.truncate(handler.waiting);
+                    self.stack[handler.exception] = exception;
+                    return Ok((handler.target, handler.base));
+                }
+                Err(Stop::Raise(exception)) if self.threads.running != MAIN => Err(exception),
+                Err(stop) => return Err(stop),
+            };
+            match self.end_thread(ended) {
+                Ok(position) => return Ok(position),
+                Err(stop) => ending = Err(stop),
+            }
         }
     }
 
@@ -152,7 +191,7 @@ impl<'a> Machine<'a> {
         if size > STACK_LIMIT {
             return Err(self.runtime.stack_overflow());
         }
-        let size = (size + (size - self.image.statics.len()) / 8 + 64).min(STACK_LIMIT);
+        let size = (size + size.saturating_sub(self.floor) / 8 + 64).min(STACK_LIMIT);
         self.stack.try_reserve(size - self.stack.len()).map_err(|_| Stop::OutOfMemory)?;
         self.stack.resize(size, Value::Unit);
         Ok(())
@@ -167,7 +206,8 @@ impl<'a> Machine<'a> {
                 trail.clear();
                 trail.extend(self.image.places[address as usize]);
             }
-            trail.extend(self.places_above(self.handlers.last().map_or(0, |it| it.frames)));
+            let depth = self.handlers.last().map_or(0, |it| it.frames);
+            trail.extend(self.places_of(&self.frames[depth..]));
             self.runtime.monitor.trail = trail;
         }
         stop

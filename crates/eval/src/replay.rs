@@ -3,6 +3,7 @@
 mod ending;
 mod inputs;
 mod plan;
+mod schedules;
 
 use std::rc::Rc;
 
@@ -17,6 +18,7 @@ use crate::code::Image;
 use crate::lower::Lowering;
 use crate::machine::Machine;
 use crate::runtime::{Prophecies, Runtime};
+use crate::schedule::{Schedule, Scheduler, Switch};
 use crate::term::Term;
 use crate::trace::{Lookouts, Observation};
 use crate::value::{Block, Step, Stop, Value};
@@ -87,6 +89,12 @@ pub struct Replayer<'a> {
     pub steps_taken: u64,
     /// That of the last call, if it was inconclusive.
     pub halt: Halt,
+    /// The schedule to try before any other, and the seed of the random ones.
+    pub first_schedule: Vec<Switch>,
+    pub schedule_seed: u64,
+    /// That of the current run, and how many choices the last one had.
+    schedule: Schedule,
+    choices: u64,
     keeps_ending: bool,
     last_ending: Option<Ending>,
 }
@@ -124,6 +132,10 @@ impl<'a> Replayer<'a> {
             alias: None,
             tests_assumptions: false,
             steps_taken: 0,
+            first_schedule: Vec::new(),
+            schedule_seed: 0,
+            schedule: Schedule::default(),
+            choices: 0,
             keeps_ending: false,
             last_ending: None,
             halt: Halt::Stuck,
@@ -142,6 +154,8 @@ impl<'a> Replayer<'a> {
         tracer.lowering.lookouts = Some(Lookouts::of(self.program, call.definition));
         tracer.witnesses.clone_from(&self.witnesses);
         tracer.alias = self.alias;
+        tracer.first_schedule.clone_from(&self.first_schedule);
+        tracer.schedule_seed = self.schedule_seed;
         tracer.tests_assumptions = self.tests_assumptions;
         match tracer.observed_call(call, steps) {
             (Outcome::Violated(_), observations) => observations,
@@ -154,7 +168,7 @@ impl<'a> Replayer<'a> {
         self.lowering.checks_library |= self.program[call.definition].library;
         self.plan(call.definition);
         self.prepare_inputs(call);
-        self.foreseeing(call, steps, None)
+        self.under_any_schedule(call, steps)
     }
 
     /// A run that has to guess how its loans end is made again, knowing that.
@@ -170,7 +184,8 @@ impl<'a> Replayer<'a> {
         let is_first = foreseen.is_none();
         runtime.monitor.loans.foreseen = foreseen.unwrap_or_default();
         let plan = &self.plans[&call.definition];
-        let machine = Machine::new(&self.image, runtime);
+        let mut machine = Machine::new(&self.image, runtime);
+        machine.scheduler = Scheduler::new(self.schedule.clone(), true);
         let (tables, started, given, ending) = Default::default();
         let mut run = Run {
             replayer: self,
@@ -188,7 +203,9 @@ impl<'a> Replayer<'a> {
         let steps_left = run.machine.runtime.steps_left;
         let observations = run.machine.runtime.monitor.recorder.observations(self.program);
         let (halt, ending) = (run.halt, run.ending.take());
+        let choices = run.machine.scheduler.choices;
         drop(run);
+        self.choices = choices;
         (self.halt, self.last_ending) = (halt, ending);
         self.steps_taken += steps - steps_left;
         match prophecies {
@@ -342,6 +359,8 @@ impl Run<'_> {
         Outcome::Violated(Box::new(Violation {
             through: running.find(|&span| whole.contains(span)).unwrap_or(whole),
             wraps: self.machine.runtime.monitor.wraps.clone(),
+            switches: self.machine.scheduler.switches.clone(),
+            turns: self.machine.scheduler.turns.clone(),
             exercised: call.inputs().map(|input| self.exercised(input)).collect(),
             ..violation
         }))

@@ -11,12 +11,15 @@ use crate::code::Image;
 use crate::lower::Lowering;
 use crate::machine::Machine;
 use crate::runtime::{Runtime, STDERR, World};
+use crate::schedule::Schedule;
 use crate::term::Operation;
 use crate::value::{Stop, Value};
 use crate::{Sample, Violation, errors};
 
 /// The exit status of a program that dies, as in OCaml.
 const FATAL: i32 = 2;
+/// A run is the same each time.
+const SCHEDULE: Schedule = Schedule::Random { seed: 0, odds: 16 };
 
 /// All that a program can see of the world.
 pub struct Host<'a> {
@@ -66,6 +69,7 @@ fn execute(
     let mut runtime = Runtime::running(program, sources, &lowering.blames, World::new(host));
     runtime.monitor.is_live = is_monitored;
     let mut machine = Machine::new(&image, runtime);
+    machine.scheduler.schedule = SCHEDULE;
     let stop = initialisers.iter().find_map(|initialiser| machine.start(initialiser).err());
     let stop = run_exit_actions(program, &mut machine, stop.unwrap_or(Stop::Exit(0)));
 
@@ -88,7 +92,7 @@ fn execute(
         (Stop::Missing(span), _) => errors::missing_code(sources, span),
         (Stop::OutOfMemory | Stop::OutOfSteps, _) => errors::OUT_OF_MEMORY.into(),
         (Stop::Stuck, _) if is_monitored => errors::UNDECIDED.into(),
-        (Stop::Stuck | Stop::Outside | Stop::Failed(_) | Stop::Probed(_), _) => {
+        (Stop::Stuck | Stop::Outside | Stop::Failed(_) | Stop::Probed(_) | Stop::Switched, _) => {
             errors::STUCK.into()
         }
     };

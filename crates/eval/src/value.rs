@@ -50,6 +50,8 @@ pub enum Kind {
     Heap,
     /// Whether it is stale, and its heap.
     Token,
+    /// What its invariant holds, its key, and its integer.
+    Atomic,
     /// Holds the values that the function captures.
     Closure(FunctionId),
     /// Holds a closure, and then too few arguments for it.
@@ -282,7 +284,7 @@ impl Block {
     pub fn is_mutable(&self, program: &Program) -> bool {
         match self.kind {
             Kind::Data(constructor) => program[constructor].fields.iter().any(|f| f.mutable),
-            kind => kind == Kind::Array,
+            kind => matches!(kind, Kind::Array | Kind::Atomic),
         }
     }
 

@@ -26,7 +26,7 @@ pub use applied::{Applications, Callee, Unrunnable};
 pub use cache::{Cache, Key};
 pub use examiner::{Examiner, Subject};
 pub use refute::{Obstacle, Replayed, Tested, Trials, replay_calls};
-pub use report::{broken_contract, failing_call};
+pub use report::{broken_contract, failing_call, failing_switches};
 pub use unreached::is_lemma;
 pub use verifier::{Findings, Verifier};
 

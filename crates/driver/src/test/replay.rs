@@ -14,6 +14,9 @@ use crate::Analysis;
 /// A module that holds the calls that go through an interface.
 const CLIENT: &str = "refrain_failures'.ml";
 
+/// Begins the comment after a call that holds its schedule.
+pub const SWITCHES: &str = "(* switches at ";
+
 pub struct Request {
     pub site: Site,
     pub call: String,
@@ -57,7 +60,7 @@ pub fn replay(analysis: &Analysis, requests: &[Request], steps: u64) -> Vec<Repl
                 }
             }
         }
-        for (request, replay) in run_inserted(analysis, files, steps) {
+        for (request, replay) in run_inserted(analysis, requests, files, steps) {
             if best[request].as_ref().is_none_or(|it| it.rank() < replay.rank()) {
                 best[request] = Some(replay);
             }
@@ -78,6 +81,13 @@ fn syntax_error(call: &str) -> Option<Replay> {
     parse(format!("let _ = {call}"))
         .or_else(|| parse(format!("let _ = ({call})")))
         .map(Replay::Rejected)
+}
+
+impl Request {
+    fn switches(&self) -> &str {
+        let comment = self.call.strip_suffix("*)").and_then(|it| it.rsplit_once(SWITCHES));
+        comment.map_or("", |(_, switches)| switches)
+    }
 }
 
 impl Replay {
@@ -120,6 +130,7 @@ impl Placement {
 
 fn run_inserted(
     analysis: &Analysis,
+    all: &[Request],
     files: BTreeMap<PathBuf, Vec<Insertion>>,
     steps: u64,
 ) -> Vec<(usize, Replay)> {
@@ -145,9 +156,9 @@ fn run_inserted(
         match edited.diagnostics.iter().find(|it| it.is_error() && span.contains(it.span)) {
             Some(error) => replays.push((request, Replay::Rejected(error.message.clone()))),
             None => match call_at(&edited, span) {
-                Some(call) => {
+                Some((definition, call)) => {
                     requests.push(request);
-                    calls.push(call);
+                    calls.push((definition, call, all[request].switches()));
                 }
                 None => replays.push((request, Replay::Rejected("it is not a whole call".into()))),
             },

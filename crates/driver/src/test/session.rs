@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use refrain_diagnostics::{Diagnostic, Kind, Sources};
-use refrain_verify::{Replayed, Status, Tested, Unrunnable, Verifier, failing_call};
+use refrain_verify::{
+    Replayed, Status, Tested, Unrunnable, Verifier, failing_call, failing_switches,
+};
 use rustc_hash::FxHashSet;
 
 use super::property::{Candidate, Finding, Property, Site, candidates};
-use super::replay::{Replay, Request, replay};
+use super::replay::{Replay, Request, SWITCHES, replay};
 use super::saved::{Entry, Saved};
 use super::{TestOptions, errors};
 use crate::analysis::attribute_diagnostics;
@@ -229,7 +231,9 @@ fn is_about(error: &Diagnostic, candidate: &Candidate) -> bool {
 
 fn request(site: &Site, error: &Diagnostic) -> Option<Request> {
     site.callee.function?;
-    Some(Request { site: site.clone(), call: failing_call(error)?.to_owned() })
+    let schedule = failing_switches(error).map(|it| format!(" {SWITCHES}{it} *)"));
+    let call = failing_call(error)?.to_owned() + &schedule.unwrap_or_default();
+    Some(Request { site: site.clone(), call })
 }
 
 fn until_failure(runs: impl Iterator<Item = Tested>) -> Vec<Tested> {

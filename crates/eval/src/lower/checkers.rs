@@ -111,6 +111,7 @@ impl Lowering<'_> {
         }
         let kept_ghosts = replace(&mut self.keeps_ghosts, true);
         let truth = self.expr(predicate);
+        let truth = self.uncounted(truth);
         self.keeps_ghosts = kept_ghosts;
         if self.live.is_some() {
             let truth = truth.or_catch(self.temporary(), Term::constant(true));

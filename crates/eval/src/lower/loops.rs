@@ -10,6 +10,7 @@ use crate::value::Value;
 impl Lowering<'_> {
     pub(super) fn while_loop(&mut self, condition: ExprId, body: ExprId, spec: &LoopSpec) -> Term {
         let (condition, body) = (self.expr(condition), self.expr(body));
+        let body = self.after_a_step(body);
         let Some([on_entry, after]) = self.invariant_tests(spec) else {
             return Node::While(condition, body).into();
         };
@@ -24,6 +25,7 @@ impl Lowering<'_> {
         spec: &LoopSpec,
     ) -> Term {
         let ([first, last, body], index) = (parts.map(|part| self.expr(part)), Name::Var(index));
+        let body = self.after_a_step(body);
         let Some([on_entry, after]) = self.invariant_tests(spec) else {
             return Node::For { index, first, last, upward, body }.into();
         };

@@ -2,7 +2,8 @@
 
 use std::mem::take;
 
-use refrain_ir::wrap;
+use refrain_ir::ThreadOp::{Add, Exchange, Load, Replace};
+use refrain_ir::{Primitive, wrap};
 
 use super::{Frame, Handler, Machine};
 use crate::code::{Address, Instruction, Operand, Operands, Slot};
@@ -217,6 +218,14 @@ impl Machine<'_> {
         };
         let result = match *operation {
             Operation::Monitor(MonitorOp::IsDeep) => (self.frames.len() > DEEP).into(),
+            Operation::Fork => {
+                let functions = [0, 1].map(|index| arg(index).clone());
+                return self.fork(functions, (at + 1, base), base + to as usize);
+            }
+            Operation::Primitive(Primitive::Thread(op @ (Load | Exchange | Add | Replace))) => {
+                let args = [0, 1, 2].map(|index| arg(index).clone());
+                self.access(op, args, (at, base))?
+            }
             _ => match self.runtime.operate(*operation, [arg(0), arg(1), arg(2), arg(3)]) {
                 Ok(result) => result,
                 Err(stop) => return Err(self.note_stop(stop, *operation, at)),

@@ -101,7 +101,7 @@ impl Runtime<'_> {
             },
             Kind::Tuple | Kind::Iarray | Kind::Array | Kind::Handle => 0,
             Kind::Closure(_) | Kind::Partial | Kind::Table { .. } => return Ok(1),
-            Kind::Pointer | Kind::Heap | Kind::Token => return Ok(1),
+            Kind::Atomic | Kind::Pointer | Kind::Heap | Kind::Token => return Ok(1),
         };
         let real = (fields.iter().enumerate())
             .filter_map(|(index, field)| (!self.is_ghost(block.kind, index)).then_some(field));

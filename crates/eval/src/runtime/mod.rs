@@ -23,6 +23,7 @@ use refrain_ir::{BasicOp, ConstructorId, Primitive, Program, RaiseOp};
 use crate::blame::Blames;
 use crate::term::Operation;
 use crate::value::{Kind, Step, Stop, Value};
+pub use atomics::INTEGER;
 use cycles::Written;
 pub use heaps::{FIRST_NEW_CELL, serial_of};
 pub use loans::{Prophecies, SNAPSHOT};

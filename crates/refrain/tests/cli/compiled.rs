@@ -1,5 +1,5 @@
 //! What `refrain build` writes, compiled and run. These need OCaml, dune and Zarith, so they run
-//! only with `--ignored`.
+//! only with `--ignored`. If that OCaml is older than 5, `OCAML5_PREFIX` must say where one is.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -18,12 +18,24 @@ fn finish(command: &mut Command) -> Ran {
 }
 
 impl Project {
-    fn dune(&self, args: &str) -> Ran {
+    /// Puts Refrain on the path, and OCaml 5 too if what was last built has threads.
+    fn with_tools<'c>(&self, command: &'c mut Command) -> &'c mut Command {
         let refrain = Path::new(env!("CARGO_BIN_EXE_refrain")).with_file_name("");
-        let path = format!("{}:{}", refrain.display(), env::var("PATH").unwrap());
+        let mut path = format!("{}:{}", refrain.display(), env::var("PATH").unwrap());
+        let mut built = fs::read_dir(self.0.path().join("out")).into_iter().flatten().flatten();
+        if built.any(|it| it.file_name().to_string_lossy().ends_with("_threads.ml"))
+            && let Ok(prefix) = env::var("OCAML5_PREFIX")
+        {
+            path = format!("{prefix}/bin:{path}");
+            command.env("OCAMLLIB", format!("{prefix}/lib/ocaml"));
+        }
+        command.env("PATH", path)
+    }
+
+    fn dune(&self, args: &str) -> Ran {
         let mut dune = Command::new("dune");
-        dune.args(args.split(' ')).args(["--root", "."]).current_dir(&self.0).env("PATH", path);
-        finish(dune.env("XDG_CACHE_HOME", self.0.path().join(".cache")))
+        dune.args(args.split(' ')).args(["--root", "."]).current_dir(&self.0);
+        finish(self.with_tools(&mut dune).env("XDG_CACHE_HOME", self.0.path().join(".cache")))
     }
 
     fn program(&self) -> Command {
@@ -49,7 +61,11 @@ impl Project {
 /// The status, which must be that of `run`, as must the output.
 fn status_of_both(scratch: &Project, source: &Path) -> i32 {
     let input = || fs::File::open(source.with_extension("in")).map_or(Stdio::null(), Stdio::from);
-    let built = finish(scratch.command("build --out out --exe program").arg(source));
+    let build = || scratch.command("build --out out --exe program");
+    let mut built = finish(build().arg(source));
+    if built.stderr.contains("needs OCaml 5") {
+        built = finish(scratch.with_tools(build().arg(source)));
+    }
     assert_eq!(built.status, 0, "{}: {}", source.display(), built.stderr);
     let run = finish(scratch.command("run").arg(source).stdin(input()));
     let native = finish(scratch.program().stdin(input()));

@@ -2,6 +2,7 @@
 
 mod monitor;
 mod saved;
+mod schedules;
 
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! A specification as a property: many generated calls of one function, or one that was saved.
 
 use refrain_diagnostics::{Diagnostic, Sources};
-use refrain_eval::{Call, Halt, Outcome, Replayer, Sample, Violation, ViolationKind};
+use refrain_eval::{Call, Halt, Outcome, Replayer, Sample, Switch, Violation, ViolationKind};
 use refrain_ir::{DefId, ExprId, Program};
 use refrain_modes::Modes;
 use refrain_testing::{Campaign, Generator, Subject, Tape, Trial, Verdict};
@@ -76,6 +76,7 @@ impl Verifier<'_> {
             let mut refuter =
                 Refuter::new(program, self.sources, &must_not_fail, self, callee.definition);
             refuter.replayer.tests_assumptions = true;
+            refuter.replayer.schedule_seed = trials.seed;
             Property { refuter, generator: &generator, target, steps: trials.steps }
         };
         let mut property = subject();
@@ -157,18 +158,20 @@ impl Subject for Property<'_> {
     }
 }
 
-/// Runs definitions of the form `let _ = f x y`, as tests of `f`.
+/// Runs definitions of the form `let _ = f x y`, as tests of `f`. Each has the switches to try first.
 pub fn replay_calls(
     program: &Program,
     modes: &Modes,
     sources: &Sources,
-    calls: &[(DefId, ExprId)],
+    calls: &[(DefId, ExprId, &str)],
     steps: u64,
 ) -> Vec<Replayed> {
     let must_not_fail = |operation| modes.must_not_fail(operation);
     let mut replayer = Replayer::new(program, sources, &must_not_fail);
     replayer.tests_assumptions = true;
-    let replay = |&(definition, call): &(DefId, ExprId)| {
+    let replay = |&(definition, call, switches): &(DefId, ExprId, &str)| {
+        let Some(switches) = Switch::read_all(switches) else { return Replayed::Misfit };
+        replayer.first_schedule = switches;
         let whole = Call { definition, function: None, args: Vec::new(), probe: None };
         match replayer.call(&whole, steps) {
             Outcome::Passed => Replayed::Passed,

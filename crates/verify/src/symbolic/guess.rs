@@ -6,7 +6,9 @@
 
 use la_arena::{Arena, Idx};
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{ExprId, Instance, Node, Shape, ShapeId, Type, TypeVarId, VarId, Variance};
+use refrain_ir::{
+    ExprId, Instance, Node, Program, Scalar, Shape, ShapeId, Type, TypeVarId, VarId, Variance,
+};
 use refrain_logic::Term;
 use rustc_hash::FxHashMap;
 
@@ -22,6 +24,9 @@ pub struct Guess {
     /// Whether any value is assumed to satisfy it.
     pub is_used: bool,
     pub bounds: Bounds,
+    /// Whether it is for the result of a `unit -> 'a`. Such a function computes from the variables
+    /// around it, so a candidate may mention any term that is made of them.
+    is_for_thunk: bool,
 }
 
 /// A value that has to satisfy a guess.
@@ -79,7 +84,8 @@ impl<'p> Executor<'p> {
     }
 
     pub(super) fn new_guess(&mut self, bounds: Bounds) -> GuessId {
-        self.guesses.all.alloc(Guess { born: self.terms.newest(), is_used: false, bounds })
+        let born = self.terms.newest();
+        self.guesses.all.alloc(Guess { born, is_used: false, bounds, is_for_thunk: false })
     }
 
     /// A type for a tracked variable, which is all that a handler knows of it.
@@ -176,7 +182,15 @@ impl<'p> Executor<'p> {
             let wanted = own.clone().filter(|(index, _)| *index >= from_operands).find(usable);
             match forced.or(wanted).or_else(|| own.find(usable)) {
                 Some((_, (_, _, ty))) => ty.clone(),
-                None => self.template(&plain),
+                None => {
+                    let earlier = self.guesses.all.len();
+                    let ty = self.template(&plain);
+                    if takes_thunk_of(program, program[instance.var].shape, *generic) {
+                        let new = self.guesses.all.values_mut().skip(earlier);
+                        new.for_each(|guess| guess.is_for_thunk = true);
+                    }
+                    ty
+                }
             }
         };
         let chosen: Vec<_> = generics.iter().zip(plain).map(choose).collect();
@@ -272,10 +286,10 @@ impl<'p> Executor<'p> {
 
     /// A type never outlives a variable that it mentions.
     pub fn is_in_scope(&self, candidate: &Candidate<'p>, guess: GuessId) -> bool {
-        candidate
-            .mentions
-            .iter()
-            .all(|&term| term <= self.guesses.all[guess].born || self.terms.is_value(term))
+        let Guess { born, is_for_thunk, .. } = self.guesses.all[guess];
+        candidate.mentions.iter().all(|&term| {
+            term <= born || self.terms.is_value(term) || is_for_thunk && self.predates(term, guess)
+        })
     }
 
     /// Whether a term is built from unknowns that were there when a guess was made.
@@ -327,6 +341,19 @@ impl<'p> Executor<'p> {
             this.scope.known
         })
     }
+}
+
+fn takes_thunk_of(program: &Program, mut function: ShapeId, generic: TypeVarId) -> bool {
+    while let Shape::Arrow(_, parameter, rest) = program[function] {
+        if let Shape::Arrow(_, given, result) = program[parameter]
+            && matches!(program[given], Shape::Scalar(Scalar::Unit))
+            && matches!(program[result], Shape::Var(var) if var == generic)
+        {
+            return true;
+        }
+        function = rest;
+    }
+    false
 }
 
 /// Whether two types hold no function, and are the same but for their refinements.

@@ -1,0 +1,1 @@
+type t = Refrain_threads.atomic

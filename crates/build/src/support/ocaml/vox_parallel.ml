@@ -1,0 +1,1 @@
+let fork_join = Refrain_threads.fork_join
