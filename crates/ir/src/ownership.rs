@@ -169,6 +169,9 @@ impl Program {
                 Shape::Named(decl, parts) => {
                     pending.extend(parts.iter().map(|&it| (it, in_decl)));
                     match self[*decl].kind {
+                        _ if let Some(&behind) = self.representations.get(decl) => {
+                            pending.push((behind, true))
+                        }
                         DeclKind::Sealed(promise) => found = found | promise.facets(),
                         DeclKind::Exception | DeclKind::Abstract => return Facets::ALL,
                         DeclKind::Array => found = found | Facets::ACCESS,

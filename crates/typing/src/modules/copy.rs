@@ -177,6 +177,10 @@ impl Typer<'_> {
                 let expansion = self.renamed_shape(expansion, renaming);
                 self.expansions.insert(copy, expansion);
             }
+            if let Some(&behind) = self.program.representations.get(&original) {
+                let behind = self.renamed_shape(behind, renaming);
+                self.represent(copy, behind);
+            }
             self.contracts.extend(self.contracts.contains(&original).then_some(copy));
             self.private.extend(self.private.contains(&original).then_some(copy));
             for position in 0..self.program[original].parameters.len() {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use refrain_diagnostics::deep;
-use refrain_ir::{DefId, ExprKind, Hidden};
+use refrain_ir::{DeclId, DeclKind, DefId, ExprKind, Hidden, Promise, ShapeId};
 
 use super::progress::Matching;
 use super::{Functor, Renaming, Template};
@@ -42,7 +42,19 @@ impl Typer<'_> {
 
     /// Puts the module's values and constructors behind the copy of one declaration.
     fn connect(&mut self, declared: DefId, copy: DefId, sealer: &Sealer) {
-        for constructor in self.defined_types(declared).1 {
+        let (decls, constructors) = self.defined_types(declared);
+        for decl in decls {
+            if let DeclKind::Sealed(kind) = self.program[decl].kind
+                && kind == Promise::default()
+                && self.scope.in_library
+                && let Some(&given) = sealer.matching.and_then(|it| it.renaming.decls.get(&decl))
+            {
+                let given = sealer.bridge.decl(given);
+                let behind = self.shape_of_decl(given, &self.parameter_shapes(given));
+                self.represent(sealer.exported.decl(decl), behind);
+            }
+        }
+        for constructor in constructors {
             let given = sealer
                 .matching
                 .and_then(|matching| matching.renaming.constructors.get(&constructor));
@@ -69,6 +81,11 @@ impl Typer<'_> {
             };
             self.program[value].kind = ExprKind::Hidden(hidden);
         }
+    }
+
+    pub(super) fn represent(&mut self, sealed: DeclId, behind: ShapeId) {
+        self.publish(behind);
+        self.program.representations.insert(sealed, behind);
     }
 
     fn export_entry(&mut self, entry: &Entry, sealer: &mut Sealer) -> Entry {

@@ -94,6 +94,7 @@ impl Typer<'_> {
     fn declare_types_like(&mut self, original: DefId, renaming: &mut Renaming) {
         let Some(copy) = self.copy_definition(original, renaming) else { return };
         for decl in self.defined_types(copy).0 {
+            self.program.representations.remove(&decl);
             if let DeclKind::Abstract = self.program[decl].kind {
                 self.program[decl].kind = DeclKind::Sealed(Promise::default());
             }

@@ -71,7 +71,11 @@ impl<'p> Executor<'p> {
         let program = self.program;
         let global = closure.named.filter(|(var, _)| program[*var].definition.is_some());
         let is_recursive = !closure.group.is_empty();
-        if !is_recursive && self.may_recur_once_returned(closure.lambda) {
+        // What was proved of unique arguments need not hold of any two terms.
+        let modes = global.and_then(|(var, _)| self.modes.inferred(program, var));
+        if modes.is_some_and(|it| it.consumes())
+            || !is_recursive && self.may_recur_once_returned(closure.lambda)
+        {
             return None;
         }
         let mut env = closure.env.clone();
