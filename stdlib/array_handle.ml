@@ -4,5 +4,5 @@ include (struct
   type 'a t = Range of 'a iarray
 end : sig
   (** At run time: an array, an offset and a length. *)
-  type 'a t : value mod total contended logical
+  type ('a : immutable_data) t : value mod total contended logical
 end)

@@ -76,11 +76,11 @@ end : sig
       @ local unique @@ total
 
     (** Ends the loan. A slice that is dropped needs no call. *)
-    val finish : (s : 'a t) @ local unique -> {u : unit | final s === current s} @@ portable
+    val finish : (s : 'a t) @ local unique -> {u : unit | final s === current s}
     [@@terminates] [@@raises nothing]
 
     (** A loan of a copy that nobody gets back. Tests and counterexamples start from one. *)
-    val of_iarray : (xs : 'a iarray) -> {s : 'a t | current s === Model.of_iarray xs} @ unique @@ portable
+    val of_iarray : (xs : 'a iarray) -> {s : 'a t | current s === Model.of_iarray xs} @ unique
     [@@terminates] [@@raises nothing]
 
     (** Lends the elements before [k], and the rest, to a function that establishes [post]. *)
@@ -90,7 +90,7 @@ end : sig
        (right : {r : 'a t | current r === Model.drop (Bigint.of_int k) (current s)}) @ local unique ->
        {v : 'r | post v (final left) (final right)}) @ local once ->
       {r : ('r, 'a t) step | let xs = current r.state and k = Bigint.of_int k in
-        final r.state === final s && post r.value (Model.take k xs) (Model.drop k xs)} @ local unique @@ portable
+        final r.state === final s && post r.value (Model.take k xs) (Model.drop k xs)} @ local unique
     [@@terminates] [@@raises nothing]
 
     (** The same for three pieces, cut at [i] and [j]. *)
@@ -103,7 +103,6 @@ end : sig
        {v : 'r | post v (final left) (final middle) (final right)}) @ local once ->
       {r : ('r, 'a t) step | let xs = current r.state and i = Bigint.of_int i and j = Bigint.of_int j in
         final r.state === final s && post r.value (Model.take i xs) (Model.sub xs i j) (Model.drop j xs)} @ local unique
-      @@ portable
     [@@terminates] [@@raises nothing]
 
     (** Lends the elements from [i] up to [j]. The others stay as they are. *)
@@ -115,7 +114,7 @@ end : sig
       {r : ('r, 'a t) step | let xs = current r.state and i = Bigint.of_int i and j = Bigint.of_int j in
         final r.state === final s && post r.value (Model.sub xs i j)
         && xs === Model.append (Model.take i (current s)) (Model.append (Model.sub xs i j) (Model.drop j (current s)))}
-      @ local unique @@ portable
+      @ local unique
     [@@terminates] [@@raises nothing]
 
     (** Gives each slice to a function: on two threads if the first argument is true, and else in turn. *)
@@ -125,7 +124,7 @@ end : sig
         @ portable once ->
       ((s : {s : 'b t | current s === current b && final s === final b}) @ local unique -> {u : unit | pb (final s)})
         @ portable once ->
-      {u : unit | pa (final a) && pb (final b)} @@ portable
+      {u : unit | pa (final a) && pb (final b)}
   end
 
   (** An array with one owner. *)
@@ -159,7 +158,7 @@ end : sig
 
     (** Rejoins adjacent pieces in place, and copies others. *)
     val append : (a : 'a t) @ unique -> (b : 'a t) @ unique ->
-      {r : 'a t | contents r === Model.append (contents a) (contents b)} @ unique @@ portable
+      {r : 'a t | contents r === Model.append (contents a) (contents b)} @ unique
     [@@terminates]
 
     (** Lends all of it to a function that establishes [post]. *)
@@ -167,7 +166,7 @@ end : sig
       ((s : {s : 'a Slice.t | Slice.current s === contents a}) @ local unique -> {v : 'r | post v (Slice.final s)})
         @ local once ->
       {r : ('r, 'a t) step | Model.length (contents r.state) = Model.length (contents a) && post r.value (contents r.state)}
-      @ unique @@ portable
+      @ unique
     [@@terminates] [@@raises nothing]
   end
 end)

@@ -27,7 +27,7 @@ open struct
 
   external join : (a : 'a handle) @ unique -> (b : 'a handle) @ unique ->
     {r : 'a handle | length (now r) = length (now a) + length (now b) && now r === Iarray.append (now a) (now b)} @ unique
-    = "%slice_append"
+    @@ portable = "%slice_append"
 
   external cut : (s : 'a handle) @ local unique -> (k : {k : int | 0 <= k && k <= length (now s)}) ->
     {r : 'a handle * 'a handle | let left, right = r and n = length (now s) in
@@ -36,12 +36,19 @@ open struct
 
   external lend : (s : 'a handle) @ local unique ->
     {r : 'a handle * 'a handle | let loan, lender = r in
-      now loan === now s && now lender === last loan && last lender === last s} @ unique = "%slice_lend"
+      now loan === now s && now lender === last loan && last lender === last s} @ unique @@ portable = "%slice_lend"
 
   external resume : (s : 'a handle) @ local unique -> {r : 'a handle | now r === now s && last r === last s} @ unique
-    = "%slice_resume"
+    @@ portable = "%slice_resume"
 
-  external resolve : (s : 'a handle) @ local unique -> {u : unit | last s === now s} = "%slice_finish"
+  external resolve : (s : 'a handle) @ local unique -> {u : unit | last s === now s} @@ portable = "%slice_finish"
+
+  let (exchange @ total) (s : 'a handle @ local unique) (i : {i : int | 0 <= i && i < length (now s)})
+      (j : {j : int | 0 <= j && j < length (now s)})
+      : {r : 'a handle | now r === swap (now s) i j && last r === last s} @ unique =
+    let x = read (borrow_ s) i in
+    let y = read (borrow_ s) j in
+    write (write s i y) j x
 end
 
 include (struct
@@ -54,13 +61,9 @@ include (struct
     let get = read
     let snapshot = copy
     let set = write
+    let swap = exchange
     let finish = resolve
     let of_iarray xs = let loan, _ = lend (thaw xs) in loan
-
-    let swap s i j =
-      let x = read (borrow_ s) i in
-      let y = read (borrow_ s) j in
-      write (write s i y) j x
 
     let split_at s k _ body =
       let loan, lender = lend s in
@@ -99,11 +102,11 @@ include (struct
     let into_iarray = freeze
     let length = size
     let get = read
-    let set = write
+    let set a i v = write a i v
     let get_int = read
-    let set_int = write
-    let swap = Slice.swap
-    let split_at = cut
+    let set_int = set
+    let swap a i j = exchange a i j
+    let split_at a k = cut a k
     let append = join
 
     let with_mut a _ body =
@@ -138,11 +141,11 @@ end : sig
       {r : 'a t | current r === Model.swap (current s) i j && final r === final s} @ local unique @@ total
 
     (** Ends the loan. A slice that is dropped needs no call. *)
-    val finish : (s : 'a t) @ local unique -> {u : unit | final s === current s} @@ portable
+    val finish : (s : 'a t) @ local unique -> {u : unit | final s === current s}
     [@@terminates] [@@raises nothing]
 
     (** A loan of a copy that nobody gets back. Tests and counterexamples start from one. *)
-    val of_iarray : (xs : 'a iarray) -> {s : 'a t | current s === xs} @ unique @@ portable
+    val of_iarray : (xs : 'a iarray) -> {s : 'a t | current s === xs} @ unique
     [@@terminates] [@@raises nothing]
 
     (** Lends the elements before [k], and the rest, to a function that establishes [post]. *)
@@ -153,7 +156,6 @@ end : sig
        {v : 'r | post v (final left) (final right)}) @ local once ->
       {r : ('r, 'a t) step | let xs = current r.state in
         final r.state === final s && post r.value (Model.slice xs 0 k) (Model.slice xs k (Model.length xs))} @ local unique
-      @@ portable
     [@@terminates] [@@raises nothing]
 
     (** The same for three pieces, cut at [i] and [j]. *)
@@ -167,7 +169,6 @@ end : sig
       {r : ('r, 'a t) step | let xs = current r.state in
         final r.state === final s
         && post r.value (Model.slice xs 0 i) (Model.slice xs i j) (Model.slice xs j (Model.length xs))} @ local unique
-      @@ portable
     [@@terminates] [@@raises nothing]
 
     (** Lends the elements from [i] up to [j]. The others stay as they are. *)
@@ -179,7 +180,7 @@ end : sig
       {r : ('r, 'a t) step | let xs = current r.state and n = Model.length (current s) in
         final r.state === final s && post r.value (Model.slice xs i j)
         && Model.slice xs 0 i === Model.slice (current s) 0 i && Model.slice xs j n === Model.slice (current s) j n}
-      @ local unique @@ portable
+      @ local unique
     [@@terminates] [@@raises nothing]
 
     (** Gives each slice to a function: on two threads if the first argument is true, and else in turn. *)
@@ -189,7 +190,7 @@ end : sig
         @ portable once ->
       ((s : {s : 'b t | current s === current b && final s === final b}) @ local unique -> {u : unit | pb (final s)})
         @ portable once ->
-      {u : unit | pa (final a) && pb (final b)} @@ portable
+      {u : unit | pa (final a) && pb (final b)}
   end
 
   (** An array with one owner. *)
@@ -230,7 +231,7 @@ end : sig
     (** Rejoins adjacent pieces in place, and copies others. *)
     val append : (a : 'a t) @ unique -> (b : 'a t) @ unique ->
       {r : 'a t | Model.length (contents r) = Model.length (contents a) + Model.length (contents b)
-                  && contents r === Iarray.append (contents a) (contents b)} @ unique @@ portable
+                  && contents r === Iarray.append (contents a) (contents b)} @ unique
     [@@terminates]
 
     (** Lends all of it to a function that establishes [post]. *)
@@ -238,7 +239,7 @@ end : sig
       ((s : {s : 'a Slice.t | Slice.current s === contents a}) @ local unique -> {v : 'r | post v (Slice.final s)})
         @ local once ->
       {r : ('r, 'a t) step | Model.length (contents r.state) = Model.length (contents a) && post r.value (contents r.state)}
-      @ unique @@ portable
+      @ unique
     [@@terminates] [@@raises nothing]
   end
 end)

@@ -11,10 +11,10 @@ end : sig
   (* The checker takes these two costs on trust. Neither function is total, as ghost code is free. *)
 
   (** Is charged [n] steps, and gives them as credits. *)
-  val save : (n : {n : Bigint.t | 0Z <= n}) @ ghost -> {t : token | credits t = n} @ unique ghost @@ portable
+  val save : (n : {n : Bigint.t | 0Z <= n}) @ ghost -> {t : token | credits t = n} @ unique ghost
   [@@cost n] [@@raises nothing]
 
   (** Takes the credits off the steps that have been charged. *)
-  val spend : (t : token) @ unique ghost -> unit @@ portable
+  val spend : (t : token) @ unique ghost -> unit
   [@@cost Bigint.neg (credits t)] [@@raises nothing]
 end)

@@ -31,7 +31,7 @@ module Make () : sig
     val create : (n : {n : Bigint.t | 0Z <= n}) @ ghost -> {t : token | credits t = n} @ unique ghost @@ total [@@cost 0Z]
   end
 end = struct
-  type token = { balance : {n : Bigint.t | 0Z <= n} @@ ghost }
+  type token = { balance : {n : Bigint.t | 0Z <= n} @@ ghost global }
 
   let credits t = ghost_ t.balance
   let nonnegative _ = ()

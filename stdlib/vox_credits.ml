@@ -31,7 +31,7 @@ module Make () : sig
     val create : (n : {n : int | 0 <= n}) @ ghost -> {t : token | credits t = n} @ unique ghost @@ total [@@cost 0Z]
   end
 end = struct
-  type token = { balance : {n : int | 0 <= n} @@ ghost }
+  type token = { balance : {n : int | 0 <= n} @@ ghost global }
 
   let credits t = ghost_ t.balance
   let nonnegative _ = ()
