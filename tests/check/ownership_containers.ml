@@ -21,7 +21,7 @@ module Over (Key : Set.OrderedType) = struct
   module Keys = Set.Make (Key)
   let skip (_ : Keys.t @ uncontended) = 0
 
-  (* expect: mode *)
+(* expect: mode *)
   let unknown_keys (s : Keys.t) = both (fun () -> skip s) (fun () -> 0)
 end
 
@@ -31,6 +31,6 @@ let known_keys (s : Names.t) = both (fun () -> take_names s) (fun () -> 0)
 module Like (Other : module type of Names) = struct
   let skip (_ : Other.t @ uncontended) = 0
 
-  (* expect: mode *)
+(* expect: mode *)
   let another_implementation (s : Other.t) = both (fun () -> skip s) (fun () -> 0)
 end

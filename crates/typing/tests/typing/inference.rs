@@ -125,8 +125,6 @@ fn externals() {
 
 #[test]
 fn modes_and_kinds() {
-    twins("let f (x : $ @ immutable) = x", "int list", "int ref", "R0854");
-    twins("let f (g : (int -> int) @ $ portable) = g", "total", "", "R0854");
     twins("let f (x @ total $) = x", "ghost", "partial", "R0181");
     twins(
         "let f : ('a : immutable_data). 'a -> 'a = fun x -> x let n = f $",

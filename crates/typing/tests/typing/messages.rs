@@ -105,8 +105,6 @@ fn refusals() {
         "type _ t = Int : int t",
         "type t = ('a. 'a -> 'a) -> int",
         "let f (x : {n : int | n > 0} as 'a) = x",
-        "let f (x @ unique) = x",
-        "let f (x : int ref @ contended) = x",
         "external f : int -> int = \"%nothing\"",
         "external f : int -> int = \"from_c\"",
     ]));

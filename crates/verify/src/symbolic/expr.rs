@@ -301,11 +301,12 @@ impl<'p> Executor<'p> {
             return then(self, value);
         };
         let (returned, start) = (self.terms.fresh(Sort::BOOL), self.memory.newest());
-        let (result, env) = self.under(returned, |this| {
+        let body = |this: &mut Self| {
             let run = |this: &mut Self| this.expr(raising, env, expected);
             let (value, env) = this.if_it_returns(returned, |it| it.handled(handlers, env, run));
             (then(this, value), env)
-        });
+        };
+        let (result, env) = self.under(returned, body);
         let env = &env;
         let raised = self.terms.not(returned);
         let handled = self.under(raised, |this| {
