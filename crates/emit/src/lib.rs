@@ -16,6 +16,7 @@ mod errors;
 mod expr;
 mod facts;
 mod handles;
+mod identity;
 mod inferred;
 mod interface;
 mod items;

@@ -15,6 +15,7 @@ use crate::errors;
 use crate::expr::labelled;
 use crate::facts::is_shift;
 use crate::pattern::elements;
+use crate::identity::compare_decides;
 use crate::printer::Printer;
 
 /// Where a test stands, and what stands for the variables that are not in scope there.
@@ -217,8 +218,7 @@ impl<'a> Printer<'a> {
                 self.predicate(*record, site).field(&self.field_path(*constructor, *index, site))
             }
             Annotated { value, .. } | Ghost(value) => self.predicate(*value, site),
-            // `compare` would look into the cells, and sees nothing of a token.
-            Same { left, right } if program.contents(program[*left].shape).cells => {
+            Same { left, right } if !compare_decides(program, program[*left].shape) => {
                 match program[program[*left].shape] {
                     Shape::Named(decl, _) if program.heap_type(decl) == Some(HeapType::Pointer) => {
                         self.stdlib("==").call(self.predicates(&[*left, *right], site))

@@ -120,3 +120,20 @@ fn a_primitive_of_the_machine_alone_is_unsupported() {
     let ran = project.refrain("build raw.ml --out out");
     assert!(ran.status == 1 && ran.stderr.contains("only on the built-in machine"), "{ran:?}");
 }
+
+#[test]
+fn logical_equality_is_built_only_where_compare_decides_it() {
+    let same = "let same (q : 'a) (p : 'a) = (assume_ p : {p : 'a | p === q})";
+    for text in [
+        same.to_owned(),
+        format!("{same} let same x y = same [x] [y]"),
+        format!("include (struct {same} end : sig val same : 'b -> 'b -> 'b end)"),
+        format!("module F () = struct {same} end include F ()"),
+    ] {
+        for (value, status) in [("[1]", 0), ("(ref 1)", 1), ("0.0", 1)] {
+            let project = project(&[("a.ml", &format!("{text} let _ = same {value} {value}"))]);
+            let ran = project.refrain("build a.ml --out out");
+            assert_eq!((ran.status, ran.stderr.contains("R0881")), (status, status == 1), "{text}");
+        }
+    }
+}
