@@ -142,3 +142,12 @@ module Spends = Twice (struct let use = spend end)
 let local_module (c : t @ unique) =
   let module M = struct let go () = spend c end in
   M.go () + M.go ()
+
+type general = { pass : 'a. 'a -> 'a }
+
+let general_once (c : t @ unique) = { pass = (fun x -> ignore (spend c); x) }.pass 1
+
+(* expect: R0340 *)
+let general_twice (c : t @ unique) =
+  let g = { pass = (fun x -> ignore (spend c); x) } in
+  g.pass 1 + g.pass 2

@@ -90,3 +90,12 @@ module Forks (X : sig val get : unit -> int ref @@ total end) = struct
   let go () = both (fun () -> incr (X.get ())) ignore
 end
 module Forked = Forks (struct let get = handle end)
+
+module Curried : sig val add : (a : int) -> (b : int) -> {r : int | r = a + b} @@ portable end = struct
+  let add a b = a + b
+end
+
+(* expect: R0343 *)
+module Counts : sig val from : (a : int) -> unit -> {r : int | r = a} @@ portable end = struct
+  let from a = let calls = ref 0 in fun () -> incr calls; a
+end

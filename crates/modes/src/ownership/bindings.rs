@@ -74,7 +74,8 @@ impl Inference<'_> {
         infers: bool,
     ) -> Subject {
         let span = subject.span;
-        let inside = self.written(ty, Some(subject.shape), modes, Reading { span, infers });
+        let inside =
+            self.written(ty, Some(subject.shape), modes, Reading::annotation(span, infers));
         self.fit(&subject.place.inside, &inside, &Reason::at(span, Why::Annotated));
         Subject { place: Place { inside, ..subject.place }, ..subject.clone() }
     }
@@ -121,7 +122,7 @@ impl Inference<'_> {
         let (shape, span) = (program[binding.value].shape, program[binding.pattern].span);
         self.visited.extend(program.lambda(binding.value).map(|external| external.body));
         self.visited.insert(binding.value);
-        let reading = Reading { span, infers: false };
+        let reading = Reading::declaration(span);
         let inside =
             match binding.annotation.or(program.lambda(binding.value).map(|it| it.signature)) {
                 Some(ty) => self.written(ty, Some(shape), binding.modes, reading),
@@ -152,7 +153,7 @@ impl Inference<'_> {
             };
             if let Some(ty) = binding.annotation {
                 place.inside =
-                    self.written(ty, Some(shape), binding.modes, Reading { span, infers: true });
+                    self.written(ty, Some(shape), binding.modes, Reading::annotation(span, true));
             }
             self.graph.affirm(place.slot, Facets::MANY, &Reason::at(span, Why::Recursive));
             self.graph.declare(place.slot, binding.modes.ownership, Ownership::default(), span);
@@ -265,8 +266,9 @@ impl Inference<'_> {
                 patterns.iter().zip(subjects).map(|(&it, subject)| self.pattern(it, subject));
             let inspected = matched.fold(Uses::default(), Uses::or);
             let guard = case.guard.map(|guard| self.expr(guard).1).unwrap_or_default();
-            walked
-                .push((inspected.then(guard, &mut self.graph), self.expr_into(case.body, result)));
+            // If the pattern fails, the guard assigns nothing.
+            let test = inspected.then(guard.or(Uses::default()), &mut self.graph);
+            walked.push((test, self.expr_into(case.body, result)));
         }
         let join = |later: Option<Uses>, (test, body): (Uses, Uses)| {
             Some(test.then(later.into_iter().fold(body, Uses::or), &mut self.graph))

@@ -1,9 +1,7 @@
 //! What happens to a value that is put into data, and taken out again.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{
-    ConstructorId, DeclKind, Facets, Field, Ownership, PatternId, PatternKind, ShapeId,
-};
+use refrain_ir::{ConstructorId, DeclKind, Facets, Ownership, PatternId, PatternKind, ShapeId};
 
 use super::Inference;
 use super::errors::Why;
@@ -12,15 +10,6 @@ use super::place::{Inside, Place};
 use super::scope::Subject;
 use super::types::Reading;
 use super::uses::{Manner, Uses};
-
-/// The facets on which a field does not follow its record. A word that would make a field stronger
-/// than its record on the way out, or weaker on the way in, says nothing.
-fn modality(field: &Field) -> Ownership {
-    let written = field.modes.ownership;
-    let denied = written.denied & Facets::LOCAL;
-    let aliased = if denied == Facets::NONE { Facets::NONE } else { Facets::ALIASED };
-    Ownership { affirmed: written.affirmed & !Facets::LOCAL | aliased, denied }
-}
 
 impl Inference<'_> {
     /// A value goes where any alias may fetch it, at any time.
@@ -45,19 +34,15 @@ impl Inference<'_> {
         self.graph.deny(access, facets, &Reason::at(span, why));
     }
 
-    pub fn field_inside(
-        &mut self,
-        at: (ConstructorId, usize),
-        whole: &Inside,
-        shape: ShapeId,
-    ) -> Inside {
+    /// The type is read as it is declared, so that every instance of the record agrees on its modes.
+    fn field_inside(&mut self, at: (ConstructorId, usize), whole: &Inside) -> Inside {
         let constructor = &self.program[at.0];
         let field = &constructor.fields[at.1];
         let parameters = self.program[constructor.owner].parameters.iter().enumerate();
         let types = parameters.map(|(index, it)| (it.0, whole.part(index))).collect();
         let span = field.binder.map_or(constructor.span, |var| self.program[var].span);
-        let reading = Reading { span, infers: false };
-        self.written(field.ty, Some(shape), field.modes, reading).substituted(&types)
+        let reading = Reading::declaration(span);
+        self.written(field.ty, Some(field.shape), field.modes, reading).substituted(&types)
     }
 
     /// A slot with the modality of a field, and the facets that this leaves to the record.
@@ -71,7 +56,7 @@ impl Inference<'_> {
         let is_exception = matches!(self.program[constructor.owner].kind, DeclKind::Exception);
         let implied =
             Ownership::affirming(if is_exception { Facets::ALIASED } else { Facets::NONE });
-        let (written, implied) = (modality(field).only(facets), implied.only(facets));
+        let (written, implied) = (field.modality().only(facets), implied.only(facets));
         let span = field.binder.map_or(constructor.span, |var| self.program[var].span);
         let slot = self.graph.slot();
         self.graph.declare(slot, written, implied, span);
@@ -81,7 +66,7 @@ impl Inference<'_> {
     pub fn put_field(&mut self, value: &Subject, record: &Place, at: (ConstructorId, usize)) {
         let ((slot, free), reason) =
             (self.modal_slot(at, value.shape), Reason::at(value.span, Why::Put));
-        let inside = self.field_inside(at, &record.inside, value.shape);
+        let inside = self.field_inside(at, &record.inside);
         self.flow(&value.place, &Place { slot, inside }, value.shape, &reason);
         match self.program[at.0].fields[at.1].mutable {
             true => self.store(slot, free, value.span),
@@ -97,7 +82,7 @@ impl Inference<'_> {
         span: Span,
     ) -> Subject {
         let (slot, free) = self.modal_slot(at, shape);
-        let place = Place { slot, inside: self.field_inside(at, &record.place.inside, shape) };
+        let place = Place { slot, inside: self.field_inside(at, &record.place.inside) };
         let part = part_of(record, at.1, place, shape, span);
         if self.program[at.0].fields[at.1].mutable {
             self.touch(record.place.slot, record.shape, Facets::BARS_READING, span);

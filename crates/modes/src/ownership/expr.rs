@@ -1,11 +1,11 @@
 //! Expressions that compute a value.
 
-use refrain_ir::{ExprId, ExprKind, Facets, Instance, Lambda, Node, VarId};
+use refrain_ir::{ExprId, ExprKind, Facets, Hidden, Instance, Lambda, Node, VarId};
 
 use super::Inference;
 use super::errors::Why;
 use super::graph::Reason;
-use super::place::Place;
+use super::place::{Inside, Place};
 use super::scope::{Frame, Subject};
 use super::uses::{Manner, Uses};
 use crate::Access;
@@ -143,6 +143,13 @@ impl Inference<'_> {
                     uses = uses.then(self.use_of(&read, Manner::Borrowed), &mut self.graph);
                 }
                 uses
+            }
+            // A polymorphic field is packed and unpacked like this.
+            ExprKind::Hidden(Hidden::Sealed(behind)) => {
+                let ((given, uses), place) = (self.expr(*behind), self.default_place(shape, span));
+                self.graph.flow(given.slot, result.slot, Facets::ALL, &Reason::Obvious);
+                self.fit(&given.inside, &Inside::Plain, &Reason::at(span, Why::Put));
+                return (Place { inside: place.inside, ..result }, uses);
             }
             ExprKind::Hidden(_) => return (self.default_place(shape, span), Uses::default()),
             ExprKind::Constant(_) | ExprKind::Unreachable | ExprKind::Error => Uses::default(),

@@ -194,7 +194,9 @@ impl<'p> Inference<'p> {
             self.graph.deny(slot, facets & Facets::LOCAL, &reason);
             let mut rest = own.inside.clone();
             while let (Inside::Arrow(ends), true) = (rest, binding.auto) {
-                self.graph.affirm(ends[0].slot, Facets::ALIASED, &Reason::at(span, Why::Automatic));
+                for slot in ends[0].inside.slots().into_iter().chain([ends[0].slot]) {
+                    self.graph.affirm(slot, Facets::ALIASED, &Reason::at(span, Why::Automatic));
+                }
                 rest = ends[1].inside.clone();
             }
             if is_computed {
@@ -250,8 +252,7 @@ impl<'p> Inference<'p> {
     fn logical_variable(&mut self, var: Option<VarId>, ty: TypeId) {
         let Some(var) = var.filter(|var| !self.variables.contains_key(var)) else { return };
         let (shape, span) = (self.program[var].shape, self.program[var].span);
-        let inside =
-            self.written(ty, Some(shape), Modes::default(), Reading { span, infers: false });
+        let inside = self.written(ty, Some(shape), Modes::default(), Reading::declaration(span));
         let slot = self.graph.slot();
         self.bind(var, Place { slot, inside }, None);
     }

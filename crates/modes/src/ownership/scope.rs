@@ -110,9 +110,12 @@ impl Inference<'_> {
         let frames = &self.frames[found.depth.min(self.frames.len())..];
         if frames.iter().any(|frame| matches!(frame, Frame::Ghost)) {
             let mut limits = Facets::DEFAULT;
-            // Nothing can be read through this view, so it may outlive its region.
             if self.program.holds_resource(shape) {
-                (limits, facets) = (limits | Facets::IMMUTABLE, facets & !Facets::LOCAL);
+                limits = limits | Facets::IMMUTABLE;
+                // It may outlive its region, unless a closure in it could give a readable borrow.
+                if !facets.meets(Facets::MANY) {
+                    facets = facets & !Facets::LOCAL;
+                }
             }
             self.graph.affirm(view, limits & facets, &Reason::at(span, Why::Ghost(var)));
             facets = facets & (Facets::LOCAL | Facets::IMMUTABLE | Facets::MANY);

@@ -17,6 +17,19 @@ pub struct Reading {
     pub span: Span,
     /// Whether the modes inside a `_` or a type variable are inferred, and not the defaults.
     pub infers: bool,
+    /// Whether it annotates code, which then decides if a partial application is portable.
+    pub has_code: bool,
+}
+
+impl Reading {
+    /// A type that is all there is to know.
+    pub fn declaration(span: Span) -> Reading {
+        Reading { span, infers: false, has_code: false }
+    }
+
+    pub fn annotation(span: Span, infers: bool) -> Reading {
+        Reading { span, infers, has_code: true }
+    }
 }
 
 impl Inference<'_> {
@@ -26,13 +39,13 @@ impl Inference<'_> {
 
     /// A place whose modes are all to be inferred.
     pub fn open_place(&mut self, shape: ShapeId) -> Place {
-        let reading = Reading { span: self.span, infers: true };
+        let reading = Reading::annotation(self.span, true);
         Place { slot: self.graph.slot(), inside: self.unwritten(shape, reading) }
     }
 
     pub fn default_place(&mut self, shape: ShapeId, span: Span) -> Place {
         let facets = self.facets(shape);
-        let inside = self.unwritten(shape, Reading { span, infers: false });
+        let inside = self.unwritten(shape, Reading::declaration(span));
         Place { slot: self.default_slot(facets, span), inside }
     }
 
@@ -109,35 +122,39 @@ impl Inference<'_> {
             Type::Named(decl, arguments) => Inside::parts(Some(*decl), all(arguments, true)),
             Type::Arrow(arrow) => {
                 let [takes, gives] = [part_shape(0), part_shape(1)];
-                let mut result_modes = arrow.result_modes;
+                let (mut result_modes, mut is_partial) = (arrow.result_modes, false);
                 if let Type::Arrow(_) = program[arrow.result] {
                     let facets = takes.map_or(Facets::ALL, |it| self.facets(it));
                     let closure = partial_application(own, arrow.parameter_modes, facets);
                     result_modes.ownership = result_modes.ownership.or(closure);
                     result_modes.total |= own.total;
+                    is_partial = true;
                 }
+                let open =
+                    if is_partial && reading.has_code { Facets::PORTABLE } else { Facets::NONE };
                 let ends = [
-                    (arrow.parameter, takes, arrow.parameter_modes),
-                    (arrow.result, gives, result_modes),
+                    (arrow.parameter, takes, arrow.parameter_modes, Facets::NONE),
+                    (arrow.result, gives, result_modes, open),
                 ];
-                let end =
-                    |(ty, shape, modes)| deep(|| self.declared_place(ty, shape, modes, reading));
-                Inside::Arrow(Arc::new(ends.map(end)))
+                Inside::Arrow(Arc::new(ends.map(|(ty, shape, modes, open)| {
+                    deep(|| self.declared_place(ty, shape, modes, open, reading))
+                })))
             }
         }
     }
 
-    /// In a written arrow, each axis that has no word has its default.
+    /// In a written arrow, each axis that has no word has its default, unless it is `open`.
     fn declared_place(
         &mut self,
         ty: TypeId,
         shape: Option<ShapeId>,
         modes: Modes,
+        open: Facets,
         reading: Reading,
     ) -> Place {
         let facets = shape.map_or(Facets::ALL, |it| self.facets(it));
         let is_portable = modes.total && shape.is_some_and(|it| self.gives_no_state(it));
-        let implied = if is_portable { facets & !Facets::PORTABLE } else { facets };
+        let implied = facets & !if is_portable { Facets::PORTABLE } else { open };
         let (slot, written) = (self.graph.slot(), modes.ownership.only(facets));
         self.graph.declare(slot, written, Ownership::DEFAULT.only(implied), reading.span);
         Place { slot, inside: self.written(ty, shape, modes, reading) }
@@ -160,7 +177,7 @@ impl Inference<'_> {
         let mut place = |ty: TypeId, shape: ShapeId, modes: Modes, span: Span| {
             let (slot, facets) = (self.graph.slot(), self.facets(shape));
             self.graph.declare(slot, modes.ownership.only(facets), Ownership::default(), span);
-            let reading = Reading { span, infers: true };
+            let reading = Reading::annotation(span, true);
             Place { slot, inside: self.written(ty, Some(shape), modes, reading) }
         };
         let modes = arrows.last().map_or(Modes::default(), |last| last.result_modes);
