@@ -75,6 +75,8 @@ fn explain(failure: Option<Output>, project: &DuneProject) -> Error {
         _ if project.has_threads && version[..] < [5][..] => Error::Missing(Tool::Ocaml5),
         None => Error::Missing(Tool::Dune),
         Some(log) if log.contains("Library \"zarith\" not found") => Error::Missing(Tool::Zarith),
+        // It was installed for another OCaml.
+        Some(log) if log.contains("z.cmi") => Error::Missing(Tool::Zarith),
         Some(log) => Error::Rejected { log, has_externals: project.has_externals },
     }
 }
