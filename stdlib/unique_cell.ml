@@ -87,7 +87,8 @@ module Make (V : Payload) : sig
                     && P.own r.state === H.put (P.own t) (location c) (Some (V.snapshot v))} @ unique
     [@@terminates] [@@raises nothing]
 end = struct
-  type t = { cell : contents P.t @@ global }
+  (* It names [snapshot], so no functor can share it between two payloads that differ by an effect. *)
+  type t = { cell : {p : contents P.t | let _ = V.snapshot in true} @@ global }
 
   external fetch : (c : contents P.t) ->
     (t : {t : token | match H.at (P.own t) c with Some (Some _) -> true | _ -> false}) @ local read ghost ->

@@ -44,6 +44,13 @@ let slow_condition (n : {n : int | n >= 0}) =
 (* expect: rejected *)
 let cut_short (n : {n : int | n >= 0}) : unit = while[@decreases -1] true do counted n; raise Exit done [@@cost 5Z]
 
+(* The condition runs once, however low the measure is. *)
+(* expect: R0440 *)
+let cut_shorter (n : {n : int | n >= 0}) : unit = while[@decreases -1] counted n; raise Exit do () done [@@cost 5Z]
+
+let one_test (n : {n : int | n >= 0}) : unit = while[@decreases -1] counted n; raise Exit do () done
+[@@cost Bigint.(2Z * of_int n + 1Z)]
+
 let joined (a : string) (b : string) = a ^ b [@@cost Bigint.(of_int (String.length a) + of_int (String.length b))]
 
 (* expect: R0440 *)

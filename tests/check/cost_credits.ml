@@ -19,3 +19,10 @@ let spent_twice (t : Steps.token @ unique ghost) = Steps.spend t; Steps.spend t
 
 (* expect: type *)
 let minted () = Steps.Budget.create 1Z
+
+(* Only the library's own two functions are taken on trust. *)
+module Renamed = struct include Steps end
+
+let renamed (xs : int list) (t : {t : Steps.token | Steps.credits t = List.size xs} @ unique ghost) =
+  Renamed.spend t; walk xs
+[@@cost 2Z]

@@ -60,3 +60,7 @@ let owned () = Owned_array.into_iarray (Owned_array.of_iarray [: { mark = true }
 
 (* expect: unsupported *)
 external steal : int Slice.t -> int -> int -> int Slice.t = "%slice_set"
+
+(* The key of an atomic is chosen in ghost code, as a ghost field is. *)
+(* expect: R0390 *)
+let atomics () = let counter, _ = Atomic_counter.create 1 in lend [: counter :]

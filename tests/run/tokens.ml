@@ -57,3 +57,8 @@ let () =
   let b = Pref.alloc 1 a.state in
   let p = a.value in
   try ignore (assume_ b.value : {q : int Pref.t | q === p}) with Assert_failure _ -> print_endline "two"
+
+(* As in built code, a pointer hashes like a [ref] and a token like [()]. *)
+let () =
+  let c = Pref.alloc 1 (Pref.empty ()) in
+  Printf.printf "%b %b\n" (Hashtbl.hash c.value = Hashtbl.hash (ref 1)) (Hashtbl.hash c.state = Hashtbl.hash ())

@@ -41,6 +41,10 @@ impl Program {
         (matches!(declared.kind, DeclKind::Sealed(_)) && is_library()).then_some(found)
     }
 
+    pub fn is_library_type(&self, decl: DeclId, name: &str) -> bool {
+        self[decl].name == name && self[decl].definition.is_some_and(|id| self[id].library)
+    }
+
     /// There is none in a program that does not use `Pref`.
     pub fn heap_decl(&self, wanted: HeapType) -> Option<DeclId> {
         // Checking a signature declares its types once before it does so for clients.

@@ -101,7 +101,16 @@ impl Runtime<'_> {
             },
             Kind::Tuple | Kind::Iarray | Kind::Array | Kind::Handle => 0,
             Kind::Closure(_) | Kind::Partial | Kind::Table { .. } => return Ok(1),
-            Kind::Atomic | Kind::Pointer | Kind::Heap | Kind::Token => return Ok(1),
+            // Built code has a `ref` of the last field for these, and `()` for those below.
+            Kind::Atomic | Kind::Pointer => {
+                mixer.word(1 << 10);
+                queue.extend(fields.last().filter(|_| room > 0).cloned());
+                return Ok(0);
+            }
+            Kind::Heap | Kind::Token => {
+                mixer.int(0);
+                return Ok(1);
+            }
         };
         let real = (fields.iter().enumerate())
             .filter_map(|(index, field)| (!self.is_ghost(block.kind, index)).then_some(field));

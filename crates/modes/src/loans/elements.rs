@@ -110,7 +110,8 @@ impl Elements {
             let Shape::Named(decl, _) = program[part] else { return false };
             let mut fields =
                 program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
-            fields.any(|field| field.modes.ghost)
+            // An atomic has its key as if in one.
+            fields.any(|field| field.modes.ghost) || program.is_library_type(decl, "Atomic_cell.t")
         })
     }
 

@@ -64,6 +64,8 @@ impl Typer<'_> {
         binding: &mut Binding,
     ) {
         let (count, mut cost) = (claim.parameters.len(), claim.cost.clone());
+        // Other code can take on the claims of `Steps`, but not the trust in them.
+        cost.is_exchange &= self.scope.in_library;
         cost.stand_in = match self.program.spine(binding.value).0.len() == count {
             true => None,
             false => self.claim_stand_in(binding, count),

@@ -61,7 +61,8 @@ impl<'p> Executor<'p> {
             None => turn(self),
             // That iteration is the dearest, so the last test of the condition is another one.
             Some(most) => {
-                let zero = self.terms.big(0.into());
+                // The first test runs whatever the measure is, and may raise.
+                let (zero, most) = (self.terms.big(0.into()), self.at_least_zero(most));
                 self.repeated([zero, most], turn);
                 self.assume_head(&head, None, env);
                 self.expr(condition, env, None).term

@@ -84,7 +84,10 @@ impl<'p> Executor<'p> {
             self.costs.meter =
                 Some(Meter { claim, bound, spent, times, returns, free_call, inside, bodies_run });
             let is_natural = self.terms.le(spent, bound);
-            self.demand(is_natural, Doubt::Negative, self.span(cost.bound));
+            // A claim from another file is wrong only of this code.
+            let (written, code) = (self.span(cost.bound), self.span(body));
+            let site = if written.file == code.file { written } else { code };
+            self.demand(is_natural, Doubt::Negative, site);
         }
         run(self);
         self.costs.meter = outer;
@@ -168,7 +171,7 @@ impl<'p> Executor<'p> {
         }
     }
 
-    fn at_least_zero(&mut self, number: Term) -> Term {
+    pub(super) fn at_least_zero(&mut self, number: Term) -> Term {
         let zero = self.terms.big(0.into());
         let is_natural = self.terms.le(zero, number);
         self.terms.ite(is_natural, number, zero)
