@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use rustc_hash::FxHashSet;
 
-use crate::{ConstructorId, DeclKind, Program, Promise, Scalar, Shape, ShapeId};
+use crate::{ConstructorId, DeclKind, Field, Program, Promise, Scalar, Shape, ShapeId};
 
 /// A set of those facts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -113,6 +113,17 @@ impl Ownership {
 
     pub fn code(self) -> usize {
         usize::from(self.affirmed.0) << Facets::COUNT | usize::from(self.denied.0)
+    }
+}
+
+impl Field {
+    /// The facets on which a field does not follow its record. A word that would make a field stronger
+    /// than its record on the way out, or weaker on the way in, says nothing.
+    pub fn modality(&self) -> Ownership {
+        let written = self.modes.ownership;
+        let denied = written.denied & Facets::LOCAL;
+        let aliased = if denied == Facets::NONE { Facets::NONE } else { Facets::ALIASED };
+        Ownership { affirmed: written.affirmed & !Facets::LOCAL | aliased, denied }
     }
 }
 

@@ -5,7 +5,7 @@
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    Case, ConstructorId, DeclId, DeclKind, ExprId, ExprKind, Node, Program, Shape, ShapeId,
+    Case, ConstructorId, DeclId, DeclKind, ExprId, ExprKind, Facets, Node, Program, Shape, ShapeId,
     TypeVarId, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -162,7 +162,7 @@ fn branches(kind: &ExprKind) -> Vec<ExprId> {
     }
 }
 
-/// The ways to the slices in a value, through tuples and the real, immutable fields of records.
+/// The ways to the slices in a value, through tuples and the real fields that a record owns.
 pub fn slices_in(program: &Program, shape: ShapeId) -> Vec<Vec<Step>> {
     paths(program, shape, &FxHashMap::default(), &mut Vec::new())
 }
@@ -195,7 +195,8 @@ fn paths(
             let given = parameters.zip(arguments).collect();
             entered.push(*decl);
             for (index, field) in program[record].fields.iter().enumerate() {
-                if !field.mutable && !field.modes.ghost {
+                let is_aliased = field.modality().affirmed.meets(Facets::ALIASED);
+                if !field.mutable && !field.modes.ghost && !is_aliased {
                     let inner = paths(program, field.shape, &given, entered);
                     found.extend(under((Some(record), index), inner));
                 }

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use indexmap::IndexSet;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    ConstructorId, DeclId, DeclKind, ExprId, Field, Node, Shape, Token, Type, TypeId, VarId,
+    ConstructorId, DeclId, DeclKind, ExprId, Field, Modes, Node, Shape, Token, Type, TypeId, VarId,
 };
 
 use super::Renaming;
@@ -185,8 +185,8 @@ impl Typer<'_> {
     fn fields_text(&mut self, fields: &[Field]) -> Vec<Token> {
         let mut text = Text::default();
         for field in fields {
-            let flags = [field.mutable, field.modes.total, field.modes.ghost];
-            text.tokens.extend(flags.map(|flag| Token::Number(flag.into())));
+            let modes = Modes { ownership: field.modality(), ..field.modes };
+            text.tokens.extend([field.mutable.into(), modes.code()].map(Token::Number));
             self.write_type(field.ty, &mut text);
             text.bind(field.binder);
         }
