@@ -117,12 +117,13 @@ impl Runtime<'_> {
                 self.spend(words(a).min(words(b)) / 8)?;
                 a.cmp(b)
             }
-            (Block(token), _)
-                if token.kind == Kind::Token
+            // The heap of a token and the `final` of a slice are erased.
+            (Block(resource), _)
+                if matches!(resource.kind, Kind::Token | Kind::Handle)
                     && relation == Relation::Logical
                     && !self.is_monitored() =>
             {
-                return Err(self.invalid("compare: token"));
+                return Err(self.invalid("compare: token or slice"));
             }
             _ if relation != Relation::Operator && self.identical(a, b) => Equal,
             (Block(a), Block(b)) => {

@@ -206,6 +206,14 @@ fn an_uncaught_exception_gives_status_2_after_the_output() {
 }
 
 #[test]
+fn assume_never_finds_two_slices_the_same() {
+    let source = "let make n = Borrow_iarray.Slice.of_iarray [: n :]
+        let () = let a = make 1 and b = make 2 in ignore (assume_ () : {u : unit | a === b})";
+    let ran = project(&[("a.ml", source)]).refrain("run a.ml");
+    assert!(ran.status == 2 && ran.stderr.contains("compare: token or slice"), "{ran:?}");
+}
+
+#[test]
 fn a_rejected_program_does_not_run() {
     let ran = project(&[("a.ml", format!("let () = print_int 1\n{REFUTED}"))]).refrain("run a.ml");
     assert!(
