@@ -69,3 +69,28 @@ let always_apart (make : (unit -> int P.token @ unique) @ total)
     : {u : unit | P.Heap.disjoint (P.own (make ())) (P.own (make ()))} =
   apart make
 [@@auto]
+
+let (joins @ total) (a : int P.token @ unique) (b : int P.token @ unique)
+    : {r : bool | r && P.Heap.disjoint (P.own a) (P.own b)} =
+  ignore (P.join a b);
+  true
+
+let (joins_both @ total) (f : (unit -> int P.token @ unique) @ total once)
+    (g : (unit -> int P.token @ unique) @ total once) =
+  joins (f ()) (g ())
+
+let observes_once (give : (unit -> int P.token @ unique) @ total once) = prove_ (give () === give ())
+
+(* A predicate may call a once function twice, so it gets nothing unique from one. *)
+(* expect: R0340 *)
+let joins_once (give : (unit -> int P.token @ unique) @ total once) = prove_ (joins (give ()) (give ()))
+
+(* expect: R0340 *)
+let passes_once (give : (unit -> int P.token @ unique) @ total once) = prove_ (joins_both give give)
+
+type giver = { give : unit -> int P.token @ unique }
+let gives_fresh () = { give = fun () -> P.empty () }
+let gives_with_effect (t : int P.token @ unique) = { give = fun () -> print_newline (); t }
+
+(* expect: R0340 *)
+let gives_captured (t : int P.token @ unique) = { give = fun () -> t }

@@ -116,11 +116,9 @@ impl Checker<'_> {
                 }
                 let inside = expected.map(|place| place.inside.clone()).unwrap_or_default();
                 let places = self.interfaces.fields(*constructor, program[id].shape, &inside);
-                Value {
-                    totality: self.stored(args.iter().copied().zip(places)),
-                    ghost: None,
-                    inside,
-                }
+                let totality = self.stored(args.iter().copied().zip(places));
+                self.modes.owners.partial_data.extend(totality.flaw.map(|_| id));
+                Value { totality, ghost: None, inside }
             }
             ExprKind::Iarray(elements) | ExprKind::Array(elements) => {
                 if matches!(program[id].kind, ExprKind::Array(_)) {

@@ -1,11 +1,13 @@
 //! What happens to a value that is put into data, and taken out again.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{ConstructorId, DeclKind, Facets, Ownership, PatternId, PatternKind, ShapeId};
+use refrain_ir::{
+    ConstructorId, DeclKind, ExprId, Facets, Ownership, PatternId, PatternKind, ShapeId,
+};
 
 use super::Inference;
 use super::errors::Why;
-use super::graph::{Reason, Slot};
+use super::graph::{Reason, Slot, fact};
 use super::place::{Inside, Place};
 use super::scope::Subject;
 use super::types::Reading;
@@ -71,6 +73,29 @@ impl Inference<'_> {
         match self.program[at.0].fields[at.1].mutable {
             true => self.store(slot, free, value.span),
             false => self.graph.flow(slot, record.slot, free, &Reason::Obvious),
+        }
+    }
+
+    /// A predicate may mention a record any number of times, and cannot see the modes in its fields.
+    /// So a total function there that gives a unique value must be `many`.
+    pub fn limit_giver(&mut self, value: &Subject, record: ExprId, at: (ConstructorId, usize)) {
+        let modes = self.program[at.0].fields[at.1].modes;
+        if self.facets(value.shape).meets(Facets::MANY)
+            && (modes.total || modes.ghost || !self.owners.partial_data.contains(&record))
+            && let declared = self.field_inside(at, &Inside::Plain)
+            && self.gives_unique(&declared, true)
+        {
+            self.graph.affirm(value.place.slot, Facets::MANY, &Reason::at(value.span, Why::Giver));
+        }
+    }
+
+    fn gives_unique(&self, inside: &Inside, is_giving: bool) -> bool {
+        let is_unique = |slot| self.graph.falsehoods.contains_key(&fact(slot, Facets::ALIASED));
+        match inside {
+            Inside::Arrow(ends) => ends.iter().zip([!is_giving, is_giving]).any(|(end, gives)| {
+                gives && is_unique(end.slot) || deep(|| self.gives_unique(&end.inside, gives))
+            }),
+            _ => inside.slots().into_iter().any(is_unique),
         }
     }
 

@@ -103,6 +103,7 @@ impl Inference<'_> {
                 let (fields, uses) = self.operands(args.iter().copied());
                 for (index, field) in fields.iter().enumerate() {
                     self.put_field(field, &result, (*constructor, index));
+                    self.limit_giver(field, id, (*constructor, index));
                 }
                 uses
             }

@@ -8,7 +8,9 @@ mod data;
 mod errors;
 mod expr;
 mod graph;
+mod owned;
 mod place;
+mod predicates;
 mod primitives;
 mod scheme;
 mod scope;
@@ -20,20 +22,18 @@ use std::sync::Arc;
 
 use refrain_diagnostics::{Diagnostic, Span, deep};
 use refrain_ir::{
-    Binding, DefId, DefinitionKind, ExprId, ExprKind, Facets, Modes, Node, Program, ShapeId, Type,
-    TypeId, VarId,
+    Binding, DefId, DefinitionKind, ExprId, ExprKind, Facets, Program, ShapeId, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Cells;
 use crate::loans::finish;
 use errors::Why;
-use graph::{Graph, Reason, Slot, fact};
+use graph::{Graph, Reason, Slot};
 use place::{Inside, Place};
 use scheme::Scheme;
 use scope::{Frame, Variable};
 pub use summary::InferredModes;
-use types::Reading;
 use uses::{Path, Root};
 
 /// What is carried from one definition to the next.
@@ -45,6 +45,8 @@ pub struct Owners {
     facets: FxHashMap<ShapeId, Facets>,
     /// Shapes with no arrow and no variable.
     plain: FxHashSet<ShapeId>,
+    /// The data that is built with a partial function in it, which no predicate can call.
+    pub partial_data: FxHashSet<ExprId>,
 }
 
 struct Inference<'p> {
@@ -205,79 +207,5 @@ impl<'p> Inference<'p> {
             (var, Place { slot, ..own })
         };
         program.bound_vars(binding.pattern).into_iter().map(export).collect()
-    }
-
-    /// What the walk has left out never runs. It may mention any value, any number of times, so it
-    /// must not call a function whose contract rests on a unique argument.
-    fn predicates(&mut self, id: DefId) {
-        let program = self.program;
-        let constructors = match &program[id].kind {
-            DefinitionKind::Types(decls) => {
-                decls.iter().flat_map(|&it| program[it].constructors()).collect()
-            }
-            DefinitionKind::Exception(constructor) => vec![constructor],
-            _ => Vec::new(),
-        };
-        for field in constructors.into_iter().flat_map(|&it| &program[it].fields) {
-            self.logical_variable(field.binder, field.ty);
-        }
-        let (named, taken, calls) = (self.named.len(), self.taken.len(), self.calls.len());
-        for (number, node) in (1..).zip(program.descendants(Node::Definition(id))) {
-            match node {
-                Node::Type(ty) => match &program[ty] {
-                    Type::Arrow(arrow) => self.logical_variable(arrow.binder, arrow.parameter),
-                    Type::Refined(it) => self.logical_variable(Some(it.binder), it.base),
-                    _ => {}
-                },
-                Node::Expr(expr) => {
-                    if let ExprKind::Quantified(it) = &program[expr].kind {
-                        it.binders
-                            .iter()
-                            .for_each(|&(var, ty)| self.logical_variable(Some(var), ty));
-                    }
-                    if !self.visited.contains(&expr) {
-                        self.predicate = number;
-                        self.subject(expr);
-                        self.predicate = 0;
-                    }
-                }
-                Node::Definition(_) | Node::Pattern(_) => {}
-            }
-        }
-        self.named.truncate(named);
-        self.taken.truncate(taken);
-        self.calls.truncate(calls);
-    }
-
-    fn logical_variable(&mut self, var: Option<VarId>, ty: TypeId) {
-        let Some(var) = var.filter(|var| !self.variables.contains_key(var)) else { return };
-        let (shape, span) = (self.program[var].shape, self.program[var].span);
-        let inside = self.written(ty, Some(shape), Modes::default(), Reading::declaration(span));
-        let slot = self.graph.slot();
-        self.bind(var, Place { slot, inside }, None);
-    }
-
-    /// A caller may make each of the `exported` slots aliased, or consume what is in it.
-    fn ownership(&self, exported: Vec<Slot>) -> finish::Ownership {
-        let aliased = |slot: Slot| fact(slot, Facets::ALIASED);
-        let exported = exported.into_iter().map(aliased);
-        let (doomed, wanted) = (self.graph.doomed([]), self.graph.doomed(exported.clone()));
-        let open = exported.filter(|it| !doomed.contains(it)).map(|it| (it, &Reason::Obvious));
-        let truths = self.graph.truths.iter().map(|(fact, reason)| (*fact, reason));
-        let doubtful = self.graph.reach(truths.chain(open), |_| false);
-        let is_owned = |slot| !doubtful.0.contains_key(&aliased(slot));
-
-        let mut ownership = finish::Ownership::default();
-        for var in &self.named {
-            let Variable { place, path, .. } = &self.variables[var];
-            if let Some(Path { root, fields }) = path.clone().filter(|_| is_owned(place.slot)) {
-                ownership.owners.insert(*var, finish::Place { root, path: fields });
-            }
-        }
-        for (id, path, _) in self.taken.iter().filter(|it| wanted.contains(&aliased(it.2))) {
-            ownership.consumed.entry(path.root).or_default().push((*id, path.fields.clone()));
-        }
-        ownership.unique_calls.extend(self.calls.iter().filter(|it| is_owned(it.1)).map(|it| it.0));
-        ownership
     }
 }

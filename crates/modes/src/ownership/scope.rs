@@ -92,7 +92,15 @@ impl Inference<'_> {
         };
         let slot = self.view(var, &found, shape, span);
         let path = found.path.filter(|_| found.predicate == self.predicate);
-        let place = Place { slot, ..found.place };
+        let mut place = Place { slot, ..found.place };
+        if found.predicate != self.predicate && self.program[var].definition.is_none() {
+            // It may be a `once` function, which a predicate can call twice for the same result.
+            let reason = Reason::at(span, Why::Predicate(var));
+            let observed = self.open_place(shape).inside;
+            self.fit(&place.inside, &observed, &reason);
+            observed.slots().iter().for_each(|&it| self.graph.affirm(it, Facets::ALIASED, &reason));
+            place.inside = observed;
+        }
         Subject { place, path, shape, span, var: Some(var), is_in_cell: false }
     }
 
