@@ -41,7 +41,9 @@ impl<'a> Printer<'a> {
         let code = self.locally(|printer| printer.body(&function));
         let head = docs![keyword, " ", header, " ="].group();
         match function.last.body.kind {
-            ExprKind::Function(_) if function.first_late.is_none() => docs![head, " ", code.doc.nest(2)],
+            ExprKind::Function(_) if function.first_late.is_none() => {
+                docs![head, " ", code.doc.nest(2)]
+            }
             _ => hang(head, code.doc),
         }
     }

@@ -14,8 +14,8 @@ use crate::code::{Code, Doc, Level, docs, hang};
 use crate::errors;
 use crate::expr::labelled;
 use crate::facts::is_shift;
-use crate::pattern::elements;
 use crate::identity::compare_decides;
+use crate::pattern::elements;
 use crate::printer::Printer;
 
 /// Where a test stands, and what stands for the variables that are not in scope there.

@@ -120,7 +120,8 @@ impl Runtime<'_> {
             MonitorOp::IsStaleHandle => self.is_stale(a).map(Value::from),
             MonitorOp::IsRace { writes } => {
                 let (block, field) = (a.block()?, b.int()? as usize);
-                Ok((!self.is_in_predicate() && self.monitor.races.touch(block, field, writes)).into())
+                Ok((!self.is_in_predicate() && self.monitor.races.touch(block, field, writes))
+                    .into())
             }
             MonitorOp::IsStaleToken => self.is_stale_token(a).map(Value::from),
             MonitorOp::IsFinished => self.is_finished(a).map(Value::from),

@@ -1,8 +1,6 @@
 //! Matching a value with its `val` or `let` in a signature.
 
-use refrain_ir::{
-    Binding, DefinitionKind, ExprId, ExprKind, Hidden, Shape, ShapeId, VarId,
-};
+use refrain_ir::{Binding, DefinitionKind, ExprId, ExprKind, Hidden, Shape, ShapeId, VarId};
 use refrain_syntax::ast::Name;
 use smol_str::SmolStr;
 

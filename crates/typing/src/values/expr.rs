@@ -1,7 +1,9 @@
 //! Checking an expression against the shape that its place expects.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{Connective, Constant, ExprId, ExprKind, Facets, Modes, Ownership, Scalar, ShapeId, Type, VarId};
+use refrain_ir::{
+    Connective, Constant, ExprId, ExprKind, Facets, Modes, Ownership, Scalar, ShapeId, Type, VarId,
+};
 use refrain_syntax::ast::{self, ExprKind as Ast, Keyword, Literal, Name, Path};
 
 use super::function::Header;

@@ -48,7 +48,12 @@ impl<'a, 'p> Reader<'a, 'p> {
         }
     }
 
-    pub(super) fn read(&mut self, term: Term, ty: &Ty<'p>, default: Option<&Sample>) -> Option<Sample> {
+    pub(super) fn read(
+        &mut self,
+        term: Term,
+        ty: &Ty<'p>,
+        default: Option<&Sample>,
+    ) -> Option<Sample> {
         self.nodes += 1;
         let found = (self.nodes < MOST_NODES)
             .then(|| deep(|| self.read_known(term, ty.payload(), default)));

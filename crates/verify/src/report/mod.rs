@@ -15,8 +15,8 @@ mod unreached;
 use refrain_diagnostics::{Sources, Span};
 use refrain_ir::{DefId, Program, VarId};
 
-pub use source::{Level, Names, Printer};
 pub use schedule::failing_switches;
+pub use source::{Level, Names, Printer};
 pub use tested::{broken_contract, failing_call};
 pub use unproved::{may_raise, operand};
 

@@ -126,12 +126,14 @@ impl<'p> Executor<'p> {
             Primitive::Opaque(op) if let Some(like) = counterpart(op) => {
                 self.array_meaning(op, like, args, sort)
             }
-            Primitive::Slice(_) | Primitive::Thread(_) | Primitive::Opaque(_) => match op.effect() {
-                Effect::Total | Effect::Guarded => {
-                    self.uninterpreted(Meaning::Primitive(op), args, sort)
+            Primitive::Slice(_) | Primitive::Thread(_) | Primitive::Opaque(_) => {
+                match op.effect() {
+                    Effect::Total | Effect::Guarded => {
+                        self.uninterpreted(Meaning::Primitive(op), args, sort)
+                    }
+                    Effect::Comparison | Effect::Partial(_) => self.fresh(sort),
                 }
-                Effect::Comparison | Effect::Partial(_) => self.fresh(sort),
-            },
+            }
         }
     }
 

@@ -14,6 +14,9 @@ pub(super) struct Progress<'p> {
     site: Span,
 }
 
+/// The ranks whose sum bounds the iterations that are left.
+pub(super) struct Count(Vec<Rank>);
+
 /// One component of a lexicographic measure.
 #[derive(Clone, Copy)]
 enum Rank {
@@ -65,6 +68,27 @@ impl<'p> Executor<'p> {
             self.terms.or(less, then)
         });
         self.oblige(lower, progress.goal, progress.site);
+    }
+
+    pub(super) fn loop_count(&self, code: [ExprId; 2], spec: &LoopSpec, env: &Env<'p>) -> Count {
+        Count(match &spec.measure[..] {
+            [] => self.proposed_ranks(code[0], &self.assigned_in(&code), env),
+            written => written.iter().copied().map(Rank::Written).collect(),
+        })
+    }
+
+    pub(super) fn remaining(&mut self, Count(ranks): &Count, env: &Env<'p>) -> Term {
+        let [zero, one] = [0, 1].map(|it| self.terms.big(it.into()));
+        ranks.iter().fold(zero, |sum, &rank| {
+            let rank = self.rank(rank, env);
+            let number = match self.terms.sort(rank) {
+                Sort::BIG => rank,
+                Sort::INT => self.terms.widen(rank),
+                Sort::BOOL => self.terms.ite(rank, one, zero),
+                _ => zero,
+            };
+            self.terms.arith(Arith::Add, sum, number)
+        })
     }
 
     fn proposed_ranks(&self, condition: ExprId, assigned: &[VarId], env: &Env<'p>) -> Vec<Rank> {

@@ -25,6 +25,7 @@ impl<'p> Executor<'p> {
         site: Option<ExprId>,
     ) -> Env<'p> {
         let program = self.program;
+        self.check_stand_in(binding, env);
         if let Some(var) =
             program.bound_var(binding).filter(|_| program.lambda(binding.value).is_some())
         {
