@@ -354,6 +354,11 @@ impl Run<'_> {
     fn judge(&self, call: &Call, failure: &Failure) -> Outcome {
         let program = self.replayer.program;
         let Some(violation) = failure.violation(program) else { return Outcome::Discarded };
+        // A table gives the same value each time, where a real function would make a unique one.
+        let is_repeated = self.machine.runtime.monitor.lookups.len() > 1;
+        if is_repeated && matches!(failure.blame.fault, Fault::Misuse(_)) {
+            return Outcome::Discarded;
+        }
         let (place, whole) = (failure.blame.place, program[call.definition].span);
         let mut running = std::iter::once(place).chain(self.machine.places()).map(|at| at.span);
         Outcome::Violated(Box::new(Violation {
