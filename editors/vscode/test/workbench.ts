@@ -81,7 +81,9 @@ export class Workbench {
 
   async goTo(line: number, column: number): Promise<void> {
     await this.pick(`:${String(line)}:${String(column)}`, `line ${String(line)}`);
-    await this.page.getByText(`Ln ${String(line)}, Col ${String(column)}`).waitFor();
+    // The list of problems may name the same place.
+    const name = `Ln ${String(line)}, Col ${String(column)}`;
+    await this.page.getByRole("button", { name, exact: true }).waitFor();
   }
 
   /** VS Code drops a request for fixes if the problems change meanwhile, so it may take more than one. */
