@@ -39,12 +39,8 @@ impl Program {
         (is_library && handle_of(module).is_some() && self.is_hidden(var)).then_some(name)
     }
 
-    /// The value of this name in the module of a handle. Its signature declares it after the type.
+    /// The value of this name in the module of a handle.
     pub fn operation_on(&self, handle: DeclId, name: &str) -> Option<VarId> {
-        let home = self[handle].definition?;
-        let later = self.definitions().skip(home.into_raw().into_u32() as usize);
-        let bindings = later.flat_map(|(_, definition)| definition.bindings());
-        let mut vars = bindings.filter_map(|binding| self.bound_var(binding));
-        vars.find(|&var| self.handle_operation(var) == Some(name))
+        self.value_after(handle, |var| self.handle_operation(var) == Some(name))
     }
 }

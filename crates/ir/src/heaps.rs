@@ -75,10 +75,7 @@ impl Program {
     }
 
     pub fn heap_maker_var(&self, wanted: HeapMaker) -> Option<VarId> {
-        let home = self[self.heap_decl(HeapType::Pointer)?].definition?;
-        let later = self.definitions().skip(home.into_raw().into_u32() as usize);
-        let bindings = later.flat_map(|(_, definition)| definition.bindings());
-        let mut vars = bindings.filter_map(|binding| self.bound_var(binding));
-        vars.find(|&var| self.heap_maker(var) == Some(wanted))
+        let pointer = self.heap_decl(HeapType::Pointer)?;
+        self.value_after(pointer, |var| self.heap_maker(var) == Some(wanted))
     }
 }

@@ -93,10 +93,6 @@ impl Ownership {
         Ownership { affirmed, denied: Facets::NONE }
     }
 
-    pub fn denying(denied: Facets) -> Ownership {
-        Ownership { affirmed: Facets::NONE, denied }
-    }
-
     pub fn stated(self) -> Facets {
         self.affirmed | self.denied
     }

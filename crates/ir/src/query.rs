@@ -158,6 +158,17 @@ impl Program {
         }
     }
 
+    /// The first such top-level value after a type, which is where a signature declares its operations.
+    pub(crate) fn value_after(
+        &self,
+        decl: DeclId,
+        is_wanted: impl Fn(VarId) -> bool,
+    ) -> Option<VarId> {
+        let later = self.definitions().skip(self[decl].definition?.into_raw().into_u32() as usize);
+        let bindings = later.flat_map(|(_, definition)| definition.bindings());
+        bindings.filter_map(|binding| self.bound_var(binding)).find(|&var| is_wanted(var))
+    }
+
     /// The top-level binding of a variable, if it is given the whole value.
     pub fn top_level_binding(&self, var: VarId) -> Option<&Binding> {
         let bindings = self[self[var].definition?].bindings();

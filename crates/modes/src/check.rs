@@ -130,11 +130,11 @@ impl<'p> Checker<'p> {
         }
         let mut misowned = Vec::new();
         if Owners::must_check(program, id) {
-            let (ownership, has_loans) = (&mut Default::default(), self.modes.loans.are_used);
-            let wanted = Some(&mut *ownership).filter(|_| has_loans);
-            misowned = self.modes.owners.check(program, &self.modes.cells, id, wanted);
-            if !definition.broken && self.errors.is_empty() && misowned.is_empty() {
-                self.finish_loans(id, ownership);
+            let mut ownership = self.modes.loans.are_used.then(Default::default);
+            misowned = self.modes.owners.check(program, &self.modes.cells, id, ownership.as_mut());
+            let is_clean = !definition.broken && self.errors.is_empty() && misowned.is_empty();
+            if let Some(ownership) = ownership.filter(|_| is_clean) {
+                self.finish_loans(id, &ownership);
             }
         }
         if !definition.broken {

@@ -41,9 +41,6 @@ impl Checker<'_> {
     /// For a definition whose bindings have just been checked, with no error.
     pub fn finish_loans(&mut self, id: DefId, ownership: &Ownership) {
         let program = self.program;
-        if !self.modes.loans.are_used {
-            return;
-        }
         let real = program[id].bindings().iter().filter(|binding| !binding.modes.total);
         let code = Code::of(program, real.map(|binding| binding.value));
         let mut found = self.discarded(&code, ownership);
