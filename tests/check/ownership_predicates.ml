@@ -45,3 +45,25 @@ let stale_by_generic (p : int P.t) (t : {t : int P.token | H.mem (P.own t) p} @ 
   let view = erased (borrow_ t) in
   let _ = P.write p 0 t in
   view
+
+module O = Borrow_iarray.Owned_array
+
+type filled = {a : int O.t | Iarray.length (O.contents a) > 0}
+
+(* status: tested *)
+let tested_before (a : filled @ unique) (n : int) =
+  let _ = (assume_ n : {n : int | n = O.length a}) in
+  O.set a 0 1
+
+(* The test of an [assume_] runs, so it would read through a stale handle. *)
+(* expect: R0340 *)
+let tested_after (a : filled @ unique) (n : int) =
+  let _ = O.set a 0 1 in
+  (assume_ n : {n : int | n = O.length a})
+
+let called_for_real (a : filled @ unique) = let write () = O.set a 0 1 in write ()
+
+(* expect: R0340 *)
+let called_in_ghost_code (a : filled @ unique) =
+  let write () = O.set a 0 1 in
+  let _ = ghost_ (write ()) in ()
