@@ -57,7 +57,7 @@ fn ask_everything(analysis: &Analysis, at: Place) {
 fn damaged_examples_answer_every_question() {
     on_a_large_stack(|| {
         let mut random = fastrand::Rng::with_seed(5);
-        for folder in ["abs", "binary-search", "insertion-sort", "sets"].repeat(4) {
+        for folder in ["abs", "array-search", "insertion-sort", "sets"].repeat(4) {
             let mut files = example(folder);
             let chosen = random.usize(..files.len());
             let (name, text) = &mut files[chosen];

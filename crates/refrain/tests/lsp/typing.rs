@@ -13,7 +13,7 @@ use crate::{Folder, ends, folder, list, text};
 
 /// Only a long run types those that are not short.
 const EXAMPLES: [(&str, bool); 4] =
-    [("abs", true), ("insertion-sort", true), ("binary-search", false), ("sets", false)];
+    [("abs", true), ("insertion-sort", true), ("array-search", false), ("sets", false)];
 const USUAL_EDITS: usize = 8;
 const QUESTIONS: [&str; 10] = [
     "textDocument/hover",
