@@ -26,6 +26,9 @@ pub struct Request {
     /// Look for other code that behaves differently and still meets a specification
     #[arg(long, conflicts_with_all = ["html", "diff"])]
     pub audit: bool,
+    /// Have the audit try trivial bodies alone, which is much quicker
+    #[arg(long, requires = "audit")]
+    pub no_mutants: bool,
 }
 
 pub fn spec(request: &Request, flags: &Flags) -> Result<i32, Error> {
@@ -34,7 +37,7 @@ pub fn spec(request: &Request, flags: &Flags) -> Result<i32, Error> {
     }
     let projects = driver::find_projects(&request.paths)?;
     if request.audit {
-        return crate::audit::audit(&projects, request.interfaces, flags);
+        return crate::audit::audit(&projects, request, flags);
     }
     let (map, reports) = with_options(flags, |options| {
         let options = Options { interfaces: request.interfaces, ..options };

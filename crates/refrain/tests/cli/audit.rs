@@ -71,6 +71,8 @@ fn a_mutant_passes_where_no_trivial_body_does() {
     let mutants = &function(&report, "bump")["mutants"];
     assert_eq!(column(mutants, "after"), ["gives 2"]);
     assert_eq!(audit(&[("a.ml", &text.replace("+ 3", "+ 2"))])["ok"], true);
+    let quick = |text| project(&[("a.ml", text)]).refrain("spec --audit --no-mutants").status;
+    assert_eq!([quick(text), quick(SORT)], [0, 1]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl Audit {
 }
 
 /// Checks each project, and audits what verifies. Call it inside a pool of workers.
-pub fn audit(projects: &[Project], options: Options) -> (Audit, Vec<Report>) {
+pub fn audit(projects: &[Project], options: Options, with_mutants: bool) -> (Audit, Vec<Report>) {
     // With a review to come, an analysis remembers its proofs for the edits that are tried.
     let options = Options { review: Some(refrain_fix::add_help), ..options };
     let audit = |project| {
@@ -76,7 +76,7 @@ pub fn audit(projects: &[Project], options: Options) -> (Audit, Vec<Report>) {
         let applied = written.with_instances();
         let analysis = applied.as_ref().unwrap_or(&written);
         let (survey, originals) = (Survey::of(analysis), Counterparts::new(analysis, &written));
-        (Auditor { analysis, written: &written, originals, survey }.all(), report)
+        (Auditor { analysis, written: &written, originals, survey, with_mutants }.all(), report)
     };
     let (functions, reports): (Vec<_>, _) = projects.par_iter().map(audit).unzip();
     let functions = functions.into_iter().flatten();
@@ -90,6 +90,7 @@ struct Auditor<'a> {
     written: &'a Analysis,
     originals: Counterparts<'a>,
     survey: Survey<'a>,
+    with_mutants: bool,
 }
 
 impl Auditor<'_> {
@@ -123,7 +124,7 @@ impl Auditor<'_> {
         let trivial = bodies::trivial(program, function);
         audited.tried = trivial.len();
         audited.trivial = trivial.par_iter().filter_map(|body| whole(body, false)).collect();
-        if audited.trivial.is_empty() {
+        if self.with_mutants && audited.trivial.is_empty() {
             let mutants = bodies::mutants(self.analysis, function);
             let mutant = |edit: &Edit| {
                 let difference = bench.survives(slice::from_ref(edit), false)?;
