@@ -1,21 +1,20 @@
 //! Checks the programs in a Markdown page, and runs the commands whose output it shows.
 
+use std::fs;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Stdio;
-use std::{env, fs};
 
 use libtest_mimic::Failed;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::{markers, refrain};
+use crate::{is_updating, markers, refrain};
 
 /// What a command calls the nearest `ocaml` block above it.
 const EXAMPLE: &str = "example.ml";
 
 pub fn is_accurate(file: &Path) -> Result<(), Failed> {
     let page = fs::read_to_string(file)?;
-    let is_updating = env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always");
     let (mut faults, mut updates, mut example) = (Vec::new(), Vec::new(), "");
     for (language, range) in code_blocks(&page) {
         let code = &page[range.clone()];
@@ -28,7 +27,7 @@ pub fn is_accurate(file: &Path) -> Result<(), Failed> {
             }
         } else if language == "console" {
             let actual = transcript(code, example)?;
-            if actual != code && is_updating {
+            if actual != code && is_updating() {
                 updates.push((range, actual));
             } else if actual != code {
                 faults.push(format!("the page shows:\n{code}\nbut the output is:\n{actual}"));
@@ -44,7 +43,7 @@ pub fn is_accurate(file: &Path) -> Result<(), Failed> {
 }
 
 /// The language of each fenced block, and the place of the lines between its fences.
-fn code_blocks(page: &str) -> impl Iterator<Item = (String, Range<usize>)> {
+pub fn code_blocks(page: &str) -> impl Iterator<Item = (String, Range<usize>)> {
     Parser::new(page).into_offset_iter().filter_map(|(event, range)| {
         let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event else {
             return None;

@@ -2,6 +2,7 @@
 //!
 //! With `INSTA_UPDATE=always`, snapshots and the output shown in the docs are rewritten.
 
+mod catalogue;
 mod docs;
 mod library;
 mod markers;
@@ -33,8 +34,10 @@ fn main() -> ExitCode {
     trials.push(Trial::test("reference", reference::is_current));
     for (folder, extension, test) in suites {
         let trial = |file: PathBuf| Trial::test(file.display().to_string(), move || test(&file));
-        trials.extend(cases_under(folder, extension).into_iter().map(trial));
+        let cases = cases_under(folder, extension).into_iter();
+        trials.extend(cases.filter(|case| !catalogue::includes(case)).map(trial));
     }
+    trials.extend(catalogue::trials());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -59,6 +62,21 @@ fn refrain() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
     command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
+}
+
+fn is_updating() -> bool {
+    std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always")
+}
+
+/// A generated page must be up to date.
+fn holds_text(file: &Path, text: &str) -> Result<(), Failed> {
+    if fs::read_to_string(file).is_ok_and(|held| held == text) {
+        Ok(())
+    } else if is_updating() {
+        Ok(fs::write(file, text)?)
+    } else {
+        Err(format!("{} is out of date: set INSTA_UPDATE=always", file.display()).into())
+    }
 }
 
 /// A file stands alone: its neighbours are other tests, and not its modules.

@@ -1,7 +1,8 @@
 //! Writes the library's reference from its source, and fails if the page in `docs/` differs.
 
 use std::collections::HashMap;
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use libtest_mimic::Failed;
 use refrain_diagnostics::{FileId, Span};
@@ -57,12 +58,7 @@ pub fn is_current() -> Result<(), Failed> {
         chapters += &format!("\n## {module}\n\n{summary}\n\n```mli\n{}\n```\n", chapter.text());
     }
     let page = format!("{INTRODUCTION}\n| Module | Holds |\n|---|---|\n{index}{chapters}");
-    if env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
-        fs::write(PAGE, page)?;
-    } else if fs::read_to_string(PAGE)? != page {
-        return Err(format!("{PAGE} is stale; run this test with INSTA_UPDATE=always").into());
-    }
-    Ok(())
+    crate::holds_text(Path::new(PAGE), &page)
 }
 
 /// Each value of the library, by its file and the offset of its name.
