@@ -1,0 +1,58 @@
+//! The headings and fenced blocks of a Markdown page.
+
+use std::ops::Range;
+
+use include_dir::Dir;
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
+
+/// A block that opens with "```language" or "```language label".
+pub struct Fence<'a> {
+    pub language: &'a str,
+    pub label: Option<&'a str>,
+    pub code: &'a str,
+    /// The place of `code`.
+    pub inside: Range<usize>,
+    /// The place of the block with its fences.
+    pub whole: Range<usize>,
+}
+
+pub fn fences(page: &str) -> impl Iterator<Item = Fence<'_>> {
+    Parser::new(page).into_offset_iter().filter_map(|(event, whole)| {
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) = event else { return None };
+        let block = page[whole.clone()].trim_end();
+        let (opening, _) = block.split_once('\n')?;
+        let inside = whole.start + opening.len() + 1..whole.start + block.rfind('\n')? + 1;
+        let mut words = opening.trim_start_matches('`').split_whitespace();
+        let (language, label) = (words.next().unwrap_or_default(), words.next());
+        Some(Fence { language, label, code: &page[inside.clone()], inside, whole })
+    })
+}
+
+/// A heading, and the text up to the next one of its level.
+pub struct Section<'a> {
+    pub title: &'a str,
+    pub body: &'a str,
+}
+
+/// The text before the first heading of this level, and the sections after that.
+pub fn sections(page: &str, wanted: HeadingLevel) -> (&str, Vec<Section<'_>>) {
+    let headings = Parser::new(page).into_offset_iter().filter_map(|(event, place)| {
+        matches!(event, Event::Start(Tag::Heading { level, .. }) if level == wanted)
+            .then_some(place)
+    });
+    let headings: Vec<_> = headings.collect();
+    let start_of = |index: usize| headings.get(index).map_or(page.len(), |it| it.start);
+    let section = |(index, heading): (usize, &Range<usize>)| Section {
+        title: page[heading.clone()].trim_start_matches('#').trim(),
+        body: &page[heading.end..start_of(index + 1)],
+    };
+    (&page[..start_of(0)], headings.iter().enumerate().map(section).collect())
+}
+
+/// The name and text of each page of an embedded folder, in order of name, less its index.
+pub fn pages(folder: &'static Dir) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let pages = folder.files().filter_map(|file| {
+        Some((file.path().to_str()?.strip_suffix(".md")?, file.contents_utf8()?))
+    });
+    pages.filter(|&(name, _)| name != "README")
+}
