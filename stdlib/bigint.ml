@@ -56,12 +56,18 @@ let (exact @ total) (x : t) (y : t) : {u : unit | compare x y = 0 ==> x === y} =
 
 (** {1 Operators, for [Bigint.( ... )]} *)
 
-external ( ~- ) : t -> t = "%bigint_neg"
-external ( + ) : t -> t -> t = "%bigint_add"
-external ( - ) : t -> t -> t = "%bigint_sub"
-external ( * ) : t -> t -> t = "%bigint_mul"
-external ( / ) : t -> t -> t = "%bigint_div"
-external ( mod ) : t -> t -> t = "%bigint_modulo"
+(** Open this for a whole file: it leaves [=] and the other comparisons as they are. *)
+module Arithmetic = struct
+  external ( ~- ) : t -> t = "%bigint_neg"
+  external ( + ) : t -> t -> t = "%bigint_add"
+  external ( - ) : t -> t -> t = "%bigint_sub"
+  external ( * ) : t -> t -> t = "%bigint_mul"
+  external ( / ) : t -> t -> t = "%bigint_div"
+  external ( mod ) : t -> t -> t = "%bigint_modulo"
+end
+
+include Arithmetic
+
 external ( = ) : t -> t -> bool = "%equal"
 external ( <> ) : t -> t -> bool = "%notequal"
 external ( < ) : t -> t -> bool = "%lessthan"
