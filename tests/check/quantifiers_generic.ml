@@ -73,3 +73,15 @@ let all_good () = prove_ (Naturals.all ())
 
 (* expect: refuted *)
 let all_integers (n : int) = prove_ (Naturals.all ()); prove_ (n >= 0)
+
+(* The witness of one quantifier is an argument for another, at an abstract type too. *)
+module Witnesses (E : sig type t : logical_data val ok : t -> bool @@ total end) = struct
+  let weaken (p : {p : bool | forall_ x -> p && E.ok x}) : {u : unit | forall_ x -> E.ok x} = ()
+
+  (* expect: unproved *)
+  let guess (p : {p : bool | forall_ x -> p || E.ok x}) : {u : unit | forall_ x -> E.ok x} = ()
+
+  (* The type may be empty. *)
+  (* expect: unproved *)
+  let extract (p : {p : bool | forall_ x -> p && E.ok x}) : {u : unit | p} = ()
+end

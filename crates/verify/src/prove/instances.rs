@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Match, Matcher, Pattern};
 use super::{Budget, Prover, Query};
-use crate::symbolic::{FactId, InHand, LawId, QuantifierId};
+use crate::symbolic::{Fact, FactId, InHand, LawId, QuantifierId};
 
 /// The latest generation of a term that is given to a quantifier, and to a lemma.
 const QUANTIFIER_GENERATIONS: usize = 3;
@@ -99,7 +99,14 @@ impl Prover<'_> {
                 statements.push((Statement::Quantifier(id), generation));
             }
             if self.may_hold(path) && self.may_hold(somewhere_not) && state.witnessed.insert(id) {
-                added.push((self.executor.witness_facts(id), generation));
+                let facts = self.executor.witness_facts(id);
+                // An instance is made only once, so a witness must have its type in this round.
+                for (_, fact) in self.executor.facts_until(facts) {
+                    if let Fact::InHand { value, ty, path } = fact {
+                        state.in_hand.entry(value).or_default().push((ty, path));
+                    }
+                }
+                added.push((facts, generation));
                 let witnesses = &self.executor.quantifiers.witnesses[&everywhere];
                 state.generations.extend(witnesses.iter().map(|&witness| (witness, generation)));
                 state.witnesses.extend(witnesses);
