@@ -112,3 +112,19 @@ let table (t : (int, bool) Hashtbl.t) : {n : int | n = 0} = Hashtbl.length t
 
 (* expect: refuted with b = let it = Buffer.create 0 in Buffer.add_char it 'a'; it *)
 let buffer (b : Buffer.t) : {n : int | n = 0} = Buffer.length b
+
+(* No run can confirm the contract of `constant`, and yet what it gives is a valid input. *)
+module Table : sig
+  type t : immutable_data
+  val get : t -> int -> int @@ total
+  val constant : (n : int) -> {t : t | forall_ key -> get t key = n} @@ total
+end = struct
+  type t = int
+  let get (table : t) _ = table
+  let constant n = n
+end
+
+let of_constant (n : int) : {r : int | r = n} = Table.get (Table.constant n) 7
+
+(* expect: refuted with table = Table.constant 0 *)
+let of_any (table : Table.t) : {r : int | r <> 0} = Table.get table 7

@@ -97,6 +97,8 @@ impl Place {
 pub enum Fault {
     /// The replay was given a bad input.
     Input,
+    /// A function that the replay calls breaks the type that others know it by.
+    Callee,
     /// `assume_` raises.
     Assumption,
     /// A lambda breaks the annotation around it. A bad result is traced to its branch.
@@ -154,7 +156,7 @@ impl Failure {
     pub fn violation(&self, program: &Program) -> Option<Violation> {
         let (value, place) = (Sample::of(program, &self.value), self.blame.place);
         let (kind, value) = match self.blame.fault {
-            Fault::Input => return None,
+            Fault::Input | Fault::Callee => return None,
             Fault::Assumption => (ViolationKind::Assumption, Some(value)),
             Fault::Argument(callee) => (ViolationKind::Argument { callee }, Some(value)),
             Fault::Result => (ViolationKind::Result, Some(value)),

@@ -105,6 +105,7 @@ struct Plan {
     /// The initialisers of all that it reaches, in order.
     dependencies: Vec<(DefId, Value)>,
     input_blame: Value,
+    callee_blame: Value,
 }
 
 impl<'a> Replayer<'a> {
@@ -229,8 +230,9 @@ impl<'a> Replayer<'a> {
         reached.remove(&definition);
         let dependencies = reached.iter().map(|id| (*id, self.initialisers[id].clone())).collect();
         let place = Place { span: self.program[definition].span, compiled_in: definition };
-        let input_blame = self.lowering.blames.add(Fault::Input, place);
-        self.plans.insert(definition, Plan { definition, dependencies, input_blame });
+        let [input_blame, callee_blame] =
+            [Fault::Input, Fault::Callee].map(|fault| self.lowering.blames.add(fault, place));
+        self.plans.insert(definition, Plan { definition, dependencies, input_blame, callee_blame });
     }
 
     fn prepare_inputs(&mut self, call: &Call) {
@@ -344,7 +346,7 @@ impl Run<'_> {
         match self.replayer.type_checkers.get(&var) {
             _ if args.is_empty() => Ok(function),
             Some(Some(checker)) => {
-                args.splice(0..0, blamed(&function));
+                args.splice(0..0, [self.plan.callee_blame.clone(), function]);
                 self.machine.apply(checker.clone(), args)
             }
             _ => self.machine.apply(function, args),

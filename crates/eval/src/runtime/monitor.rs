@@ -195,7 +195,7 @@ impl Runtime<'_> {
 
     /// An input whose elements are not known cannot be shown to have its type.
     fn supplied(&mut self, blame: &Value, decl: DeclId, parameter: usize) -> Step {
-        let is_input = matches!(self.blames.get(blame)?.fault, Fault::Input);
+        let is_input = matches!(self.blames.get(blame)?.fault, Fault::Input | Fault::Callee);
         let items: Vec<Value> = match self.monitor.elements.get(&decl).filter(|_| is_input) {
             Some(None) => return Err(self.fail(blame, &Value::Unit, None, &Value::Unit)?),
             Some(Some(all)) => {
