@@ -126,6 +126,24 @@ fn a_functor_that_is_never_applied_is_audited_too() {
 }
 
 #[test]
+fn what_a_functor_asks_of_its_argument_is_no_specification() {
+    let text =
+        "module Make (S : sig val step : (n : int) -> {r : int | r >= n} @@ total end) = struct
+        let twice (n : int) : {r : int | r >= n} = S.step (S.step n) end
+        module Ten = Make (struct let step n = max n 10 end)";
+    let report = audit(&[("a.ml", text)]);
+    assert_eq!(column(&report["audit"]["functions"], "name"), ["Make.twice"]);
+    assert_eq!(trivial(&report, "Make.twice"), ["fun n -> n"]);
+}
+
+#[test]
+fn a_contract_that_ranges_over_every_integer_is_audited() {
+    let interface = "val above : (n : int) -> {r : int | forall_ k -> k < n ==> k < r} @@ total";
+    let report = audit(&[("a.ml", "let above n = max n 10"), ("a.mli", interface)]);
+    assert_eq!(trivial(&report, "above"), ["fun n -> n"]);
+}
+
+#[test]
 fn the_report_is_the_same_for_any_jobs_and_cache() {
     let folder = project(&[("a.ml", SET), ("a.mli", SET_INTERFACE)]);
     let first = folder.refrain("spec --audit a.ml --jobs 1");

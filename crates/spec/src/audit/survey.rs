@@ -18,6 +18,8 @@ pub struct Function<'a> {
     pub binding: &'a ast::Binding,
     pub module: Module,
     pub is_lemma: bool,
+    /// It is in a `struct` that is given to a functor, which says only what it needs of it.
+    is_argument: bool,
     /// The `val`s that hide it.
     pub views: Vec<VarId>,
 }
@@ -55,10 +57,19 @@ impl<'a> Survey<'a> {
             functions.extend(written.bindings().iter().filter_map(|it| {
                 let var = program.bound_var(it).filter(|&var| !program.is_hidden(var))?;
                 let span = program[var].span;
-                let (binding, module) = locate(analysis, span)?;
+                let (binding, module, is_argument) = locate(analysis, span)?;
                 let views: Vec<VarId> = views.remove(&span).unwrap_or_default();
                 let is_lemma = [var].iter().chain(&views).any(|&var| states_law(program, var));
-                Some(Function { var, definition, span, binding, module, is_lemma, views })
+                Some(Function {
+                    var,
+                    definition,
+                    span,
+                    binding,
+                    module,
+                    is_lemma,
+                    is_argument,
+                    views,
+                })
             }));
         }
         functions.sort_by_key(|it| it.span);
@@ -115,6 +126,7 @@ impl<'a> Survey<'a> {
         let is_hidden = !function.views.is_empty() && !self.reveals(function);
         let is_function = matches!(program[program[function.var].shape], Shape::Arrow(..));
         !function.is_lemma
+            && !function.is_argument
             && (is_hidden || is_function && !is_ghost && !self.helpers.contains(&function.span))
             && (self.mentioned.contains(&function.span)
                 || [function.var].iter().chain(&function.views).any(is_promising))
@@ -170,17 +182,21 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn locate(analysis: &Analysis, name: Span) -> Option<(&ast::Binding, Module)> {
+fn locate(analysis: &Analysis, name: Span) -> Option<(&ast::Binding, Module, bool)> {
     analysis.path(name.file)?;
-    let (mut binding, mut structure) = (None, None);
+    let (mut binding, mut structure, mut is_argument) = (None, None, false);
     for node in tree::ancestors(analysis.items(name.file), name) {
         match node {
             Syntax::Binding(it) => binding = Some(it),
-            Syntax::Module(it) => structure = Some(it.span),
+            Syntax::Module(it) => {
+                structure = Some(it.span);
+                is_argument |= matches!(&it.kind, ast::ModuleExprKind::Apply(_, Some(argument))
+                    if argument.span.contains(name));
+            }
             _ => {}
         }
     }
-    Some((binding?, (name.file, structure)))
+    Some((binding?, (name.file, structure), is_argument))
 }
 
 pub fn bound(program: &Program, id: DefId) -> impl Iterator<Item = VarId> {
