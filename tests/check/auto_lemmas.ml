@@ -111,3 +111,23 @@ module Broken = Granted (struct let twice_is_zero (n : int) = () end)
 
 (* status: blocked *)
 let through_functor (n : int) : {r : int | r = 0} = Broken.zero n
+
+(* A parameter's lemmas are in force in a functor that is written for a signature. *)
+module type Shrinking = sig
+  val shrink : int -> int @@ total
+  val shrinks : (n : {n : int | n > 0}) -> {u : unit | shrink n < n} @@ total [@@auto]
+end
+
+module Descent : sig
+  module Make (S : Shrinking) : sig
+    val below : (n : {n : int | n > 0}) -> {r : int | r < n}
+    val below_any : (n : int) -> {r : int | r < n}
+  end
+end = struct
+  module Make (S : Shrinking) = struct
+    let below n = S.shrink n
+
+    (* expect: unproved *)
+    let below_any n = S.shrink n
+  end
+end

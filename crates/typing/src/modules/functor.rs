@@ -42,6 +42,7 @@ impl Typer<'_> {
                 let own = typer.module_parameter(name.as_ref(), written)?;
                 let mut view = typer.start_matching(&own, written.span);
                 typer.finish_matching(&given.module, &own, &mut view);
+                typer.keep_automatic(&own.module, &view.renaming);
                 let seen = typer.copy_entry(&own.module, &mut view.renaming);
                 name.iter().for_each(|name| typer.declare(Namespace::Module, name, seen.clone()));
             }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use refrain_diagnostics::deep;
-use refrain_ir::{DefId, Definition, Node, VarId};
+use refrain_ir::{DefId, Definition, DefinitionKind, Node, VarId};
 
 use super::{Entry, Table};
 use crate::modules::Renaming;
@@ -109,6 +109,17 @@ impl Typer<'_> {
         let mut lemmas: Vec<_> = lemmas.map(|&lemma| renaming.var(lemma)).collect();
         lemmas.sort();
         self.program.lemma_scopes.extend((!lemmas.is_empty()).then(|| (copy, lemmas.into())));
+    }
+
+    /// What has matched the automatic lemmas of a signature is automatic too.
+    pub fn keep_automatic(&mut self, signature: &Entry, matched: &Renaming) {
+        for lemma in self.lemmas_of(signature) {
+            if let Some(id) = self.program[matched.var(lemma)].definition
+                && let DefinitionKind::Value(binding) = &mut self.program[id].kind
+            {
+                binding.auto = true;
+            }
+        }
     }
 
     fn bring_library_laws(&mut self, definition: &Definition) {
