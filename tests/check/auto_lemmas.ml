@@ -127,7 +127,7 @@ end = struct
   module Make (S : Shrinking) = struct
     let below n = S.shrink n
 
-    (* expect: unproved *)
+(* expect: unproved *)
     let below_any n = S.shrink n
   end
 end
