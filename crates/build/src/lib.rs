@@ -10,3 +10,4 @@ pub use errors::Error;
 pub use folder::Folder;
 pub use native::Executable;
 pub use project::{DuneProject, MAIN, Settings, library_name};
+pub use support::Ocaml;

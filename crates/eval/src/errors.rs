@@ -13,6 +13,10 @@ pub const OUT_OF_MEMORY: &str = "Fatal error: out of memory";
 pub const STUCK: &str = "Fatal error: reached code that did not pass the checker";
 pub const UNDECIDED: &str = "Fatal error: the run rests on a claim that the monitor cannot decide";
 
+pub fn out_of_steps(limit: u64) -> String {
+    format!("Fatal error: stopped after {limit} steps")
+}
+
 pub fn io_failure(error: &std::io::Error) -> String {
     format!("Fatal error: cannot read the input or write the output: {error}")
 }

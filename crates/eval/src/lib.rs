@@ -28,7 +28,7 @@ pub use machine::STACK_LIMIT;
 pub use maker::{Gives, Maker, Pick};
 pub use primitives::{NoValue, Primitives};
 pub use replay::{Call, Ending, Halt, Outcome, Replayer};
-pub use run::{Host, apply_primitive, run, run_monitored};
+pub use run::{Host, Sandbox, apply_primitive, run, run_monitored};
 pub use sample::Sample;
 pub use schedule::{Access, Schedule, Switch, Turn};
 pub use show::{show, show_argument, show_argument_in, show_constructed, show_in};

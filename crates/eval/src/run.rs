@@ -28,6 +28,14 @@ pub struct Host<'a> {
     pub stderr: &'a mut dyn Write,
     /// `Sys.argv`, which starts with the name of the program.
     pub argv: Vec<String>,
+    pub sandbox: Option<Sandbox>,
+}
+
+/// For a program that is not trusted. It has no files and an empty environment.
+#[derive(Clone, Copy)]
+pub struct Sandbox {
+    /// It is stopped after so many: calls, turns of loops, and the elements that primitives handle.
+    pub steps: u64,
 }
 
 /// Runs the definitions in order, and gives the exit status.
@@ -90,6 +98,9 @@ fn execute(
             }
         }
         (Stop::Missing(span), _) => errors::missing_code(sources, span),
+        (Stop::OutOfSteps, _) if let Some(Sandbox { steps }) = world.sandbox => {
+            errors::out_of_steps(steps)
+        }
         (Stop::OutOfMemory | Stop::OutOfSteps, _) => errors::OUT_OF_MEMORY.into(),
         (Stop::Stuck, _) if is_monitored => errors::UNDECIDED.into(),
         (Stop::Stuck | Stop::Outside | Stop::Failed(_) | Stop::Probed(_) | Stop::Switched, _) => {

@@ -16,7 +16,7 @@ pub fn run(file: &Path, args: Vec<String>, monitor: bool, flags: &Flags) -> Resu
     let status = driver::with_workers(flags.jobs, &projects, || {
         let stdout = &mut BufWriter::new(io::stdout().lock());
         let (stdin, stderr) = (&mut io::stdin().lock(), &mut io::stderr());
-        start(&projects[0], Host { stdin, stdout, stderr, argv }, flags)
+        start(&projects[0], Host { stdin, stdout, stderr, argv, sandbox: None }, flags)
     });
     Ok(status?)
 }

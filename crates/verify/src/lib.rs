@@ -21,7 +21,7 @@ mod verifier;
 use refrain_diagnostics::Diagnostic;
 use serde::Serialize;
 
-pub use advise::{Adviser, Outlook, Precondition, ProofStep, WrittenProof, outlook};
+pub use advise::{Adviser, Duty, Outlook, Precondition, ProofStep, WrittenProof, duties, outlook};
 pub use applied::{Applications, Callee, Unrunnable};
 pub use cache::{Cache, Key};
 pub use examiner::{Examiner, Subject};

@@ -62,7 +62,8 @@ impl<'a> Runtime<'a> {
         blames: &'a Blames,
         world: World<'a>,
     ) -> Runtime<'a> {
-        Runtime { world: Some(world), ..Runtime::replaying(program, sources, blames, u64::MAX) }
+        let steps = world.sandbox.map_or(u64::MAX, |it| it.steps);
+        Runtime { world: Some(world), ..Runtime::replaying(program, sources, blames, steps) }
     }
 
     #[inline]

@@ -18,6 +18,14 @@ impl<'a> Runtime<'a> {
         self.world.as_mut().ok_or(Stop::Outside)
     }
 
+    /// Every operation that names a file asks for this first.
+    fn reach_files(&mut self) -> Step<()> {
+        match self.real_world()?.sandbox {
+            Some(_) => Err(self.system_error(b"", &io::Error::other("no access to files"))),
+            None => Ok(()),
+        }
+    }
+
     /// `Sys_error`, with the system's words and without Rust's addition to them.
     fn system_error(&self, subject: &[u8], error: &io::Error) -> Stop {
         let text = error.to_string();
@@ -40,7 +48,7 @@ impl<'a> Runtime<'a> {
         path: &Value,
         act: impl FnOnce(&Path) -> io::Result<T>,
     ) -> Step<T> {
-        self.real_world()?;
+        self.reach_files()?;
         let name = path.bytes()?;
         act(Path::new(OsStr::from_bytes(name))).map_err(|error| self.system_error(name, &error))
     }
@@ -97,14 +105,14 @@ impl<'a> Runtime<'a> {
     }
 
     pub(super) fn rename_file(&mut self, old: &Value, new: &Value) -> Step {
-        self.real_world()?;
+        self.reach_files()?;
         let renamed = fs::rename(OsStr::from_bytes(old.bytes()?), OsStr::from_bytes(new.bytes()?));
         renamed.map(|()| Value::Unit).map_err(|error| self.system_error(b"", &error))
     }
 
     pub(super) fn environment(&mut self, name: &Value) -> Step {
-        self.real_world()?;
-        let found = std::env::var_os(OsStr::from_bytes(name.bytes()?));
+        let is_visible = self.real_world()?.sandbox.is_none();
+        let found = std::env::var_os(OsStr::from_bytes(name.bytes()?)).filter(|_| is_visible);
         Ok(self.option(found.map(|text| Value::from(text.into_vec()))))
     }
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Error, Result, Seek, SeekFrom, Write};
 use std::time::Instant;
 
-use crate::Host;
+use crate::{Host, Sandbox};
 
 /// The number of a channel. None is used twice, so a closed channel stays closed.
 pub type Descriptor = i64;
@@ -26,6 +26,7 @@ pub struct World<'a> {
     newest: Descriptor,
     pub argv: Vec<String>,
     pub start: Instant,
+    pub sandbox: Option<Sandbox>,
 }
 
 impl Channel<'_> {
@@ -43,13 +44,14 @@ impl Channel<'_> {
 }
 
 impl<'a> World<'a> {
-    pub fn new<'host: 'a>(Host { stdin, stdout, stderr, argv }: Host<'host>) -> World<'a> {
+    pub fn new<'host: 'a>(host: Host<'host>) -> World<'a> {
+        let Host { stdin, stdout, stderr, argv, sandbox } = host;
         let channels = BTreeMap::from([
             (STDIN, Channel::Input(stdin)),
             (STDOUT, Channel::Output(BufWriter::new(stdout))),
             (STDERR, Channel::Output(BufWriter::new(stderr))),
         ]);
-        World { channels, newest: STDERR, argv, start: Instant::now() }
+        World { channels, newest: STDERR, argv, start: Instant::now(), sandbox }
     }
 
     pub fn adopt(&mut self, file: File, is_input: bool) -> Descriptor {

@@ -10,7 +10,8 @@ fn execute(text: &str, input: &str) -> (i32, String, String) {
     let it = fixture(text);
     let (mut stdin, mut stdout, mut stderr) = (input.as_bytes(), Vec::new(), Vec::new());
     let argv = vec!["main".into(), "first".into()];
-    let host = Host { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr, argv };
+    let host =
+        Host { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr, argv, sandbox: None };
     let status = run(&it.program, &it.sources, host);
     (status, String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }

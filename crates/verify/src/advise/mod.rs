@@ -12,7 +12,7 @@ use refrain_diagnostics::{Sources, Span};
 use refrain_ir::{DefId, ExprId, ExprKind, Node, Program, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use outlook::{Outlook, outlook};
+pub use outlook::{Duty, Outlook, duties, outlook};
 pub use precondition::Precondition;
 pub use proof::WrittenProof;
 

@@ -20,6 +20,16 @@ pub struct Outlook {
     pub goals: Vec<String>,
 }
 
+/// A verification condition, in source syntax.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Duty {
+    /// The code that is at fault if the goal is false.
+    pub site: Span,
+    pub facts: Vec<String>,
+    /// `None` for one about running time or the end of a loop, which has no source syntax.
+    pub goal: Option<String>,
+}
+
 /// Takes every other definition at its word, so that nothing has to be proved.
 struct Trusting<'p>(&'p Modes);
 
@@ -49,13 +59,28 @@ pub fn outlook(
     definition: DefId,
     cursor: Span,
 ) -> Option<Outlook> {
+    view(program, modes, sources, definition, |it| Some(it.outlook(it.point_at(cursor)?)))
+}
+
+/// What a proof of the definition must show. It never asks the solver.
+pub fn duties(program: &Program, modes: &Modes, sources: &Sources, definition: DefId) -> Vec<Duty> {
+    view(program, modes, sources, definition, |viewer| {
+        let all = (0..viewer.executor.obligations.len()).filter_map(|at| viewer.duty(at));
+        IndexSet::<Duty>::from_iter(all).into_iter().collect()
+    })
+}
+
+fn view<T>(
+    program: &Program,
+    modes: &Modes,
+    sources: &Sources,
+    definition: DefId,
+    look: impl FnOnce(Viewer) -> T,
+) -> T {
     let trusting = Trusting(modes);
     let mut executor = Executor::new(program, modes, &trusting, definition, None).inspected();
     executor.run();
-    let viewer =
-        Viewer { reporter: Reporter { program, sources, definition }, executor: &executor };
-    let point = viewer.point_at(cursor)?;
-    Some(viewer.outlook(point))
+    look(Viewer { reporter: Reporter { program, sources, definition }, executor: &executor })
 }
 
 pub(super) struct Viewer<'a, 'p> {
@@ -154,6 +179,16 @@ impl<'a, 'p> Viewer<'a, 'p> {
         });
         let facts: IndexSet<_> = facts.collect();
         Outlook { facts: facts.into_iter().collect(), goals: goals.into_iter().collect() }
+    }
+
+    /// The obligation at this position, with the names of the innermost code that gave rise to it.
+    fn duty(&self, at: usize) -> Option<Duty> {
+        let (obligation, points) = (&self.executor.obligations[at], self.executor.points());
+        let point = points.iter().rfind(|it| it.obligations.contains(&at)).or(points.first())?;
+        let notes = obligation.scope.notes.reverse();
+        let facts: IndexSet<_> = notes.iter().filter_map(|note| self.fact(note, point)).collect();
+        let goal = self.obligation(obligation, point);
+        Some(Duty { site: obligation.site, facts: facts.into_iter().collect(), goal })
     }
 
     fn spec(&self, point: &Point) -> Option<&'p LoopSpec> {
