@@ -32,6 +32,7 @@ mod measure;
 mod membership;
 mod memory;
 mod pattern;
+mod predicate;
 mod primitive;
 mod progress;
 mod proposal;

@@ -63,10 +63,7 @@ impl<'p> Executor<'p> {
             match &layer.kind {
                 TyKind::Refined(base, Refinement { binder, predicate, .. }, env) => {
                     let env = env.with(*binder, Val { ty: base.clone(), ..value.clone() });
-                    for conjunct in self.program.conjuncts(*predicate) {
-                        let claim = self.trusting(|this| this.expr(conjunct, &env, None).term);
-                        self.oblige(claim, Goal::Predicate(conjunct, env.clone()), site);
-                    }
+                    self.oblige_predicate(*predicate, &env, site);
                 }
                 TyKind::Guessed(_, guess) => self.flow_into(*guess, value.term, site),
                 _ => {}
