@@ -25,7 +25,7 @@ const WISH_SIZES: [usize; 9] = [8, 4, 2, 1, 0, 2, 4, 2, 8];
 const LARGEST_GROWN: usize = 70;
 
 pub struct Generator<'p> {
-    program: &'p Program,
+    pub(crate) program: &'p Program,
     pub(crate) grammar: Grammar,
     pub(crate) literals: Vec<Constant>,
     /// Each with the position of its first parameter.
@@ -152,7 +152,7 @@ impl<'p> Generator<'p> {
         self.mend(seed, None, &mut Steps(DRAW_STEPS))
     }
 
-    fn has_preconditions(&self) -> bool {
+    pub fn has_preconditions(&self) -> bool {
         !self.survey().signatures.is_empty()
     }
 

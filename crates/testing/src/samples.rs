@@ -1,7 +1,6 @@
 //! Shrinking an input that came from elsewhere, such as a solver, by putting it on a tape.
 
 use refrain_eval::Sample;
-use refrain_ir::{Program, ShapeId};
 
 use crate::crew::Crew;
 use crate::shrink::{Budget, Shrinker};
@@ -9,12 +8,11 @@ use crate::{Generator, Subject, Tape, Trial, Verdict, compare};
 
 /// A smaller input that still fails, or else `failing`, which is not run. It uses one thread.
 pub fn shrink(
-    program: &Program,
-    shapes: &[ShapeId],
+    generator: Generator,
     failing: Vec<Sample>,
     still_fails: &mut dyn FnMut(&[Sample]) -> bool,
 ) -> Vec<Sample> {
-    let generator = Generator::of_shapes(program, shapes, &[]);
+    let program = generator.program;
     let mut tape = Tape::simplest();
     // An input that no tape holds exactly, such as a table with no default, starts from one like it.
     generator.write(&failing, &mut tape);

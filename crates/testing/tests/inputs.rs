@@ -7,7 +7,7 @@ use refrain_ir::{
     Constant, Constructor, Decl, DeclId, DeclKind, Field, Label, MAX_INT, MIN_INT, Program, Scalar,
     Shape, ShapeId, Type, TypeVar, Variance,
 };
-use refrain_testing::{compare, enumerate, shrink, size, skeletons};
+use refrain_testing::{Generator, compare, enumerate, shrink, size, skeletons};
 
 fn shape(program: &mut Program, shape: Shape) -> ShapeId {
     program.arenas.shapes.alloc(shape)
@@ -82,7 +82,11 @@ fn smallest(
 ) -> Vec<i64> {
     let mut fails = |input: &[Sample]| bug(&integers(input));
     let found = enumerate(program, shapes, literals).take(3000).find(|input| fails(input));
-    integers(&shrink(program, shapes, found.expect("the bug is found"), &mut fails))
+    integers(&shrink(
+        Generator::of_shapes(program, shapes, &[]),
+        found.expect("the bug is found"),
+        &mut fails,
+    ))
 }
 
 #[test]
@@ -116,7 +120,11 @@ fn a_long_input_shrinks_to_its_cause() {
     let (program, _, shape) = setting();
     let items: Vec<i64> = (0..200).map(|n| n * 7919 % 1000).collect();
     let mut fails = |input: &[Sample]| integers(input).iter().any(|&n| n > 900);
-    let found = shrink(&program, &[shape], vec![list(&program, &items)], &mut fails);
+    let found = shrink(
+        Generator::of_shapes(&program, &[shape], &[]),
+        vec![list(&program, &items)],
+        &mut fails,
+    );
     assert_eq!(integers(&found), [901]);
 }
 
@@ -132,7 +140,7 @@ fn a_function_shrinks_to_the_case_that_matters() {
     };
     let found = enumerate(&program, &function, &[]).skip(500).find(|input| varies(input)).unwrap();
     let table = Sample::Table { cases: vec![(int(0), int(0))], otherwise: Some(int(1).into()) };
-    assert_eq!(shrink(&program, &function, found, &mut varies), [table]);
+    assert_eq!(shrink(Generator::of_shapes(&program, &function, &[]), found, &mut varies), [table]);
 }
 
 #[test]

@@ -11,11 +11,13 @@ mod premise;
 mod seeds;
 mod smallest;
 mod tested;
+mod valid;
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::{Sources, Span};
 use refrain_eval::{Call, Observation, Outcome, Replayer, Sample, Violation};
 use refrain_ir::{Constant, DefId, ExprId, ExprKind, Node, PatternKind, Program, ShapeId, VarId};
+use refrain_testing::Generator;
 use rustc_hash::FxHashMap;
 
 use crate::prove::{Failure, Prover};
@@ -234,6 +236,9 @@ impl<'p> Refuter<'p> {
         if self.found.is_empty() {
             generate(self, inputs, steps);
         }
+        if phase == Phase::Quick {
+            targets.iter().for_each(|&target| self.try_valid_inputs(target));
+        }
         let is_of_cost = |it: &&(_, &Failure)| matches!(it.1.obligation.goal, Goal::Cost(_));
         if let Some(&(target, _)) = aimed.iter().find(is_of_cost)
             && phase == Phase::Quick
@@ -267,6 +272,7 @@ impl<'p> Refuter<'p> {
             if let Some(target) = self.runnable(program.bound_var(binding), None) {
                 let Allowance { inputs, steps, .. } = Phase::Quick.allowance();
                 self.enumerate(target, inputs, steps);
+                self.try_valid_inputs(target);
             }
         }
         self.refutations()
@@ -386,14 +392,15 @@ impl<'p> Refuter<'p> {
         run
     }
 
+    fn generator(&self, target: Target) -> Generator<'p> {
+        let functions: Vec<VarId> = target.function.into_iter().chain(target.local).collect();
+        Generator::new(self.program, &functions, &self.literals)
+    }
+
     /// Goes on through a target's generated inputs, until it has had `count` or `steps` are spent.
     fn enumerate(&mut self, target: Target, count: usize, steps: u64) {
-        let program = self.program;
         let mut stream = self.streams.remove(&target).unwrap_or_else(|| {
-            let functions: Vec<VarId> = target.function.into_iter().chain(target.local).collect();
-            let inputs =
-                refrain_testing::Generator::new(program, &functions, &self.literals).inputs();
-            Stream { inputs: Box::new(inputs), tried: 0, inconclusive: 0 }
+            Stream { inputs: Box::new(self.generator(target).inputs()), tried: 0, inconclusive: 0 }
         });
         let mut most_steps = self.replayer.steps_taken + steps;
         // If no short run has ended, the solver's input and its longer run are the better bet.
@@ -421,10 +428,10 @@ impl<'p> Refuter<'p> {
     }
 
     fn shrink(&mut self, fault: Fault) {
-        let (program, Refutation { target, inputs, .. }) = (self.program, &self.found[&fault]);
+        let Refutation { target, inputs, .. } = &self.found[&fault];
         let (target, inputs) = (*target, inputs.clone());
         let most_steps = self.replayer.steps_taken + SHRINKING_STEPS;
-        refrain_testing::shrink(program, &target.shapes(program), inputs, &mut |inputs| {
+        refrain_testing::shrink(self.generator(target), inputs, &mut |inputs| {
             self.replayer.steps_taken < most_steps
                 && matches!(self.run_chosen(target, inputs), Run::Broke(found) if found == fault)
         });
