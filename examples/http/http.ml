@@ -54,14 +54,22 @@ let rec (scan_expected @ total) place expected rest
     : {u : unit | scan (enter place expected) (expected @ rest) = scan (enter place []) rest} =
   match expected with [] -> () | _ :: later -> scan_expected place later rest
 
-let rec (scan_field @ total) place
-    (allowed : {f : char -> bool | forall_ c -> f c = allows place c} @ total)
-    field (word : {w : text | List.for_all allowed w}) (c : {c : char | not (allowed c)}) rest
-    : {u : unit | scan { place; expected = []; field } (word @ c :: rest)
-                  = match close place (List.rev_append field word) c with
-                    | Some s -> scan s rest
-                    | None -> None} =
-  match word with [] -> () | d :: later -> scan_field place allowed (d :: field) later c rest
+(** [allowed] tests the bytes of the field at [place]. *)
+let is_class place (allowed : (char -> bool) @ total) : bool @ ghost =
+  ghost_ ((match place with End _ -> false | _ -> true) && forall_ c -> allowed c = allows place c)
+
+(** What is accepted once the whole of [word] is read. *)
+let after_field place word rest =
+  match rest with
+  | [] -> None
+  | c :: rest -> match close place word c with Some s -> accepts s rest | None -> None
+
+let rec (scan_field @ total) place (allowed : {f : char -> bool | is_class place f} @ total) field
+    (word : {w : text | List.for_all allowed w})
+    (rest : {t : text | t = [] || not (allowed (List.hd t))})
+    : {u : unit | accepts { place; expected = []; field } (word @ rest)
+                  = after_field place (List.rev_append field word) rest} =
+  match word with [] -> () | c :: later -> scan_field place allowed (c :: field) later rest
 
 let rec (scan_headers @ total) h (fs : {l : header list | List.for_all is_header l})
     : {u : unit | accepts (enter (Name h) []) (print_headers fs)
@@ -69,16 +77,16 @@ let rec (scan_headers @ total) h (fs : {l : header list | List.for_all is_header
   match fs with
   | [] -> ()
   | f :: later ->
-    let rest = '\n' :: print_headers later in
-    scan_field (Name h) in_token [] f.name ':' (f.value @ '\r' :: rest);
-    scan_field (Value (h, f.name)) in_value [] f.value '\r' rest;
+    let rest = '\r' :: '\n' :: print_headers later in
+    scan_field (Name h) in_token [] f.name (':' :: f.value @ rest);
+    scan_field (Value (h, f.name)) in_value [] f.value rest;
     scan_headers { h with headers = f :: h.headers } later
 
 let (scan_head @ total) (h : {h : head | well_formed h})
     : {u : unit | accepts initial (print h) = Some h} =
   let lines = print_headers h.headers in
-  scan_field Verb in_token [] h.verb ' ' (h.target @ ' ' :: version @ lines);
-  scan_field (Target h.verb) in_target [] h.target ' ' (version @ lines);
+  scan_field Verb in_token [] h.verb (' ' :: h.target @ ' ' :: version @ lines);
+  scan_field (Target h.verb) in_target [] h.target (' ' :: version @ lines);
   scan_expected (Name { h with headers = [] }) version lines;
   scan_headers { h with headers = [] } h.headers
 
@@ -95,93 +103,46 @@ let (scan_unfinished @ total) (seen : {t : text | unfinished t})
                                  scan_append initial seen more;
                                  scan initial seen <> None && accepts initial seen = None))
 
-(** {2 It accepts nothing else} *)
+(** {2 It accepts nothing else: cutting the input into its fields gives a head} *)
 
-let rec lines_before fs rest =
-  match fs with
-  | [] -> rest
-  | f :: earlier -> lines_before earlier (f.name @ ':' :: f.value @ '\r' :: '\n' :: rest)
-
-let rec (lines_in_order @ total) fs later
-    : {u : unit | lines_before fs (print_headers later)
-                  = print_headers (List.rev_append fs later)} =
-  match fs with [] -> () | f :: earlier -> lines_in_order earlier (f :: later)
-
-let head_before h rest = h.verb @ ' ' :: h.target @ ' ' :: version @ lines_before h.headers rest
-
-(** The bytes that lead to [place], and then [rest]. *)
-let before place rest =
-  match place with
-  | Verb -> rest
-  | Target verb -> verb @ ' ' :: rest
-  | Name h -> head_before h rest
-  | Value (h, name) -> head_before h (name @ ':' :: rest)
-  | End h -> head_before h ('\r' :: '\n' :: rest)
-
-let fits place word =
-  match place with
-  | Verb -> List.for_all in_token word
-  | Target verb -> is_word in_token verb && List.for_all in_target word
-  | Name h -> well_formed h && List.for_all in_token word
-  | Value (h, name) -> well_formed h && is_header { name; value = word }
-  | End h -> well_formed h && word = []
-
-let rec (reversal_keeps @ total) (p : 'a -> bool) xs ys
-    : {u : unit | List.for_all p (List.rev_append xs ys)
-                  = (List.for_all p xs && List.for_all p ys)} =
-  match xs with [] -> () | x :: rest -> reversal_keeps p rest (x :: ys)
-
-let[@opaque] [@def] is_sound s = fits s.place s.field && (s.expected = [] || s.field = [])
-
-let (step_is_sound @ total) (s : {s : scanner | is_sound s}) c
-    : {u : unit | match step s c with Some next -> is_sound next | None -> true} =
-  is_sound_def s;
-  reversal_keeps in_token s.field [];
-  reversal_keeps in_target s.field [];
-  reversal_keeps in_value s.field [];
-  match step s c with Some next -> is_sound_def next | None -> ()
-
-(** All that [s] has read or expects, and then [later]. *)
-let[@opaque] [@def] whole s later = before s.place (List.rev_append s.field later)
-
-let (step_prints @ total) (s : {s : scanner | is_sound s}) c later
-    : {u : unit | match step s c with
-                  | Some next when s.expected = [] ->
-                    whole next later = whole s (c :: next.expected @ later)
-                  | Some next -> whole next later = whole s later
-                  | None -> true} =
-  is_sound_def s;
-  match step s c with
-  | Some next -> whole_def next later; whole_def s later; whole_def s (c :: next.expected @ later)
-  | None -> ()
-
-let (end_prints @ total) (s : {s : scanner | is_sound s}) h
-    : {u : unit | head_of s = Some h ==> well_formed h && print h = whole s []} =
-  is_sound_def s;
-  whole_def s [];
-  match s.place with
-  | End last -> lines_in_order last.headers []; reversal_keeps is_header last.headers []
-  | _ -> ()
-
-(** Gives what follows the expected bytes. *)
-let[@opaque] rec (accepted @ total) (s : {s : scanner | is_sound s}) input h
-    : {later : text | accepts s input = Some h
-                      ==> well_formed h && input = s.expected @ later && print h = whole s later} =
+let[@opaque] rec span (allowed : (char -> bool) @ total) input
+    : {r : text * text | let word, rest = r in
+                         input = word @ rest && List.for_all allowed word
+                         && (rest = [] || not (allowed (List.hd rest)))} =
   match input with
-  | [] -> end_prints s h; []
-  | c :: rest ->
-    match step s c with
-    | None -> []
-    | Some next ->
-      step_is_sound s c;
-      let later = accepted next rest h in
-      step_prints s c later;
-      if s.expected = [] then input else later
+  | c :: later when allowed c -> let word, rest = span allowed later in c :: word, rest
+  | _ -> [], input
 
-let (accepts_only_heads @ total) input h
-    : {u : unit | accepts initial input = Some h ==> well_formed h && input = print h} =
-  is_sound_def initial;
-  whole_def initial (accepted initial input h)
+let[@opaque] rec past place expected input
+    : {rest : text | accepts (enter place expected) input <> None ==> input = expected @ rest} =
+  match expected, input with _ :: later, _ :: rest -> past place later rest | _ -> input
+
+let[@opaque] rec headers_in h input
+    : {fs : header list | accepts (enter (Name h) []) input <> None
+                          ==> List.for_all is_header fs && input = print_headers fs} =
+  let name, rest = span in_token input in
+  scan_field (Name h) in_token [] name rest;
+  match rest with
+  | ':' :: rest ->
+    let value, rest = span in_value rest in
+    scan_field (Value (h, name)) in_value [] value rest;
+    (match rest with
+     | _ :: _ :: rest ->
+       { name; value } :: headers_in { h with headers = { name; value } :: h.headers } rest
+     | _ -> [])
+  | _ -> []
+[@@decreases List.size input]
+
+let[@opaque] head_in input
+    : {h : head | accepts initial input <> None ==> well_formed h && input = print h} =
+  let verb, rest = span in_token input in
+  scan_field Verb in_token [] verb rest;
+  let target, rest = span in_target (List.drop 1 rest) in
+  scan_field (Target verb) in_target [] target rest;
+  let h = { verb; target; headers = [] } in
+  let lines = past (Name h) version (List.drop 1 rest) in
+  scan_expected (Name h) version lines;
+  { h with headers = headers_in h lines }
 
 (** {2 It stops at the first byte that rules out every head} *)
 
@@ -206,14 +167,9 @@ let[@opaque] rec (ending @ total) s : {more : text | accepts s more <> None} =
 
 let (scanned_begins_head @ total) seen
     : {u : unit | scan initial seen <> None ==> exists_ more h -> completes seen more h} =
-  match scan initial seen with
-  | None -> ()
-  | Some s ->
-    let more = ending s in
-    let h = Option.get (accepts s more) in
-    scan_append initial seen more;
-    accepts_only_heads (seen @ more) h;
-    prove_ (completes seen more h)
+  let more = match scan initial seen with Some s -> ending s | None -> [] in
+  scan_append initial seen more;
+  prove_ (scan initial seen <> None ==> completes seen more (head_in (seen @ more)))
 
 (** {1 The parser, which adds limits and the body} *)
 
@@ -277,11 +233,12 @@ let rec (feed_head @ total) l s room fault seen rest
     | Some next -> feed_head l next (Bigint.pred room) (fault_after c fault) later rest
     | None -> ()
 
-let rec (feed_body @ total) h n body (more : {t : text | List.size t <= n}) rest
-    : {u : unit | feed (in_body h n body) (more @ rest)
-                  === let missing = Bigint.sub n (List.size more) in
-                      feed (in_body h missing (List.rev_append more body)) rest} =
-  match more with [] -> () | c :: later -> feed_body h (Bigint.pred n) (c :: body) later rest
+let rec (feed_body @ total) h n got more rest
+    : {u : unit | (List.size more < n ==> status (fst (feed (in_body h n got) more)) = Incomplete)
+                  && (List.size more = n
+                      ==> feed (in_body h n got) (more @ rest)
+                          === (Finished (Complete (h, List.rev_append got more)), rest))} =
+  match more with [] -> () | c :: later -> feed_body h (Bigint.pred n) (c :: got) later rest
 
 let unfinished_head l seen rest =
   scan_unfinished seen;
@@ -300,29 +257,21 @@ let (skip_head @ total) l
   scan_head h;
   feed_head l initial l.max_head Bad_request_line (print h) rest
 
-let (skip_body @ total) h n body rest
-    : {u : unit | (List.size body < n ==> status (fst (feed (in_body h n []) body)) = Incomplete)
-                  && (List.size body = n ==> feed (in_body h n []) (body @ rest)
-                                             === (Finished (Complete (h, body)), rest))} =
-  if List.size body <= n then (feed_body h n [] body []; feed_body h n [] body rest)
-
 let finished_head l h body rest =
   skip_head l h rest;
   skip_head l h body;
   skip_head l h (body @ rest);
-  match framing l h with Ok n -> skip_body h n body rest | Error _ -> ()
+  match framing l h with Ok n -> feed_body h n [] body rest | Error _ -> ()
 
 (** {2 From a complete request to its input} *)
 
-let[@opaque] rec (body_read @ total) head (n : natural) got input
-    : {more : text | match feed (in_body head n got) input with
-                     | Finished (Complete (h, body)), left ->
-                       h = head && input = more @ left && List.size more = n
-                       && body = List.rev_append got more
-                     | _ -> true} =
-  match input with
-  | c :: rest when n > 0Z -> c :: body_read head (Bigint.pred n) (c :: got) rest
-  | _ -> []
+let rec (body_read @ total) head (n : natural) got input
+    : {u : unit | match feed (in_body head n got) input with
+                  | Finished (Complete (h, body)), left ->
+                    h = head && List.size body = Bigint.add n (List.size got)
+                    && List.rev_append got input = body @ left
+                  | _ -> true} =
+  match input with c :: rest when n > 0Z -> body_read head (Bigint.pred n) (c :: got) rest | _ -> ()
 
 let[@opaque] rec (head_read @ total) l s (room : natural) fault input
     : {seen : text | match feed (in_head l s room fault) input with
@@ -331,9 +280,7 @@ let[@opaque] rec (head_read @ total) l s (room : natural) fault input
                        && framing l h = Ok (List.size body) && input = seen @ body @ left
                      | _ -> true} =
   match head_of s, input with
-  | Some h, _ ->
-    (match framing l h with Ok n -> ignore (body_read h n [] input) | Error _ -> ());
-    []
+  | Some h, _ -> (match framing l h with Ok n -> body_read h n [] input; [] | Error _ -> [])
   | None, c :: rest when room > 0Z ->
     (match step s c with
      | Some next -> c :: head_read l next (Bigint.pred room) (fault_after c fault) rest
@@ -342,4 +289,5 @@ let[@opaque] rec (head_read @ total) l s (room : natural) fault input
 
 let complete_is_sound l input =
   let seen = head_read l initial l.max_head Bad_request_line input in
-  match parse l input with Complete (h, _), _ -> accepts_only_heads seen h | _ -> ()
+  let h = head_in seen in
+  if well_formed h then scan_head h
