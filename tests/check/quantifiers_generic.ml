@@ -78,10 +78,10 @@ let all_integers (n : int) = prove_ (Naturals.all ()); prove_ (n >= 0)
 module Witnesses (E : sig type t : logical_data val ok : t -> bool @@ total end) = struct
   let weaken (p : {p : bool | forall_ x -> p && E.ok x}) : {u : unit | forall_ x -> E.ok x} = ()
 
-  (* expect: unproved *)
+(* expect: unproved *)
   let guess (p : {p : bool | forall_ x -> p || E.ok x}) : {u : unit | forall_ x -> E.ok x} = ()
 
-  (* The type may be empty. *)
-  (* expect: unproved *)
+(* The type may be empty. *)
+(* expect: unproved *)
   let extract (p : {p : bool | forall_ x -> p && E.ok x}) : {u : unit | p} = ()
 end
