@@ -133,14 +133,14 @@ fn what_a_functor_asks_of_its_argument_is_no_specification() {
         module Ten = Make (struct let step n = max n 10 end)";
     let report = audit(&[("a.ml", text)]);
     assert_eq!(column(&report["audit"]["functions"], "name"), ["Make.twice"]);
-    assert_eq!(trivial(&report, "Make.twice"), ["fun n -> n"]);
+    assert_eq!(trivial(&report, "Make.twice"), ["fun _ -> max_int", "fun n -> n"]);
 }
 
 #[test]
 fn a_contract_that_ranges_over_every_integer_is_audited() {
     let interface = "val above : (n : int) -> {r : int | forall_ k -> k < n ==> k < r} @@ total";
     let report = audit(&[("a.ml", "let above n = max n 10"), ("a.mli", interface)]);
-    assert_eq!(trivial(&report, "above"), ["fun n -> n"]);
+    assert_eq!(trivial(&report, "above"), ["fun _ -> max_int", "fun n -> n"]);
 }
 
 #[test]
