@@ -155,16 +155,23 @@ impl<'p> Executor<'p> {
     /// function may be used outside its domain here, so it must have values to give there.
     fn admits(&mut self, lemma: VarId, types: &[Ty<'p>]) -> bool {
         let program = self.program;
-        let mut ty = self.shape_ty(program[lemma].shape, &Env::default());
-        let mut takes_function = false;
-        while let [parameter, result] = ty.parts()[..] {
-            takes_function |= parameter.callable;
-            ty = result.clone();
-        }
+        let typing = program[lemma].generics.iter().copied().zip(types.iter().cloned());
+        let takes_function = !self.callable_parameters(lemma, &Env::default()).is_empty();
+        let functions = self.callable_parameters(lemma, &Env::default().with_types(typing));
+        let have_values = functions.iter().all(|function| self.is_full(function));
         program[lemma].generics.iter().zip(types).all(|(&generic, ty)| {
             (!self.modes.is_ranged_over(generic) || self.may_be_ranged_over(ty))
-                && (!takes_function || !ty.callable && self.is_full(ty))
+                && (!takes_function || !ty.callable && (have_values || self.is_full(ty)))
         })
+    }
+
+    fn callable_parameters(&mut self, lemma: VarId, env: &Env<'p>) -> Vec<Ty<'p>> {
+        let (mut ty, mut found) = (self.shape_ty(self.program[lemma].shape, env), Vec::new());
+        while let [parameter, result] = ty.parts()[..] {
+            found.extend(parameter.callable.then(|| parameter.clone()));
+            ty = result.clone();
+        }
+        found
     }
 
     fn may_be_ranged_over(&mut self, ty: &Ty<'p>) -> bool {
