@@ -53,6 +53,22 @@ pub enum Command {
     Spec(crate::spec::Request),
     /// Start a project in a new folder
     New { name: PathBuf },
+    /// Show what an error code means, with an example and its fix
+    Explain {
+        /// Such as R0401 [default: list the codes]
+        code: Option<String>,
+    },
+    /// Serve a page with an editor, the tutorial and the examples, to this machine alone
+    Play(crate::play::Request),
+    /// Write the tutorial and its exercises into a new folder
+    Learn {
+        #[arg(default_value = "tutorial")]
+        folder: PathBuf,
+    },
+    /// Mark solutions against a set of exercises
+    Mark(crate::mark::Request),
+    /// Print a script that completes Refrain's commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Serve an editor, with the Language Server Protocol on standard input and output
     Lsp {
         /// Has no effect; some editors pass it

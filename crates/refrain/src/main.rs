@@ -3,7 +3,11 @@
 mod arguments;
 mod audit;
 mod build;
+mod completions;
 mod diff;
+mod explain;
+mod mark;
+mod play;
 mod progress;
 mod run;
 mod spec;
@@ -26,8 +30,10 @@ type Error = Box<dyn std::error::Error>;
 
 fn main() {
     refrain_solver::tune_allocator();
-    end_on_broken_pipe();
     let Arguments { command, flags } = Arguments::parse();
+    if !matches!(command, Command::Play(_)) {
+        end_on_broken_pipe();
+    }
     if let Err(why) = refrain_solver::check_version() {
         fail(why, INTERNAL);
     }
@@ -43,7 +49,12 @@ fn main() {
         }
         Command::Build(request) => build::build(&request, &flags),
         Command::Test(request) => test::test(&request, &flags),
+        Command::Explain { code } => explain::explain(code.as_deref(), &flags),
+        Command::Learn { folder } => mark::learn(&folder),
+        Command::Mark(request) => mark::mark(&request, &flags),
+        Command::Completions { shell } => completions::completions(shell),
         Command::New { name } => new(&name),
+        Command::Play(request) => play::play(&request),
         Command::Run { file, args, monitor } => run::run(&file, args, monitor, &flags),
         Command::Spec(request) => spec::spec(&request, &flags),
     });
@@ -129,7 +140,9 @@ fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> Stri
 
     let colour = has_colour(stream);
     match flags.format {
-        Format::Text => driver::to_text(reports, colour),
+        Format::Text => {
+            driver::to_text(reports, colour) + &refrain_teach::pointer_to_explanation(reports)
+        }
         Format::Short => driver::to_lines(reports),
         Format::Json => format!("{}\n", driver::to_json(reports)),
         Format::Sarif => format!("{}\n", driver::to_sarif(reports)),

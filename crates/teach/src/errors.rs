@@ -19,3 +19,9 @@ pub fn never_computed(at: Span, name: &str) -> Diagnostic {
         .label(at, "computing it raises, exits, needs input or takes too long")
         .help("a proof about a module that cannot be loaded says nothing; write the definition out")
 }
+
+pub fn need_not_return(at: Span, name: &str) -> Diagnostic {
+    let message = format!("a solution could meet `{name}` by never returning");
+    Diagnostic::warning(Code(Kind::Trust, 13), at, message)
+        .help("add `@@ total`; or, if it has effects, `[@@terminates] [@@raises nothing]`")
+}

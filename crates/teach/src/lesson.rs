@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::Task;
 use crate::markdown::{Section, fences, pages, sections};
 
-static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs/tutorial");
+pub(crate) static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs/tutorial");
 
 #[derive(Serialize)]
 pub struct Lesson {
@@ -55,9 +55,9 @@ pub fn lessons() -> &'static [Lesson] {
 
 impl Lesson {
     fn parse(id: &'static str, page: &'static str) -> Option<Lesson> {
-        let Section { title, body } = sections(page, HeadingLevel::H1).1.pop()?;
+        let Section { title, body } = sections(page, HeadingLevel::H1).pop()?;
         let (text, exercises) = body.split_once("\n## Exercises")?;
-        let exercises = sections(exercises, HeadingLevel::H3).1.into_iter().map(Exercise::parse);
+        let exercises = sections(exercises, HeadingLevel::H3).into_iter().map(Exercise::parse);
         Some(Lesson {
             id,
             title,

@@ -3,10 +3,21 @@
 //! The pages under `docs/` are the only source: they are embedded, and parsed when first asked for.
 
 mod errors;
+mod explanation;
+mod gradebook;
 mod lesson;
+mod loopholes;
 mod markdown;
+mod set;
+mod submission;
 mod task;
+mod workbook;
 
+pub use explanation::{Explanation, explanation, explanations, pointer_to_explanation};
+pub use gradebook::{Grade, Gradebook, Mark};
 pub use lesson::{Block, Exercise, Lesson, lessons};
 pub use markdown::{Fence, fences};
+pub use set::{Set, SetError};
+pub use submission::Submission;
 pub use task::{Task, is_solved};
+pub use workbook::write_workbook;

@@ -1,9 +1,10 @@
 //! The headings and fenced blocks of a Markdown page.
 
+use std::mem::take;
 use std::ops::Range;
 
 use include_dir::Dir;
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
 
 /// A block that opens with "```language" or "```language label".
 pub struct Fence<'a> {
@@ -34,8 +35,7 @@ pub struct Section<'a> {
     pub body: &'a str,
 }
 
-/// The text before the first heading of this level, and the sections after that.
-pub fn sections(page: &str, wanted: HeadingLevel) -> (&str, Vec<Section<'_>>) {
+pub fn sections(page: &str, wanted: HeadingLevel) -> Vec<Section<'_>> {
     let headings = Parser::new(page).into_offset_iter().filter_map(|(event, place)| {
         matches!(event, Event::Start(Tag::Heading { level, .. }) if level == wanted)
             .then_some(place)
@@ -46,7 +46,33 @@ pub fn sections(page: &str, wanted: HeadingLevel) -> (&str, Vec<Section<'_>>) {
         title: page[heading.clone()].trim_start_matches('#').trim(),
         body: &page[heading.end..start_of(index + 1)],
     };
-    (&page[..start_of(0)], headings.iter().enumerate().map(section).collect())
+    headings.iter().enumerate().map(section).collect()
+}
+
+/// Paragraphs filled for a terminal, and code indented. A link is followed by the page's path.
+pub fn to_plain_text(markdown: &str) -> String {
+    let (mut blocks, mut text, mut link) = (Vec::new(), String::new(), String::new());
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Text(words) => text += &words,
+            Event::Code(code) => text += &format!("`{code}`"),
+            Event::SoftBreak => text += " ",
+            Event::Start(Tag::Link { dest_url, .. }) => link = dest_url.replace("../", "docs/"),
+            Event::End(TagEnd::Link) => text += &format!(" ({link})"),
+            Event::End(TagEnd::Paragraph) => {
+                blocks.push(textwrap::fill(&take(&mut text), layout()))
+            }
+            Event::End(TagEnd::CodeBlock) => {
+                blocks.push(textwrap::indent(take(&mut text).trim_end(), "    "))
+            }
+            _ => {}
+        }
+    }
+    blocks.join("\n\n")
+}
+
+fn layout() -> textwrap::Options<'static> {
+    textwrap::Options::new(80).word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 /// The name and text of each page of an embedded folder, in order of name, less its index.

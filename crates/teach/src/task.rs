@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use refrain_diagnostics::{Diagnostic, FileId, Span};
 use refrain_driver::{Analysis, Options, Outcome, Project, Report, Status};
 use refrain_eval::{Call, Ending, Replayer};
+use refrain_ir::{Expr, ExprKind, OpaqueOp, Primitive};
 use refrain_syntax::Token;
 
-use crate::errors;
+use crate::{errors, loopholes};
 
 /// How long one top-level definition may take to compute, with those that it uses.
 const LOADING_STEPS: u64 = 10_000_000;
@@ -41,17 +43,33 @@ impl Task {
 
     /// It is all in memory, so no file beside the solution can hide a module of the library.
     pub fn project(&self, solution: &str) -> Project {
+        self.project_with(Some(solution))
+    }
+
+    fn project_with(&self, solution: Option<&str>) -> Project {
         let (own, interface) = (self.file_name(), self.file_name() + "i");
-        let given = self.given.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        let files = [(&*interface, &*self.interface), (&*own, solution)].into_iter().chain(given);
-        Project::in_memory(&files.collect::<Vec<_>>())
+        let mut files = vec![(&*interface, &*self.interface)];
+        files.extend(solution.map(|text| (&*own, text)));
+        files.extend(self.given.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        Project::in_memory(&files)
+    }
+
+    /// Checks the teacher's part alone, and warns of each function that need not return.
+    pub fn vet(&self) -> Report {
+        let options = Options { interfaces: true, ..Options::default() };
+        let analysis = Analysis::new(&self.project_with(None), options);
+        let mut report = analysis.check(options);
+        if let Some(file) = analysis.file(Path::new(&(self.file_name() + "i"))) {
+            report.diagnostics.extend(loopholes::in_signature(analysis.items(file)));
+        }
+        report
     }
 
     /// Adds to the report on [`Task::project`] the errors that only a solution can have.
     pub fn review(&self, analysis: &Analysis, report: &mut Report) {
         // Only a crash leaves it out, and the report tells of that.
         let Some(file) = analysis.file(Path::new(&self.file_name())) else { return };
-        report.diagnostics.extend(forbidden_words(analysis, file));
+        report.diagnostics.extend(forbidden_words(analysis, file).chain(exits(analysis, file)));
         if is_solved(report) {
             let unproved = report.definitions.iter().filter(|it| it.status != Status::Proved);
             report.diagnostics.extend(unproved.map(errors::rests_on_trust));
@@ -69,6 +87,17 @@ fn forbidden_words(analysis: &Analysis, file: FileId) -> impl Iterator<Item = Di
         let at = Span { file, start: it.start, end: it.end };
         errors::forbidden(at, analysis.sources.text(at))
     })
+}
+
+/// A function that ends the program meets any postcondition, and `[@@terminates]` allows it.
+fn exits(analysis: &Analysis, file: FileId) -> impl Iterator<Item = Diagnostic> {
+    let program = &analysis.program;
+    let own = program.arenas.exprs.values().filter(move |expr| expr.span.file == file);
+    let is_exit = |expr: &&Expr| {
+        matches!(expr.kind, ExprKind::Primitive { op: Primitive::Opaque(OpaqueOp::Exit), .. })
+    };
+    let places = own.filter(is_exit).map(|expr| expr.span).unique();
+    places.map(|at| errors::forbidden(at, "exit"))
 }
 
 /// `let f = failwith "todo"` has every type, since no code runs after it. So a proof says something

@@ -16,7 +16,9 @@ pub fn to_sarif(reports: &[Report]) -> Value {
     for report in reports {
         for diagnostic in &report.diagnostics {
             let id = diagnostic.code.to_string();
-            let rule = json!({ "id": id, "properties": { "tags": [diagnostic.kind()] } });
+            let help = message(&format!("For an example and its fix, run `refrain explain {id}`."));
+            let tags = [diagnostic.kind()];
+            let rule = json!({ "id": id, "help": help, "properties": { "tags": tags } });
             rules.insert(id, rule);
             results.push(result(diagnostic, &report.sources));
         }

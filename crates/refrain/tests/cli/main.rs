@@ -11,6 +11,7 @@ mod proofs;
 mod shrinking;
 mod smt;
 mod spec;
+mod teach;
 mod test;
 
 use std::fs;

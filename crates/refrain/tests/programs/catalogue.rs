@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use libtest_mimic::{Failed, Trial};
+use refrain_teach::fences;
 use serde_json::{Value, json};
 
-use crate::{docs, holds_text, prints_its_output, refrain, sources_of};
+use crate::{holds_text, prints_its_output, refrain, sources_of};
 
 const PAGE: &str = "examples/README.md";
 
@@ -148,8 +149,8 @@ fn is_proved(folder: &Path) -> Result<Lines, Failed> {
 /// Applies the page's `diff` block. The block after it must show the first refutation.
 fn catches_the_planted_bug(readme: &Path, copy: &Path) -> Result<(), Failed> {
     let mut page = fs::read_to_string(readme)?;
-    let mut blocks = docs::code_blocks(&page).skip_while(|(language, _)| language != "diff");
-    let (Some((_, diff)), Some((_, shown))) = (blocks.next(), blocks.next()) else {
+    let mut blocks = fences(&page).skip_while(|it| it.language != "diff").map(|it| it.inside);
+    let (Some(diff), Some(shown)) = (blocks.next(), blocks.next()) else {
         return Err("the README plants no bug".into());
     };
     drop(blocks);

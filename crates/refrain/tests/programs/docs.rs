@@ -1,12 +1,11 @@
 //! Checks the programs in a Markdown page, and runs the commands whose output it shows.
 
 use std::fs;
-use std::ops::Range;
 use std::path::Path;
 use std::process::Stdio;
 
 use libtest_mimic::Failed;
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use refrain_teach::{Fence, fences};
 
 use crate::{is_updating, markers, refrain};
 
@@ -16,8 +15,9 @@ const EXAMPLE: &str = "example.ml";
 pub fn is_accurate(file: &Path) -> Result<(), Failed> {
     let page = fs::read_to_string(file)?;
     let (mut faults, mut updates, mut example) = (Vec::new(), Vec::new(), "");
-    for (language, range) in code_blocks(&page) {
-        let code = &page[range.clone()];
+    // A block with a label is part of an exercise, which `lessons.rs` tests.
+    for Fence { language, code, inside: range, .. } in fences(&page).filter(|it| it.label.is_none())
+    {
         if language == "ocaml" {
             example = code;
             // The padding makes each error's line that of the page.
@@ -40,18 +40,6 @@ pub fn is_accurate(file: &Path) -> Result<(), Failed> {
         fs::write(file, page)?;
     }
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
-}
-
-/// The language of each fenced block, and the place of the lines between its fences.
-pub fn code_blocks(page: &str) -> impl Iterator<Item = (String, Range<usize>)> {
-    Parser::new(page).into_offset_iter().filter_map(|(event, range)| {
-        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) = event else {
-            return None;
-        };
-        let block = page[range.clone()].trim_end();
-        let inside = range.start + block.find('\n')? + 1..range.start + block.rfind('\n')? + 1;
-        Some((language.into_string(), inside))
-    })
 }
 
 /// Each `$ refrain …` line of a block, followed by what it really prints.

@@ -4,6 +4,8 @@
 
 mod catalogue;
 mod docs;
+mod explanations;
+mod lessons;
 mod library;
 mod markers;
 mod reference;
@@ -35,9 +37,11 @@ fn main() -> ExitCode {
     for (folder, extension, test) in suites {
         let trial = |file: PathBuf| Trial::test(file.display().to_string(), move || test(&file));
         let cases = cases_under(folder, extension).into_iter();
+        let cases = cases.filter(|case| !explanations::includes(case));
         trials.extend(cases.filter(|case| !catalogue::includes(case)).map(trial));
     }
     trials.extend(catalogue::trials());
+    trials.extend(lessons::trials().chain(explanations::trials()));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

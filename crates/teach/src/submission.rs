@@ -1,0 +1,65 @@
+//! What one student handed in. Only the files that are named after exercises are ever read.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use refrain_syntax::MAX_FILE_SIZE;
+use walkdir::WalkDir;
+
+use crate::set::{is_visible, name_of, visible_entries};
+use crate::{Set, SetError, Task};
+
+pub struct Submission {
+    pub name: String,
+    pub folder: PathBuf,
+}
+
+impl Submission {
+    pub fn at(folder: &Path) -> Submission {
+        Submission { name: name_of(folder), folder: folder.to_owned() }
+    }
+
+    /// Each subfolder; or the folder itself, if it has none and holds a solution.
+    pub fn all_in(folder: &Path, set: &Set) -> Result<Vec<Submission>, SetError> {
+        let entries = visible_entries(folder)?;
+        let folders: Vec<_> = entries.iter().filter(|path| path.is_dir()).collect();
+        let holds = |task: &Task| entries.contains(&folder.join(task.file_name()));
+        match folders.is_empty() {
+            false => Ok(folders.into_iter().map(|path| Submission::at(path)).collect()),
+            true if set.tasks.iter().any(holds) => Ok(vec![Submission::at(folder)]),
+            true => Err(SetError::NoSubmission(folder.into())),
+        }
+    }
+
+    /// The text of the least deep file of that name, if there is one, or why it cannot be had.
+    pub(crate) fn solution(&self, task: &Task) -> Result<Option<String>, String> {
+        let walk = WalkDir::new(&self.folder).sort_by_file_name().into_iter();
+        let walk = walk.filter_entry(|entry| entry.depth() == 0 || is_visible(entry.path()));
+        let entries: Vec<_> = walk.try_collect().map_err(|why| why.to_string())?;
+        let named = entries.iter().filter(|entry| entry.file_name() == &*task.file_name());
+        match named.min_set_by_key(|entry| entry.depth())[..] {
+            [] => Ok(None),
+            // A link could lead to the teacher's own solution.
+            [entry] if !entry.file_type().is_file() => {
+                Err(format!("`{}` is not a plain file", entry.path().display()))
+            }
+            [entry] => read(entry.path())
+                .map(Some)
+                .map_err(|why| format!("cannot read `{}`: {why}", entry.path().display())),
+            [first, second, ..] => Err(format!(
+                "either `{}` or `{}` could be the solution",
+                first.path().display(),
+                second.path().display()
+            )),
+        }
+    }
+}
+
+/// A little more than the limit is enough for the parser to refuse the file.
+fn read(path: &Path) -> std::io::Result<String> {
+    let mut text = String::new();
+    File::open(path)?.take(MAX_FILE_SIZE as u64 + 8).read_to_string(&mut text)?;
+    Ok(text)
+}

@@ -1,0 +1,1 @@
+let clamp low high x = max low (min high x)

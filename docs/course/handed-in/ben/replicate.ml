@@ -1,0 +1,1 @@
+let replicate = failwith "to do"

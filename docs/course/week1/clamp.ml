@@ -1,0 +1,1 @@
+let clamp low high x = x

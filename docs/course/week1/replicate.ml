@@ -1,0 +1,1 @@
+let replicate n x = []
