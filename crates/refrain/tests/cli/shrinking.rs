@@ -10,7 +10,7 @@ use crate::project;
 
 #[test]
 fn each_problem_gives_its_smallest_counterexample() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/testing/problems");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/testing/problems");
     let read = |name: &str| fs::read(folder.join(name)).unwrap();
     let smallest: BTreeMap<String, Vec<Value>> =
         serde_json::from_slice(&read("smallest.json")).unwrap();

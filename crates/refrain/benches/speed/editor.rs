@@ -1,20 +1,22 @@
-//! Times `refrain lsp` as an editor sees it: `cargo bench --bench editor`.
-//!
-//! With `-- memory`, it watches the server's memory over many edits instead.
+//! `refrain lsp` as an editor sees it.
 
 #[allow(dead_code)]
-#[path = "../tests/lsp/client.rs"]
+#[path = "../../tests/lsp/client.rs"]
 mod client;
-#[path = "project/generate.rs"]
-mod generate;
 
-use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use client::{Client, position, uri};
 use serde_json::json;
+
+use crate::Result;
+use crate::project::generate;
+
+pub const METHOD: &str = "\
+From sending an edit to receiving the status of the edited definition, over 60 samples.";
+pub const MEMORY_METHOD: &str = "The server's resident memory over 5,000 edits.";
 
 const PROJECT_MODULES: usize = 50;
 const FILE_MODULES: usize = 15;
@@ -57,7 +59,18 @@ struct Session {
     edits: usize,
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+/// What to do with a server that has settled, the places to edit, and the worst of them.
+type Trial = fn(Session, &[Site], (&str, Site)) -> Result<()>;
+
+pub fn report(_: &[PathBuf]) -> Result<()> {
+    on_both_inputs(time_edits)
+}
+
+pub fn report_memory(_: &[PathBuf]) -> Result<()> {
+    on_both_inputs(|session, sites, _| watch_memory(session, sites))
+}
+
+fn on_both_inputs(trial: Trial) -> Result<()> {
     let [project, lone] = [tempfile::tempdir()?, tempfile::tempdir()?];
 
     let mut files = generate::files(PROJECT_MODULES);
@@ -73,7 +86,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let in_module = |index| CHANGES.map(|change| site(&format!("m{index}.ml"), change));
     let sites: Vec<_> = (1..=PROJECT_MODULES).flat_map(in_module).collect();
     let top = ("the module that uses all", site("main.ml", IN_MAIN));
-    measure(project.path(), &files, &sites, top)?;
+    let cache = tempfile::tempdir()?;
+    trial(start(cache.path(), project.path(), &files, &top.1), &sites, top)?;
 
     let files = [("all.ml".to_owned(), one_file())];
     println!("One file of {} lines\n", generate::write(lone.path(), &files)?);
@@ -86,7 +100,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let in_module = |index| CHANGES.map(|change| site(index, change));
     let sites: Vec<_> = (1..=FILE_MODULES).flat_map(in_module).collect();
     let last = ("the end of the file", site(FILE_MODULES, CHANGES[4]));
-    measure(lone.path(), &files, &sites, last)
+    trial(start(cache.path(), lone.path(), &files, &last.1), &sites, last)
 }
 
 fn one_file() -> String {
@@ -98,23 +112,16 @@ fn one_file() -> String {
     format!("module M0 = struct\n{}end\n{modules}", files[0].1)
 }
 
-fn measure(
-    folder: &Path,
-    files: &[(String, String)],
-    sites: &[Site],
-    (place, worst): (&str, Site),
-) -> Result<(), Box<dyn Error>> {
-    let cache = tempfile::tempdir()?;
-    let mut client = Client::start(cache.path(), json!({}));
+fn start(cache: &Path, folder: &Path, files: &[(String, String)], last: &Site) -> Session {
+    let mut client = Client::start(cache, json!({}));
     for (name, text) in files.iter().filter(|(name, _)| name.ends_with(".ml")) {
         client.open(&uri(&folder.join(name)), text);
     }
-    client.settle(&worst.uri);
-    let mut session = Session { client, random: fastrand::Rng::with_seed(1), edits: 0 };
-    if env::args().any(|arg| arg == "memory") {
-        return watch_memory(session, sites);
-    }
+    client.settle(&last.uri);
+    Session { client, random: fastrand::Rng::with_seed(1), edits: 0 }
+}
 
+fn time_edits(mut session: Session, sites: &[Site], (place, worst): (&str, Site)) -> Result<()> {
     println!("| From | To | Median | 95% | Slowest |\n|---|---|---|---|---|");
     for (place, sites) in [("any body", sites), (place, std::slice::from_ref(&worst))] {
         for verdict in ["proved", "refuted"] {
@@ -132,7 +139,7 @@ fn measure(
     Ok(())
 }
 
-fn watch_memory(mut session: Session, sites: &[Site]) -> Result<(), Box<dyn Error>> {
+fn watch_memory(mut session: Session, sites: &[Site]) -> Result<()> {
     print!("Resident megabytes after each {} edits:", MANY_EDITS / 10);
     for _ in 0..10 {
         for round in (0..MANY_EDITS / 20).rev() {
@@ -225,7 +232,7 @@ fn row(from: &str, to: &str, mut times: Vec<Duration>) {
     println!("| {from} | {to} | {median:.1} ms | {most:.1} ms | {all:.1} ms |");
 }
 
-fn resident_megabytes(process: u32) -> Result<usize, Box<dyn Error>> {
+fn resident_megabytes(process: u32) -> Result<usize> {
     let mut ps = std::process::Command::new("ps");
     let output = ps.args(["-o", "rss=", "-p", &process.to_string()]).output()?;
     Ok(String::from_utf8(output.stdout)?.trim().parse::<usize>()? / 1024)

@@ -1,10 +1,9 @@
-//! Times `refrain test` against Hypothesis: `cargo bench --bench testing [-- FOLDER...]`.
+//! `refrain test` against Hypothesis.
 //!
 //! A folder holds false properties and a `smallest.json`, as `problems` does. `PYTHON` names an
 //! interpreter that has Hypothesis.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -12,19 +11,22 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use crate::Result;
+use crate::measure::{REFRAIN, geometric_mean, median};
 
-const HERE: &str = "crates/refrain/benches/testing";
+pub const METHOD: &str = "\
+Each property gets 100 seeds of `refrain test`, and 10 of Hypothesis, with 1,000 cases each.";
+
+const HERE: &str = "crates/refrain/benches/speed/testing";
+const SMALLEST: &str = "smallest.json";
 const SEEDS: usize = 100;
 const PEER_SEEDS: usize = 10;
 const SLOW_ROUNDS: usize = 5;
 /// A difference between two processes is not trusted below this many milliseconds.
 const NOISE: f64 = 0.5;
 
-fn main() -> Result<()> {
-    // Cargo starts a benchmark in its crate, and paths are given from the repository's root.
-    env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))?;
-    let given = env::args().skip(1).filter(|arg| !arg.starts_with("--")).map(PathBuf::from);
+pub fn report(folders: &[PathBuf]) -> Result<()> {
+    let given = folders.iter().filter(|folder| folder.join(SMALLEST).exists()).cloned();
     println!(
         "| Problem | Smallest, of {SEEDS} | Process | Testing | Hypothesis | It finds, of {PEER_SEEDS} | Ratio |"
     );
@@ -32,14 +34,12 @@ fn main() -> Result<()> {
     let mut ratios = Vec::new();
     for folder in given.chain([Path::new(HERE).join("problems")]) {
         let smallest: BTreeMap<String, Vec<Value>> =
-            serde_json::from_slice(&fs::read(folder.join("smallest.json"))?)?;
+            serde_json::from_slice(&fs::read(folder.join(SMALLEST))?)?;
         for (name, accepted) in smallest {
             ratios.push(compare(&folder.join(name), &accepted)?);
         }
     }
-    let mean = |side: usize| {
-        (ratios.iter().map(|pair| pair[side].ln()).sum::<f64>() / ratios.len() as f64).exp()
-    };
+    let mean = |side: usize| geometric_mean(ratios.iter().map(|pair| pair[side]));
     println!("\nGeometric mean: {:.0}x, or {:.0}x if our start-up counts", mean(0), mean(1));
     two_cores()
 }
@@ -74,17 +74,14 @@ fn two_cores() -> Result<()> {
             times.push(time);
         }
     }
-    let [one, two] = times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[SLOW_ROUNDS / 2]
-    });
+    let [one, two] = times.map(median);
     println!("A slow property: {one:.0} ms on one core, {two:.0} ms on two: {:.2}x", one / two);
     Ok(())
 }
 
 /// The milliseconds of a whole process, and its report.
 fn refrain(file: &Path, arguments: &[&str]) -> Result<(f64, Value)> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_refrain"));
+    let mut command = Command::new(REFRAIN);
     command.args(arguments).args(["--json", "--no-cache"]).arg(file);
     let started = Instant::now();
     let output = command.output()?;

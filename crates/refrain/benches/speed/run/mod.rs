@@ -1,34 +1,34 @@
-//! Times `refrain run` and `refrain build --exe` against OCaml: `cargo bench --bench run`.
+//! `refrain run` and `refrain build --exe` against OCaml.
 //!
 //! Each program of `verified/` has a twin in `plain/`, with no contracts and no ghost code.
 
-use std::error::Error;
 use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::{median_ms, output};
+use crate::measure::{REFRAIN, median_ms, output};
+use crate::{HERE, Result};
 
-#[path = "../common/mod.rs"]
-mod common;
+pub const METHOD: &str = "\
+`run` is the median of 7 runs, less that of `refrain check`, in turns with the twin under `ocamlc`. \
+The native times are medians of 41 interleaved runs.";
 
 const PROGRAMS: [&str; 6] = ["recursion", "arrays", "in_place", "trees", "closures", "words"];
-const REFRAIN: &str = env!("CARGO_BIN_EXE_refrain");
 
 /// Native code runs for milliseconds, so it needs more rounds, and can afford them.
 const INTERPRETED_ROUNDS: usize = 7;
 const NATIVE_ROUNDS: usize = 41;
 
-fn main() -> Result<(), Box<dyn Error>> {
+pub fn report(_: &[PathBuf]) -> Result<()> {
     println!("| Program | `run` | Bytecode | Ratio | `build --exe` | `ocamlopt` | Ratio |");
     println!("|---|---|---|---|---|---|---|");
     PROGRAMS.into_iter().try_for_each(compare)
 }
 
-fn compare(name: &str) -> Result<(), Box<dyn Error>> {
+fn compare(name: &str) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/run");
+    let sources = Path::new(HERE).join("run");
     for version in ["verified", "plain"] {
         let source = sources.join(version).join(name).with_extension("ml");
         fs::copy(source, scratch.path().join(version).with_extension("ml"))?;
