@@ -30,10 +30,13 @@ pub fn mark(request: &Request, flags: &Flags) -> Result<i32, Error> {
         return Err("`mark` reports only as `text` or `json`".into());
     }
     let set = Set::read(&request.set)?;
-    let submissions = match &request.submissions {
+    let (submissions, strays) = match &request.submissions {
         Some(folder) => Submission::all_in(folder, &set)?,
-        None => vec![Submission::at(&request.set)],
+        None => (vec![Submission::at(&request.set)], Vec::new()),
     };
+    for stray in strays {
+        eprintln!("refrain: `{}` is not a folder, so it is not marked", stray.display());
+    }
     vet(&set, flags)?;
     let book = driver::with_all_workers(flags.jobs, || Gradebook::new(&set, &submissions))?;
     print(&match &book.rows[..] {

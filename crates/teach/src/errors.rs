@@ -11,7 +11,7 @@ pub fn forbidden(at: Span, word: &str) -> Diagnostic {
 pub fn rests_on_trust(Entry { name, span, status }: &Entry) -> Diagnostic {
     let message = format!("`{name}` is only `{}`, and not proved", status_word(*status));
     Diagnostic::error(Code(Kind::Trust, 11), *span, message)
-        .help("it uses an axiom or an `assume_` of another module; `refrain spec` shows which")
+        .help("it rests on an axiom or an `assume_`; `refrain spec` shows which")
 }
 
 pub fn never_computed(at: Span, name: &str) -> Diagnostic {

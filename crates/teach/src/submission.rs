@@ -18,17 +18,19 @@ pub struct Submission {
 
 impl Submission {
     pub fn at(folder: &Path) -> Submission {
-        Submission { name: name_of(folder), folder: folder.to_owned() }
+        let name = name_of(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()));
+        Submission { name, folder: folder.to_owned() }
     }
 
-    /// Each subfolder; or the folder itself, if it has none and holds a solution.
-    pub fn all_in(folder: &Path, set: &Set) -> Result<Vec<Submission>, SetError> {
-        let entries = visible_entries(folder)?;
-        let folders: Vec<_> = entries.iter().filter(|path| path.is_dir()).collect();
-        let holds = |task: &Task| entries.contains(&folder.join(task.file_name()));
+    /// Each subfolder, and the files beside those, which belong to nobody. A folder that holds a
+    /// solution and no subfolder is one submission.
+    pub fn all_in(folder: &Path, set: &Set) -> Result<(Vec<Submission>, Vec<PathBuf>), SetError> {
+        let (folders, files): (Vec<_>, Vec<_>) =
+            visible_entries(folder)?.into_iter().partition(|path| path.is_dir());
+        let holds = |task: &Task| files.contains(&folder.join(task.file_name()));
         match folders.is_empty() {
-            false => Ok(folders.into_iter().map(|path| Submission::at(path)).collect()),
-            true if set.tasks.iter().any(holds) => Ok(vec![Submission::at(folder)]),
+            false => Ok((folders.iter().map(|path| Submission::at(path)).collect(), files)),
+            true if set.tasks.iter().any(holds) => Ok((vec![Submission::at(folder)], Vec::new())),
             true => Err(SetError::NoSubmission(folder.into())),
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use refrain_diagnostics::{Diagnostic, FileId, Span};
-use refrain_driver::{Analysis, Options, Outcome, Project, Report, Status};
+use refrain_driver::{Analysis, Entry, Options, Outcome, Project, Report, Status};
 use refrain_eval::{Call, Ending, Replayer};
 use refrain_ir::{Expr, ExprKind, OpaqueOp, Primitive};
 use refrain_syntax::Token;
@@ -60,6 +60,10 @@ impl Task {
         let analysis = Analysis::new(&self.project_with(None), options);
         let mut report = analysis.check(options);
         if let Some(file) = analysis.file(Path::new(&(self.file_name() + "i"))) {
+            if is_solved(&report) {
+                let given = report.definitions.iter().filter(|it| it.span.file != file);
+                report.diagnostics.extend(not_proved(given));
+            }
             report.diagnostics.extend(loopholes::in_signature(analysis.items(file)));
         }
         report
@@ -71,14 +75,17 @@ impl Task {
         let Some(file) = analysis.file(Path::new(&self.file_name())) else { return };
         report.diagnostics.extend(forbidden_words(analysis, file).chain(exits(analysis, file)));
         if is_solved(report) {
-            let unproved = report.definitions.iter().filter(|it| it.status != Status::Proved);
-            report.diagnostics.extend(unproved.map(errors::rests_on_trust));
+            report.diagnostics.extend(not_proved(report.definitions.iter()));
         }
         if is_solved(report) {
             report.diagnostics.extend(unfinished_value(analysis));
         }
         report.diagnostics.sort_by_key(|it| (it.span.file, it.span.start));
     }
+}
+
+fn not_proved<'a>(entries: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = Diagnostic> {
+    entries.filter(|it| it.status != Status::Proved).map(errors::rests_on_trust)
 }
 
 fn forbidden_words(analysis: &Analysis, file: FileId) -> impl Iterator<Item = Diagnostic> {

@@ -114,10 +114,18 @@ fn grades_and_feedback_are_written_to_files() {
 
 #[test]
 fn a_fault_of_the_teacher_marks_nobody() {
-    let course = course(&[("in/ada/big.ml", SOLVED), ("bad/f.mli", "val f : innt")]);
-    assert_eq!(course.refrain("mark set in").status, 0);
+    let course = course(&[
+        ("in/ada/big.ml", SOLVED),
+        ("in/ben.zip", ""),
+        ("bad/f.mli", "val f : innt"),
+        ("lax/big.mli", INTERFACE),
+        ("lax/given.ml", "let one () : {n : int | n = 1} = assume_ 1"),
+    ]);
+    let marked = course.refrain("mark set in");
+    assert!(marked.status == 0 && marked.stderr.contains("`in/ben.zip` is not a folder"));
     for (args, cause) in [
         ("mark bad in", "the exercises themselves have errors"),
+        ("mark lax in", "`one` is only `tested`"),
         ("mark in in", "there is no exercise in `in`"),
         ("mark set bad", "there is no submission in `bad`"),
         ("mark set absent", "cannot read `absent`"),
