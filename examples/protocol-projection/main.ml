@@ -34,6 +34,7 @@ let show m = Printf.sprintf "%s -> %s: %s" m.sender m.receiver m.label
 
 let explain fault =
   match fault with
+  | To_itself e -> Printf.sprintf "`%s` has only one role" (show e.message)
   | Out_of_turn (s, m) -> Printf.sprintf "`%s` could pass out of turn, in state %d" (show m) s
   | Left_waiting (s, m) -> Printf.sprintf "`%s` is still awaited at the end, state %d" (show m) s
   | Not_told (e, f) ->

@@ -1,6 +1,7 @@
 open List_spec
+open Laws
 
-(** {1 What a role can tell apart} *)
+(** {1 The states that a role cannot tell apart} *)
 
 (** Merges of one state into another, latest first. *)
 type view = (state * state) list
@@ -8,79 +9,102 @@ type view = (state * state) list
 let rec seen (v : view) s =
   match v with
   | [] -> s
-  | (from, into) :: earlier -> let t = seen earlier s in if t = from then into else t
+  | (merged, into) :: earlier ->
+    let t = seen earlier s in
+    if t = merged then into else t
 
 let alike v (s, t) = seen v s = seen v t
 let merge v (s, t) = (seen v s, seen v t) :: v
 
-let[@opaque] rec pairs (es : edge list) (fs : edge list)
-    : {ps : (edge * edge) list | forall_ p -> member p ps = (member (fst p) es && member (snd p) fs)} =
+let[@opaque] rec pairs (es : edge list) (fs : edge list) : {ps : (edge * edge) list |
+    forall_ p -> member p ps = (member (fst p) es && member (snd p) fs)} =
   match es, fs with
   | e :: es', f :: fs' -> (e, f) :: pairs [e] fs' @ pairs es' fs
   | _ -> []
 
 let are_twins v (e, f) = e.message = f.message && alike v (e.source, f.source)
 
+(** If [r] sees the message of two twins, it cannot tell where it led. If not, that it passed. *)
 let confused r (e, f) = if involves r e.message then f.target, e.target else e.target, e.source
 
-let rec (settle @ total) r v todo later
-    : {w : view | forall_ p ->
-         member p todo || member p later && not (are_twins v p) || alike v (confused r p) ==>
-         are_twins w p ==> alike w (confused r p)} =
+(** Merges until no twins are left. A merge may make twins of the pairs that were put off. *)
+let rec (settle @ total) r v todo put_off : {w : view | forall_ p ->
+    member p todo || member p put_off && not (are_twins v p) || alike v (confused r p) ==>
+    are_twins w p ==> alike w (confused r p)} =
   match todo with
   | [] -> v
-  | p :: rest when are_twins v p -> settle r (merge v (confused r p)) (rest @ later) []
-  | p :: rest -> settle r v rest (p :: later)
-[@@decreases Bigint.add (List.size todo) (List.size later), List.size todo]
+  | p :: rest when are_twins v p -> settle r (merge v (confused r p)) (rest @ put_off) []
+  | p :: rest -> settle r v rest (p :: put_off)
+[@@decreases Bigint.add (List.size todo) (List.size put_off), List.size todo]
 
-let[@def] [@opaque] view_of g r
-    : {v : view | forall_ e f -> member e g.edges && member f g.edges && are_twins v (e, f) ==>
-         alike v (confused r (e, f))} =
+let[@def] [@opaque] view_of g r : {v : view | forall_ e f ->
+    member e g.edges && member f g.edges && are_twins v (e, f) ==> alike v (confused r (e, f))} =
   settle r [] (pairs g.edges g.edges) []
+
+let add_view g r views = if find r views = None then (r, view_of g r) :: views else views
+
+let[@opaque] rec all_views g edges : {views : (role * view) list | forall_ r ->
+    if find r views = None then forall_ e -> member e edges ==> not (involves r e.message)
+    else find r views = Some (view_of g r)} =
+  match edges with
+  | [] -> []
+  | { message = m; _ } :: rest -> add_view g m.sender (add_view g m.receiver (all_views g rest))
+
+(** {1 Machines} *)
 
 let rec local_edges r v edges =
   match edges with
   | [] -> []
   | e :: rest ->
-    let others = local_edges r v rest and source = seen v e.source in
+    let others = local_edges r v rest in
+    let source = seen v e.source in
     if involves r e.message && next others source e.message = None
     then { e with source; target = seen v e.target } :: others
     else others
 
 let machine g r v = { start = seen v g.start; edges = local_edges r v g.edges }
 
-let add_view g r views = if find r views = None then (r, view_of g r) :: views else views
-
-let[@opaque] rec all_views g edges
-    : {views : (role * view) list | forall_ r ->
-         match find r views with
-         | None -> forall_ e -> member e edges ==> not (involves r e.message)
-         | Some v -> v = view_of g r} =
-  match edges with
-  | [] -> []
-  | e :: rest -> add_view g e.message.sender (add_view g e.message.receiver (all_views g rest))
-
 let[@opaque] rec all_machines g views
     : {ms : machines | forall_ r -> find r ms = Option.map (machine g r) (find r views)} =
-  match views with [] -> [] | (r, v) :: rest -> (r, machine g r v) :: all_machines g rest
+  match views with
+  | [] -> []
+  | (r, v) :: rest -> (r, machine g r v) :: all_machines g rest
 
+(** {1 Faults} *)
+
+(** In the protocol's state [s], the machine of [r] has the move that it got from [e]. *)
 let expects views r s e =
-  match find r views with None -> false | Some v -> involves r e.message && alike v (s, e.source)
+  match find r views with
+  | None -> false
+  | Some v -> involves r e.message && alike v (s, e.source)
+
+let[@opaque] rec way_out edges (s : state) : {found : edge option | match found with
+    | None -> leaving edges s = [] && forall_ e -> member e edges ==> e.source <> s
+    | Some e -> member e edges && e.source = s && next edges s e.message <> None} =
+  match edges with
+  | [] -> None
+  | e :: rest -> if e.source = s then Some e else way_out rest s
 
 let fault_at g views e f s =
   let m = e.message in
-  let sends = expects views m.sender s e and receives = expects views m.receiver s f in
-  if (sends || receives) && leaving g s = [] then Some (Left_waiting (s, m))
+  let sends = expects views m.sender s e in
+  let receives = expects views m.receiver s f in
+  if (sends || receives) && way_out g.edges s = None then Some (Left_waiting (s, m))
   else if sends && receives && next g.edges s m = None then Some (Out_of_turn (s, m))
   else None
 
-let rec targets edges = match edges with [] -> [] | e :: rest -> e.target :: targets rest
+let rec targets edges =
+  match edges with
+  | [] -> []
+  | e :: rest -> e.target :: targets rest
+
 let states g = g.start :: targets g.edges
 
 let fault g views (e, f) =
   let r = e.message.sender in
-  if expects views r e.source f && (f.message.sender <> r || next g.edges e.source f.message = None)
-  then Some (Not_told (e, f))
+  let may_choose m = m.sender = r && next g.edges e.source m <> None in
+  if r = e.message.receiver then Some (To_itself e)
+  else if expects views r e.source f && not (may_choose f.message) then Some (Not_told (e, f))
   else if e.message = f.message then List.find_map (fault_at g views e f) (states g)
   else None
 
@@ -90,137 +114,134 @@ let[@def] [@opaque] project g =
   | Some fault -> Error fault
   | None -> Ok (all_machines g views)
 
-(** {1 Proofs} *)
+(** {1 Proof that the machines follow the protocol} *)
 
-let rec (none_found @ total) (f : 'a -> fault option) xs x
-    : {u : unit | List.find_map f xs = None && member x xs ==> f x = None} =
-  match xs with [] -> () | _ :: rest -> none_found f rest x
+let state g trace = Option.value (after g trace) ~default:g.start
+let attempt g trace m = { source = state g trace; message = m; target = state g (m :: trace) }
 
-let rec (all_none @ total) (f : 'a -> fault option) xs
-    (none : ((x : {x : 'a | member x xs}) -> {u : unit | f x = None}) @ total)
-    : {u : unit | List.find_map f xs = None} =
-  match xs with [] -> () | x :: rest -> none x; all_none f rest none
+let rec (next_is_edge @ total) edges e : {u : unit | match next edges e.source e.message with
+    | None -> not (member e edges)
+    | Some target -> member { e with target } edges && member target (targets edges)} =
+  match edges with [] -> () | _ :: rest -> next_is_edge rest e
 
-let rec (next_is_edge @ total) edges source message
-    : {u : unit | match next edges source message with
-         | None -> forall_ e -> member e edges ==> e.source <> source || e.message <> message
-         | Some target -> member { source; message; target } edges && member target (targets edges)} =
-  match edges with [] -> () | _ :: rest -> next_is_edge rest source message
-
-let carries r v t m e = involves r m && e.message = m && seen v e.source = t
-
-let rec (origin @ total) r v edges t m
-    : {found : edge option | match found, next (local_edges r v edges) t m with
-         | None, None -> forall_ e -> member e edges ==> not (carries r v t m e)
-         | Some e, Some u -> member e edges && carries r v t m e && u = seen v e.target
-         | _ -> false} =
+(** The edge that gave the machine its move for [e], if it has one. *)
+let[@opaque] rec (origin @ total) r v edges e
+    : {f : edge | match next (local_edges r v edges) (seen v e.source) e.message with
+    | None -> not (member e edges && involves r e.message)
+    | Some t ->
+      member f edges && involves r f.message && are_twins v (e, f) && t = seen v f.target} =
   match edges with
-  | [] -> None
-  | e :: rest ->
-    match origin r v rest t m with None when carries r v t m e -> Some e | found -> found
+  | [] -> e
+  | f :: rest ->
+    let found = origin r v rest e in
+    if next (local_edges r v rest) (seen v e.source) e.message = None then f else found
 
-let rec (tracks @ total) g r trace (s : {s : state | after g trace = Some s})
-    : {u : unit | let v = view_of g r and own = List.filter (involves r) trace in
-         member s (states g) && after (machine g r v) own = Some (seen v s)} =
+(** A machine is always in the protocol's state, as its role sees it. *)
+let rec (tracks @ total) g r trace : {u : unit | after g trace <> None ==>
+    let v = view_of g r and s = state g trace and own = List.filter (involves r) trace in
+    member s (states g) && after (machine g r v) own = Some (seen v s)} =
   match trace with
   | [] -> ()
   | m :: earlier ->
-    let v = view_of g r and before = Option.get (after g earlier) in
-    tracks g r earlier before;
-    next_is_edge g.edges before m;
-    ignore (origin r v g.edges (seen v before) m)
+    tracks g r earlier;
+    next_is_edge g.edges (attempt g earlier m);
+    ignore (origin r (view_of g r) g.edges (attempt g earlier m))
 
-let (offered @ total) g ms r trace m (s : {s : state | project g = Ok ms && after g trace = Some s})
-    : {found : edge option | member s (states g) && offers ms r trace m = (found <> None) &&
-         match found with
-         | None -> involves r m ==> next g.edges s m = None
-         | Some e -> member e g.edges && e.message = m && expects (all_views g g.edges) r s e} =
+(** The edge behind a machine's offer. A machine offers at least what the protocol allows. *)
+let[@opaque] (offered @ total) g ms r trace m : {e : edge | let s = state g trace in
+    project g = Ok ms && after g trace <> None ==> member s (states g) &&
+    if not (offers ms r trace m) then involves r m ==> next g.edges s m = None
+    else member e g.edges && e.message = m && expects (all_views g g.edges) r s e} =
   project_def g;
-  tracks g r trace s;
-  next_is_edge g.edges s m;
-  origin r (view_of g r) g.edges (seen (view_of g r) s) m
+  tracks g r trace;
+  next_is_edge g.edges (attempt g trace m);
+  origin r (view_of g r) g.edges (attempt g trace m)
 
-let (faultless @ total) g ms e f s
-    : {u : unit | let views = all_views g g.edges in
-         project g = Ok ms && member e g.edges && member f g.edges && member s (states g) ==>
-         fault g views (e, f) = None && (e.message = f.message ==> fault_at g views e f s = None)} =
+let (faultless @ total) g e f s : {u : unit | let views = all_views g g.edges in
+    Result.is_ok (project g) && member e g.edges && member f g.edges && member s (states g) ==>
+    fault g views (e, f) = None && (e.message = f.message ==> fault_at g views e f s = None)} =
   project_def g;
-  none_found (fault g (all_views g g.edges)) (pairs g.edges g.edges) (e, f);
-  none_found (fault_at g (all_views g g.edges) e f) (states g) s
+  member_find_map (fault g (all_views g g.edges)) (e, f) (pairs g.edges g.edges)
 
 let rec same_traces g ms trace =
   match trace with
   | [] -> ()
   | m :: earlier ->
     same_traces g ms earlier;
-    match after g earlier with
-    | None -> ()
-    | Some s ->
-      match offered g ms m.sender earlier m s, offered g ms m.receiver earlier m s with
-      | Some e, Some f -> faultless g ms e f s
-      | _ -> ()
+    let e = offered g ms m.sender earlier m and f = offered g ms m.receiver earlier m in
+    faultless g e f (state g earlier)
 
 let never_stuck g ms trace r m =
+  let s = state g trace and e = offered g ms r trace m in
   same_traces g ms trace;
-  let s = Option.get (after g trace) in
-  let e = Option.get (offered g ms r trace m s) in
-  faultless g ms e e s;
-  let way_out = List.hd (leaving g s) in
-  prove_ (member way_out (leaving g s));
-  next_is_edge g.edges s way_out.message;
-  same_traces g ms (way_out.message :: trace)
+  faultless g e e s;
+  same_traces g ms ((Option.get (way_out g.edges s)).message :: trace)
 
 let sender_chooses g ms trace m other =
-  same_traces g ms trace;
+  let e = if runs ms (m :: trace) then attempt g trace m else offered g ms m.sender trace m in
   same_traces g ms (m :: trace);
   same_traces g ms (other :: trace);
-  let s = Option.get (after g trace) in
-  let f = Option.get (offered g ms m.sender trace other s) in
-  next_is_edge g.edges s m;
-  match next g.edges s m with
-  | None -> faultless g ms (Option.get (offered g ms m.sender trace m s)) f s
-  | Some target -> faultless g ms { source = s; message = m; target } f s
+  same_traces g ms trace;
+  next_is_edge g.edges (attempt g trace m);
+  faultless g e (offered g ms m.sender trace other) (state g trace)
 
-type stance = Leads of state | Follows of bool
+(** {1 Proof that orderly protocols project} *)
 
-let stance g r s =
-  match leaving g s with
-  | e :: _ when e.message.sender = r -> Leads s
-  | _ -> Follows (is_done g r g.edges s)
+(** Opaque, so that the proofs below do not keep unfolding it. *)
+let[@def] [@opaque] known_orderly g = is_orderly g
 
-let (agreeing @ total) g e f
-    : {u : unit | is_orderly g && member e g.edges && member f g.edges ==> agree g e f} = ()
+type orderly = {g : graph | known_orderly g}
 
-let (meets @ total) g e s
-    : {u : unit | is_orderly g && member e g.edges ==>
-         match leaving g s with [] -> e.source <> s | f :: _ -> f.source = s && agree g e f} =
-  prove_ (member e (leaving g s) ==> e.source = s);
-  match leaving g s with [] -> () | f :: _ -> prove_ (member f (leaving g s)); agreeing g e f
+let (agreeing @ total) (g : orderly) e f
+    : {u : unit | member e g.edges && member f g.edges ==> agree g e f} = known_orderly_def g
 
-let rec (keeps_stance @ total) (g : {g : graph | is_orderly g}) own r v todo later
-    : {u : unit | member own g.edges && involves r own.message && (forall_ s -> stance g r (seen v s) = stance g r s)
-       && (forall_ p -> member p todo || member p later ==> member (fst p) g.edges && member (snd p) g.edges) ==>
-    forall_ s -> stance g r (seen (settle r v todo later) s) = stance g r s} =
+(** All that a role needs to know of a state. No merge loses it. *)
+type stance = Sends_in of state | Listens | Done
+
+let[@def] [@opaque] stance g r s =
+  match way_out g.edges s with
+  | Some e when e.message.sender = r -> Sends_in s
+  | _ -> if is_done g r g.edges s then Done else Listens
+
+let (stance_at @ total) (g : orderly) r (e : {e : edge | member e (leaving g.edges e.source)})
+    : {u : unit | let here = stance g r e.source in
+    if r = e.message.sender then here = Sends_in e.source
+    else if r = e.message.receiver then here = Listens
+    else keeps g e r ==> here = stance g r e.target} =
+  stance_def g r e.source;
+  stance_def g r e.target;
+  agreeing g e (Option.get (way_out g.edges e.source));
+  agreeing g e (Option.value (way_out g.edges e.target) ~default:e)
+
+let rec (keeps_stance @ total) (g : orderly) r (own : {e : edge | member e g.edges})
+    (v : {v : view | involves r own.message && forall_ s -> stance g r (seen v s) = stance g r s})
+    todo (put_off : {l : (edge * edge) list | forall_ p ->
+      member p todo || member p l ==> member (fst p) g.edges && member (snd p) g.edges})
+    : {u : unit | forall_ s -> stance g r (seen (settle r v todo put_off) s) = stance g r s} =
   match todo with
   | [] -> ()
-  | (e, f) as p :: rest when are_twins v p ->
-    agreeing g e f; agreeing g e own; 
-    meets g e e.source; meets g e e.target;
-    keeps_stance g own r (merge v (confused r p)) (rest @ later) []
-  | p :: rest -> keeps_stance g own r v rest (p :: later)
-[@@decreases Bigint.add (List.size todo) (List.size later), List.size todo]
+  | p :: rest when are_twins v p ->
+    agreeing g (fst p) (snd p); agreeing g (fst p) own; stance_at g r (fst p);
+    keeps_stance g r own (merge v (confused r p)) (rest @ put_off) []
+  | p :: rest -> keeps_stance g r own v rest (p :: put_off)
+[@@decreases Bigint.add (List.size todo) (List.size put_off), List.size todo]
 
-let (expecting @ total) (g : {g : graph | is_orderly g}) r s (e : {e : edge | member e g.edges})
-    : {u : unit | expects (all_views g g.edges) r s e ==> stance g r s = stance g r e.source && leaving g s <> []} =
+let (expecting @ total) (g : orderly) r s (e : {e : edge | member e g.edges})
+    : {u : unit | expects (all_views g g.edges) r s e ==>
+    way_out g.edges s <> None && (r = e.message.sender ==> s = e.source)} =
   view_of_def g r;
-  prove_ (member e (leaving g e.source));
-  keeps_stance g e r [] (pairs g.edges g.edges) []
+  stance_def g r s;
+  stance_at g r e;
+  if involves r e.message then keeps_stance g r e [] (pairs g.edges g.edges) []
 
 let orderly_projects g =
-  let views = all_views g g.edges in
+  known_orderly_def g;
   project_def g;
-  all_none (fault g views) (pairs g.edges g.edges) (fun (e, f) ->
-    meets g e e.source; agreeing g e f; expecting g e.message.sender e.source f;
-    next_is_edge g.edges e.source e.message; next_is_edge g.edges e.source f.message;
-    all_none (fault_at g views e f) (states g) (fun s ->
-      expecting g e.message.sender s e; expecting g e.message.receiver s f))
+  find_map_none (fault g (all_views g g.edges)) (pairs g.edges g.edges) (fun (e, f) ->
+    agreeing g e f;
+    next_is_edge g.edges e;
+    next_is_edge g.edges f;
+    expecting g e.message.sender f.source e;
+    find_map_none (fault_at g (all_views g g.edges) e f) (states g) (fun s ->
+      expecting g e.message.sender s e;
+      expecting g e.message.receiver s f))

@@ -9,20 +9,16 @@ type edge = { source : state; message : message; target : state }
     loop, and a state with no edge out is an end. *)
 type graph = { start : state; edges : edge list }
 
-let leaving (g : graph) (s : state) = List.filter (fun e -> e.source = s) g.edges
-
-let rec next (edges : edge list) (s : state) (m : message) =
+let rec next (edges : edge list) s m =
   match edges with
   | [] -> None
   | e :: rest -> if e.source = s && e.message = m then Some e.target else next rest s m
 
-(** The state that a trace leads to, if the graph allows it. A trace has its latest message first. *)
+(** Where a trace leads, if it is one of the graph's. A trace has its latest message first. *)
 let rec after (g : graph) (trace : message list) =
   match trace with
   | [] -> Some g.start
   | m :: earlier -> Option.bind (after g earlier) (fun s -> next g.edges s m)
-
-let involves (r : role) (m : message) = m.sender = r || m.receiver = r
 
 (** {1 Running machines together} *)
 
@@ -31,25 +27,29 @@ type machines = (role * graph) list
 let rec find (r : role) (table : (role * 'a) list) =
   match table with [] -> None | (q, x) :: rest -> if q = r then Some x else find r rest
 
+let involves r (m : message) = m.sender = r || m.receiver = r
+
 (** The machine of [r] is ready for [m]. Of the trace, it has seen only its own messages. *)
 let offers (ms : machines) r trace m =
   match find r ms with
   | None -> false
   | Some machine -> after machine (m :: List.filter (involves r) trace) <> None
 
-(** A message passes when both its sender and its receiver are ready for it. *)
+(** A message passes between two machines when both are ready for it. *)
 let rec runs (ms : machines) trace =
   match trace with
   | [] -> true
   | m :: earlier ->
-    runs ms earlier && offers ms m.sender earlier m && offers ms m.receiver earlier m
+    runs ms earlier && m.sender <> m.receiver
+    && offers ms m.sender earlier m && offers ms m.receiver earlier m
 
 (** {1 Projection} *)
 
 type fault =
+  | To_itself of edge  (** A role would wait for itself. *)
+  | Not_told of edge * edge  (** The first edge's sender cannot tell which of the two is due. *)
   | Out_of_turn of state * message  (** The message could pass in a state that does not allow it. *)
   | Left_waiting of state * message  (** At this end, a role would still wait for the message. *)
-  | Not_told of edge * edge  (** The first edge's sender cannot tell which of the two is due. *)
 
 val project : graph -> (machines, fault) result @@ total
 
@@ -57,15 +57,15 @@ val same_traces :
   (g : graph) -> (ms : {ms : machines | project g = Ok ms}) -> (trace : message list) ->
   {u : unit | runs ms trace = (after g trace <> None)} @@ total
 
-(** Until every machine has halted, some message can pass. *)
+(** As long as any machine has a move left, some message can pass. *)
 val never_stuck :
   (g : graph) -> (ms : {ms : machines | project g = Ok ms}) ->
   (trace : {t : message list | runs ms t}) ->
   (r : role) -> (m : {m : message | offers ms r trace m}) ->
   {u : unit | exists_ (some : message) -> runs ms (some :: trace)} @@ total
 
-(** A machine that may send can pick any move that it has: they are all sends, and if one can
-    pass then all can. So nothing rests on a receiver's refusing a message. *)
+(** A machine that may send can commit to any of its moves: they are all sends, and if one can
+    pass then all can. So no choice rests on a receiver's refusing a message. *)
 val sender_chooses :
   (g : graph) -> (ms : {ms : machines | project g = Ok ms}) ->
   (trace : {t : message list | runs ms t}) ->
@@ -76,24 +76,29 @@ val sender_chooses :
 
 (** {1 Protocols that always project} *)
 
+let leaving (edges : edge list) s = List.filter (fun e -> e.source = s) edges
+
 (** [r] has no message on any path from [s] that is no longer than [bound]. *)
 let rec is_done (g : graph) r (bound : edge list) s =
   match bound with
   | [] -> true
   | _ :: less ->
-    List.for_all (fun e -> not (involves r e.message) && is_done g r less e.target) (leaving g s)
+    let spares e = not (involves r e.message) && is_done g r less e.target in
+    List.for_all spares (leaving g.edges s)
 
+(** If [e] ends the part of [r], then [r] sees it. *)
 let keeps g e r =
   involves r e.message || is_done g r g.edges e.source = is_done g r g.edges e.target
 
 let agree g e f =
+  e.message.sender <> e.message.receiver
   (* A sender took part in the message before. *)
-  (e.target <> f.source || involves f.message.sender e.message)
+  && (e.target <> f.source || involves f.message.sender e.message)
   (* One role makes each choice. *)
   && (e.source <> f.source || e.message.sender = f.message.sender)
   (* A message always leads to the same state. *)
   && (e.message <> f.message || e.target = f.target)
-  (* Only a message of its own ends a role's part. *)
+  (* No role is dropped without a word. *)
   && keeps g e f.message.sender && keeps g e f.message.receiver
 
 let is_orderly g = List.for_all (fun e -> List.for_all (agree g e) g.edges) g.edges
