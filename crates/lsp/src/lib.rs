@@ -19,7 +19,7 @@ mod uri;
 mod view;
 mod worker;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::mem::ManuallyDrop;
 use std::panic::resume_unwind;
 use std::path::PathBuf;
@@ -30,20 +30,24 @@ use lsp_server::Message;
 use output::Output;
 use server::{Event, Events, Server};
 
-/// Talks to an editor on standard input and output, and gives the status that the process should
-/// exit with. Proofs are shared with the command line through `cache`.
-pub fn serve(cache: Option<PathBuf>) -> io::Result<i32> {
+/// Talks to an editor, and gives the status that the process should exit with. Proofs are shared
+/// with the command line through `cache`.
+pub fn serve(
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+    cache: Option<PathBuf>,
+) -> io::Result<i32> {
     let (events, queue) = channel();
-    let output = Output::new(output::to_standard_output);
+    let output = Output::to_stream(output);
     // Exiting need not wait for the teardown of every analysis.
     let mut server = ManuallyDrop::new(Server::new(cache, events.clone(), output)?);
-    worker::spawn("reader", move || read_messages(&events))?;
+    worker::spawn("reader", move || read_messages(input, &events))?;
     let main_loop = worker::spawn("server", move || server.run(&queue))?;
     Ok(main_loop.join().unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
-fn read_messages(events: &Events) {
-    let mut input = io::stdin().lock();
+fn read_messages(input: impl Read, events: &Events) {
+    let mut input = BufReader::new(input);
     loop {
         _ = events.send(match Message::read(&mut input) {
             Ok(Some(message)) => Event::Message(message),

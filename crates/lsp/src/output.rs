@@ -1,6 +1,7 @@
 //! Messages to the editor.
 
-use std::io::{self, Write};
+use std::cell::RefCell;
+use std::io::Write;
 
 use lsp_server::{Request, RequestId, Response};
 use serde::Serialize;
@@ -33,6 +34,16 @@ impl Output {
         Output { deliver: Box::new(deliver), last_id: 0 }
     }
 
+    pub fn to_stream(stream: impl Write + Send + 'static) -> Output {
+        let stream = RefCell::new(stream);
+        Output::new(move |body| {
+            let mut stream = stream.borrow_mut();
+            let written = write!(stream, "Content-Length: {}\r\n\r\n{body}", body.len());
+            // If the editor has gone, the input ends too, and that stops the server.
+            _ = written.and_then(|()| stream.flush());
+        })
+    }
+
     pub fn respond(&self, id: RequestId, response_result: Answer<Value>) {
         self.send(Response { id, response_result });
     }
@@ -51,11 +62,4 @@ impl Output {
         let body = serde_json::to_string(&Envelope { jsonrpc: "2.0", message });
         (self.deliver)(body.expect("every key in a message is a string"));
     }
-}
-
-pub fn to_standard_output(body: String) {
-    let mut stdout = io::stdout().lock();
-    let written = write!(stdout, "Content-Length: {}\r\n\r\n{body}", body.len());
-    // If the editor has gone, the input ends too, and that stops the server.
-    _ = written.and_then(|()| stdout.flush());
 }

@@ -45,7 +45,8 @@ fn main() {
             watch::watch(&paths, |projects| check(projects, interfaces, &queries, &flags))
         }
         Command::Lsp { .. } => {
-            Ok(refrain_lsp::serve(driver::user_cache_folder().filter(|_| !flags.no_cache))?)
+            let cache = driver::user_cache_folder().filter(|_| !flags.no_cache);
+            Ok(refrain_lsp::serve(io::stdin(), io::stdout(), cache)?)
         }
         Command::Build(request) => build::build(&request, &flags),
         Command::Test(request) => test::test(&request, &flags),
