@@ -15,7 +15,7 @@ use crate::symbolic::{Executor, Goal, Note, Obligation, Place, Scope, Waypoint};
 
 /// Enough to unfold a predicate on a constructor or two.
 const BUDGET: Budget =
-    Budget { rounds: 3, depth: 2, calls: 8, lemmas: 0, effort: Effort::Quick, work: 30_000 };
+    Budget { rounds: 3, depth: 2, calls: 8, lemmas: 0, work: 30_000, ..Budget::GLANCE };
 /// What one definition may spend: on runs, on the solver, and in places looked at.
 const FUEL: u64 = 20_000;
 const MOST_WORK: u64 = 100_000;

@@ -11,6 +11,8 @@ use crate::symbolic::{Executor, Template};
 
 /// How many pairs of terms are compared for one statement in one round.
 const MOST_STEPS: usize = 20_000;
+/// How often equalities are carried from values to their fields.
+const SELECTION_PASSES: usize = 2;
 
 /// A term for some of a pattern's variables.
 pub type Match = Vec<Option<Term>>;
@@ -186,7 +188,7 @@ impl<'a> Matcher<'a> {
         self.solver.value(self.terms, condition) != Some(Value::Bool(false))
     }
 
-    fn class(&self, term: Term) -> Term {
+    pub fn class(&self, term: Term) -> Term {
         self.class_of.get(&term).copied().unwrap_or(term)
     }
 
@@ -202,6 +204,35 @@ impl<'a> Matcher<'a> {
             let moved = self.members.remove(&small).unwrap_or_else(|| vec![small]);
             self.class_of.extend(moved.iter().map(|&member| (member, large)));
             self.members.entry(large).or_insert_with(|| vec![large]).extend(moved);
+        }
+    }
+
+    /// The classes of the values that the query builds or tests the constructor of.
+    pub fn examined_classes(&mut self) -> FxHashSet<Term> {
+        (0..SELECTION_PASSES).for_each(|_| self.merge_selections());
+        let examined = self.present.iter().filter_map(|&term| match self.terms.op(term) {
+            Op::Construct(_) => Some(term),
+            Op::Is(_) => Some(self.terms.args(term)[0]),
+            _ => None,
+        });
+        examined.map(|term| self.class(term)).collect()
+    }
+
+    /// Equal values have equal fields.
+    fn merge_selections(&mut self) {
+        let mut fields = FxHashMap::default();
+        for &term in self.present {
+            let (whole, tag, parts) = match (self.terms.op(term), self.terms.args(term)) {
+                (&Op::Construct(tag), all) => {
+                    (term, tag, all.iter().copied().enumerate().collect())
+                }
+                (&Op::Select(tag, index), &[whole]) => (whole, tag, vec![(index, term)]),
+                _ => continue,
+            };
+            for (index, part) in parts {
+                let first = *fields.entry((self.class(whole), tag, index)).or_insert(part);
+                self.merge(first, part);
+            }
         }
     }
 

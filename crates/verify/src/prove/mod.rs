@@ -9,6 +9,7 @@ mod instances;
 mod lists;
 mod matching;
 mod query;
+mod relevance;
 mod second_guess;
 mod sequences;
 mod slice;

@@ -25,6 +25,8 @@ pub struct Budget {
     pub depth: usize,
     /// How many calls are unfolded in all.
     pub calls: usize,
+    /// Whether there are rounds enough to unfold the most promising calls first.
+    pub ranks_calls: bool,
     /// How many instances of `[@@auto]` lemmas are made.
     pub lemmas: usize,
     pub effort: Effort,
@@ -43,6 +45,7 @@ impl Budget {
         rounds: 2,
         depth: 1,
         calls: 20,
+        ranks_calls: false,
         lemmas: 12,
         effort: Effort::Quick,
         work: 1_000_000,
@@ -51,6 +54,7 @@ impl Budget {
         rounds: 40,
         depth: 6,
         calls: 160,
+        ranks_calls: true,
         lemmas: 64,
         effort: Effort::Full,
         work: 1_500_000,
@@ -60,6 +64,7 @@ impl Budget {
         rounds: 40,
         depth: 24,
         calls: 400,
+        ranks_calls: false,
         lemmas: 0,
         effort: Effort::Quick,
         work: 500_000,
@@ -289,6 +294,9 @@ impl<'p> Prover<'p> {
                 && call.depth < budget.depth
         });
         calls.sort_by_key(|&id| all.all[id].depth);
+        if budget.ranks_calls && has_model && query.unfolded < budget.calls {
+            self.keep_due(&mut calls, query, assertions);
+        }
         calls.truncate(budget.calls.saturating_sub(query.unfolded));
         let survey = self.survey(if has_model { assertions } else { &[] });
         let mut laws = self.missing_laws(&query.sequences, &survey);

@@ -172,10 +172,19 @@ impl<'p> Executor<'p> {
         ))
     }
 
+    fn descent(&self, closure: &Closure<'p>) -> Option<Term> {
+        Some(closure.given.get(self.modes.descent(closure.lambda)?)?.term)
+    }
+
+    /// The argument that a call recurs on, if its recursion is structural.
+    pub fn argument_taken_apart(&self, call: CallId) -> Option<Term> {
+        let (Body::Function(closure), _) = &self.calls.bodies[&call] else { return None };
+        self.descent(closure)
+    }
+
     /// Whether a recursive call has arguments that are known well enough to bring it to an end.
     fn is_led_by_arguments(&mut self, closure: &Closure<'p>) -> bool {
-        let descent = self.modes.descent(closure.lambda).and_then(|index| closure.given.get(index));
-        if descent.is_some_and(|argument| self.terms.as_construct(argument.term).is_some()) {
+        if self.descent(closure).is_some_and(|it| self.terms.as_construct(it).is_some()) {
             return true;
         }
         let are_values = closure.given.iter().all(|argument| self.terms.is_value(argument.term));
