@@ -6,7 +6,7 @@ use refrain_ir::{
     TypeId, VarId,
 };
 use refrain_logic::{Op, Term};
-use refrain_solver::{Effort, Value};
+use refrain_solver::Value;
 
 use crate::prove::{Budget, Outcome, Prover};
 use crate::refute::parameter_shapes;
