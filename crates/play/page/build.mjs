@@ -7,8 +7,7 @@ import { build } from "esbuild";
 const outdir = argv[2] ?? "dist";
 
 const { metafile } = await build({
-  entryPoints: ["src/main.ts", "src/main.css", "src/index.html", "src/icon.svg"],
-  loader: { ".html": "copy", ".svg": "copy" },
+  entryPoints: ["src/main.ts", "src/main.css"],
   outdir,
   bundle: true,
   minify: true,

@@ -25,9 +25,12 @@ const TEXT: &str = "text/plain; charset=utf-8";
 /// Accepting fails when too many files are open, and would fail again at once.
 const AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
 
+const INDEX: &str = include_str!("../page/src/index.html");
+const ICON: &str = include_str!("../page/src/icon.svg");
+
 #[derive(Embed)]
 #[folder = "page/dist"]
-struct Page;
+struct Bundle;
 
 pub struct Server(TcpListener);
 
@@ -83,13 +86,13 @@ async fn route(
     let (head, body) = request.into_parts();
     guard::admit(&head)?;
     let file = |name, media_type| {
-        Ok((media_type, Page::get(name).ok_or(Refusal::NotFound)?.data.into_owned()))
+        Ok((media_type, Bundle::get(name).ok_or(Refusal::NotFound)?.data.into_owned()))
     };
     match (&head.method, head.uri.path()) {
-        (&Method::GET, "/") => file("index.html", "text/html; charset=utf-8"),
+        (&Method::GET, "/") => Ok(("text/html; charset=utf-8", INDEX.into())),
         (&Method::GET, "/main.js") => file("main.js", "text/javascript; charset=utf-8"),
         (&Method::GET, "/main.css") => file("main.css", "text/css; charset=utf-8"),
-        (&Method::GET, "/icon.svg") => file("icon.svg", "image/svg+xml"),
+        (&Method::GET, "/icon.svg") => Ok(("image/svg+xml", ICON.into())),
         (&Method::GET, "/licences.txt") => file("licences.txt", TEXT),
         (&Method::GET, "/library") => Ok((JSON, library::library().to_string().into())),
         // No form can send this type, and another site's script would have to ask first.

@@ -233,6 +233,27 @@ fn stops_work_that_nobody_waits_for() {
 }
 
 #[test]
+fn an_abandoned_check_does_not_answer_the_next() {
+    let playground = start(&[]);
+    let check = |text| question(text, json!({ "kind": "check" }));
+    let hard = "let f (a : Bigint.t) b c :
+        {u : unit | Bigint.(a * a * a + b * b * b + c * c * c <> 33Z)} = ()";
+    let abandoned = playground.send("POST /ask", &[JSON], &check(hard).to_string());
+    assert_eq!(playground.answer(&running(HELLO))["stdout"], "hello");
+    drop(abandoned);
+    let verdict = playground.answer(&check("let g = 1"));
+    assert_eq!(verdict["summary"], "No errors. 1 definition: 1 proved.");
+}
+
+#[test]
+fn the_library_links_only_to_its_own_lessons() {
+    let library = start(&[]).library().to_string();
+    let mut targets = library.split(r#"href=\""#).skip(1);
+    assert!(targets.all(|it| it.starts_with("#lesson/")));
+    assert!(library.contains("<cite title="));
+}
+
+#[test]
 fn an_exercise_is_judged_against_its_own_interface() {
     let playground = start(&[]);
     let exercise = &playground.library()["lessons"][0]["exercises"][0];

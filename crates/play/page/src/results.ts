@@ -9,7 +9,7 @@ import { runView, testView } from "./panels/running";
 import { verdictView } from "./panels/verdict";
 import type { Verdict } from "./protocol";
 import { ask, Latest } from "./server";
-import { statusSign } from "./status";
+import { overallStatus, statusSign } from "./status";
 import { Tabs } from "./tabs";
 
 const PANELS = { verdict: "Verdict", run: "Run", test: "Test", erased: "Erased code", conditions: "Conditions" };
@@ -62,7 +62,7 @@ export class Results {
     const [signal, start] = [this.work.check.start(), performance.now()];
     this.verdict = ask(this.editor.program(), "check", {}, signal).then(
       (verdict) => {
-        const summary = [statusSign(verdict.accepted ? "proved" : "refuted"), " ", verdict.summary];
+        const summary = [statusSign(overallStatus(verdict)), " ", verdict.summary];
         this.settle(verdict, summary, verdictView(this.editor, verdict, signal));
         this.onVerdict(verdict);
         // The benchmark reads this. It runs to the frame that first shows the verdict.

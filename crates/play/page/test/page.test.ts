@@ -28,6 +28,7 @@ async function visit(
   page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
   try {
     await page.goto(new URL(url, server.url).href);
+    await page.locator("#work[aria-busy]").waitFor();
     await story(page);
     assert.deepEqual(faults, []);
   } finally {
@@ -63,6 +64,11 @@ test("an exercise is solved with the keyboard alone, and the work survives a rel
     assert(exercise);
     await shows(page, ".counterexample", "abs min_int");
     await shows(page, ".value", "= min_int");
+    await page.locator(".cm-lintRange").click();
+    await page.mouse.move(0, 0);
+    await shows(page, "#facts .facts", "x < 0");
+    await photograph(page, "playground");
+    await page.reload();
 
     const link = page.getByRole("link", { name: "Work on it" }).first();
     for (let presses = 0; !(await link.evaluate((it) => it.matches(":focus"))); presses++) {
@@ -75,11 +81,11 @@ test("an exercise is solved with the keyboard alone, and the work survives a rel
     await page.keyboard.type(exercise.solution.replace(/\s+/g, " "));
     await shows(page, "#verdict", "Solved");
     assert.equal(await page.locator(".counterexample, .value, .cm-lintRange").count(), 0);
+    await shows(page, "#facts", "To show");
 
     await page.keyboard.press("Tab");
     await page.keyboard.press("ArrowLeft");
     await shows(page, "#conditions", exercise.name);
-    await photograph(page, "solved");
 
     await page.goto(server.url);
     await shows(page, "#verdict", "Solved");
@@ -106,7 +112,6 @@ test("a shared link holds every file, and leaves the reader's own work alone", a
     await page.getByRole("button", { name: "Share" }).click();
     await shows(page, "dialog", "Share this program");
     link = await page.getByLabel("Link").inputValue();
-    await photograph(page, "share");
   });
   await visit("#scratch", async (page) => {
     await retype(page, "let mine = 1");
@@ -124,7 +129,7 @@ test("a link that is damaged, or that unpacks to too much, is refused", () =>
     for (const link of ["#shared/AAAA", linkToText(" ".repeat(2 << 20)), linkTo([{ name: "<b>.ml", text: "" }])]) {
       await page.goto("about:blank");
       await page.goto(server.url + link);
-      await shows(page, "#notice", "That link is damaged");
+      await shows(page, "#notice p", "That link is damaged");
       await shows(page, "#summary", "No errors");
     }
   }));
@@ -231,14 +236,14 @@ test("a tree is drawn, with the facts at the cursor, in dark and in light", () =
         .locator(".cm-line")
         .nth(7)
         .click({ position: { x: 330, y: 10 } });
+      await page.mouse.move(0, 0);
       await shows(page, "#facts .facts", "t = Node (Node (a, u, b), v, c)");
       await shows(page, "#facts .goals", "= mem x t");
 
       const background = (): Promise<string> => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
       assert.notEqual(await background(), "rgb(255, 255, 255)");
-      await photograph(page, "tree-dark");
+      await photograph(page, "playground-dark");
       await page.getByRole("button", { name: "light and dark" }).click();
-      await photograph(page, "tree-light");
       await page.reload();
       await picture.waitFor();
       assert.equal(await background(), "rgb(255, 255, 255)");

@@ -8,8 +8,12 @@ use serde_json::{Value, json};
 
 use super::range;
 
-pub fn facts(analysis: &Analysis, at: Place) -> Option<Value> {
-    let ide::Goal { definition, facts, goals } = ide::goal(analysis, at.file, at.offset)?;
+/// Someone who is typing a definition is often a space past its end.
+pub fn facts(analysis: &Analysis, Place { file, offset }: Place) -> Option<Value> {
+    let before = analysis.sources[file].text[..offset as usize].trim_end_matches(' ');
+    let mut offsets = [offset, before.len() as u32].into_iter().dedup();
+    let ide::Goal { definition, facts, goals } =
+        offsets.find_map(|it| ide::goal(analysis, file, it))?;
     Some(json!({ "definition": definition, "facts": facts, "goals": goals }))
 }
 

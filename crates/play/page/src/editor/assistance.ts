@@ -4,11 +4,17 @@ import { autocompletion } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
 import h from "crelt";
-import { sentence } from "../dom";
+import { type Child, sentence } from "../dom";
 import type { Program } from "../protocol";
 import { ask } from "../server";
 import { codeBlock } from "./language";
 import { toBytes, toSpan, toUnits } from "./offsets";
+
+/** It comes in Markdown, and only its code is set apart. */
+function docComment(markdown: string): HTMLElement {
+  const unescaped = (part: Child): Child => (typeof part === "string" ? part.replace(/\\([^\w\s]|_)/g, "$1") : part);
+  return h("p", sentence(markdown).map(unescaped));
+}
 
 /** A failure is not shown here, since the check of the same text reports it. */
 export function assistance(file: string, program: () => Program): Extension {
@@ -17,7 +23,7 @@ export function assistance(file: string, program: () => Program): Extension {
     const found = await ask(program(), "hover", { at }).catch(() => null);
     if (!found) return null;
     const { from, to } = toSpan(doc, found.at);
-    const dom = h("div", { class: "hover" }, codeBlock(found.code), found.doc && h("p", sentence(found.doc)));
+    const dom = h("div", { class: "hover" }, codeBlock(found.code), found.doc && docComment(found.doc));
     return { pos: from, end: to, above: true, create: () => ({ dom }) };
   });
   const completion = autocompletion({

@@ -18,6 +18,9 @@ export interface Listener {
   moved(): void;
 }
 
+/** In pixels. */
+const ROOM_FOR_COUNTEREXAMPLE = 60;
+
 const COMMON = [
   lineNumbers(),
   marks,
@@ -41,6 +44,8 @@ export class Editor {
   /** The name of the file in view. */
   current = "";
   private exercise?: string;
+  /** Until the user moves, the view may scroll to an error. */
+  private isUntouched = false;
   private readonly states = new Map<string, EditorState>();
   private readonly view: EditorView;
 
@@ -53,6 +58,7 @@ export class Editor {
       dispatchTransactions: (transactions, view) => {
         view.update(transactions);
         this.states.set(this.current, view.state);
+        this.isUntouched &&= !transactions.some((it) => it.docChanged || it.selection);
         if (transactions.some((it) => it.docChanged)) listener.edited();
         else if (transactions.some((it) => it.selection)) listener.moved();
       },
@@ -61,6 +67,7 @@ export class Editor {
 
   open({ files, exercise }: Program): void {
     this.exercise = exercise;
+    this.isUntouched = true;
     this.states.clear();
     for (const file of files) this.states.set(file.name, this.newState(file));
     this.show(files.find(({ name }) => !this.isFixed(name))?.name ?? "");
@@ -131,6 +138,11 @@ export class Editor {
   /** The verdict must be on the present texts. */
   mark(verdict?: Verdict): void {
     this.updateAll((state, name) => ({ effects: showVerdict(state, name, verdict) }));
+    const first = verdict?.findings.problems.find(({ at }) => at.file === this.current);
+    if (first && this.isUntouched) {
+      const { to } = toSpan(this.view.state.doc, first.at);
+      this.view.dispatch({ effects: EditorView.scrollIntoView(to, { yMargin: ROOM_FOR_COUNTEREXAMPLE }) });
+    }
   }
 
   private updateAll(change: (state: EditorState, name: string) => TransactionSpec): void {

@@ -17,6 +17,7 @@ const TOKENS: [RegExp, string | null][] = [
   [/^@@?\s*(?:total|ghost)\b/, "meta"],
   [/^\d\w*(?:\.\w*)?/, "number"],
   [/^(?:true|false)(?![\w'])/, "number"],
+  [/^->/, "operator"],
   [/^[A-Z][\w']*/, "typeName"],
 ];
 

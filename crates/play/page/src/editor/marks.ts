@@ -26,6 +26,11 @@ class Note extends WidgetType {
     return other.className === this.className && other.text === this.text;
   }
 
+  /** A click on it moves the cursor. */
+  override ignoreEvent(): boolean {
+    return false;
+  }
+
   toDOM(): HTMLElement {
     return h(this.tag, { class: this.className }, this.text);
   }
