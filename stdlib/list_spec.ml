@@ -225,6 +225,16 @@ let rec (member_exists @ total) (p : 'a -> bool) x xs
     : {u : unit | member x xs && p x ==> exists p xs} =
   match xs with [] -> () | _ :: rest -> member_exists p x rest
 
+let rec (member_without @ total) (x : 'a) y xs
+    : {u : unit | x === y || member x (without y xs) = member x xs} =
+  match xs with [] -> () | _ :: rest -> member_without x y rest
+[@@auto]
+
+let rec (size_without @ total) (x : 'a) xs
+    : {u : unit | member x xs ==> size xs = Bigint.succ (size (without x xs))} =
+  match xs with [] -> () | _ :: rest -> size_without x rest
+[@@auto]
+
 let rec (distinct_count @ total) (x : 'a) xs : {u : unit | distinct xs ==> count x xs <= 1Z} =
   match xs with [] -> () | _ :: rest -> member_count x rest; distinct_count x rest
 
@@ -271,13 +281,9 @@ let (permutation_member @ total) (x : 'a) xs ys
   permutation_count x xs ys; member_count x xs; member_count x ys
 [@@auto]
 
-let rec (size_without @ total) (x : 'a) xs
-    : {u : unit | count x xs > 0Z ==> size xs = Bigint.succ (size (without x xs))} =
-  match xs with [] -> () | _ :: rest -> size_without x rest
-
 let rec (permutation_size @ total) (xs : 'a list) ys
     : {u : unit | permutation xs ys ==> size xs = size ys} =
-  ghost_ (match xs with [] -> () | x :: rest -> size_without x ys; permutation_size rest (without x ys))
+  ghost_ (match xs with [] -> () | x :: rest -> member_count x ys; permutation_size rest (without x ys))
 [@@auto]
 
 (** {1 Sorting} *)

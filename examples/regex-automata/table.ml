@@ -1,0 +1,1 @@
+../dfa-equivalence/table.ml
