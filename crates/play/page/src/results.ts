@@ -30,6 +30,8 @@ export class Results {
   /** On the present text. It is absent until that has been asked for. */
   private verdict?: Promise<Verdict | undefined>;
   private viewedFile?: string;
+  /** The panels that hold the result of a run or a test. */
+  private readonly acted = new Set<HTMLElement>();
 
   constructor(
     private readonly editor: Editor,
@@ -39,6 +41,8 @@ export class Results {
   /** For another program. */
   start(): void {
     this.work.action.stop();
+    for (const element of this.acted) element.classList.remove("outdated");
+    this.acted.clear();
     fill(byId("verdict"));
     fill(byId("run"), remark("Run, or Ctrl+Enter, runs the program."));
     fill(byId("test"), remark("Test, or Ctrl+Shift+Enter, tries each specification on generated inputs."));
@@ -48,6 +52,7 @@ export class Results {
 
   edited(): void {
     this.forget();
+    for (const element of this.acted) element.classList.add("outdated");
     this.checkTimer = window.setTimeout(() => void this.check(), TYPING_PAUSE_MS);
     this.showFactsAfter(TYPING_PAUSE_MS);
   }
@@ -114,6 +119,8 @@ export class Results {
     const stop = (): void => {
       this.work.action.stop();
     };
+    this.acted.add(element);
+    element.classList.remove("outdated");
     fill(element, remark(doing), button("Stop", stop));
     signal.addEventListener("abort", stopped);
     this.show(panel);

@@ -272,6 +272,11 @@ test("an example of several modules is proved, run, tested and erased, and shows
     await shows(page, "#file-tabs", "3_precondition.ml");
     await page.locator("#test-button").click();
     await shows(page, "#test tr", /abs\s*passed/);
+
+    await retype(page, "let f (x : int) : {r : int | r > 0} = x let () = print_int (f 0)");
+    await shows(page, "#test.outdated", "passed");
+    await page.locator("#run-button").click();
+    await shows(page, "#run", "f does not meet its specification");
   }));
 
 test("the page says so when its server has gone", async () => {
