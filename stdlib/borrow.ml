@@ -83,6 +83,12 @@ end : sig
     val of_iarray : (xs : 'a iarray) -> {s : 'a t | current s === Model.of_iarray xs} @ unique
     [@@terminates] [@@raises nothing]
 
+    (** Gives up the loan for two: of the elements before [k], and of the rest. *)
+    val split : (s : 'a t) @ local unique -> (k : {k : int | 0 <= k && Bigint.of_int k <= Model.length (current s)}) ->
+      {r : 'a t * 'a t | let left, right = r and k = Bigint.of_int k in
+        current left === Model.take k (current s) && current right === Model.drop k (current s)
+        && final left === Model.take k (final s) && final right === Model.drop k (final s)} @ local unique @@ total
+
     (** Lends the elements before [k], and the rest, to a function that establishes [post]. *)
     val split_at : (s : 'a t) @ local unique -> (k : {k : int | 0 <= k && Bigint.of_int k <= Model.length (current s)}) ->
       (post : ('r -> 'a list -> 'a list -> bool @ ghost)) @ total ghost ->
@@ -125,6 +131,7 @@ end : sig
       ((s : {s : 'b t | current s === current b && final s === final b}) @ local unique -> {u : unit | pb (final s)})
         @ portable once ->
       {u : unit | pa (final a) && pb (final b)}
+    [@@terminates] [@@raises nothing]
   end
 
   (** An array with one owner. *)

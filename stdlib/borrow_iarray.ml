@@ -63,6 +63,7 @@ include (struct
     let set = write
     let swap = exchange
     let finish = resolve
+    let split s k = cut s k
     let of_iarray xs = let loan, _ = lend (thaw xs) in loan
 
     let split_at s k _ body =
@@ -148,6 +149,12 @@ end : sig
     val of_iarray : (xs : 'a iarray) -> {s : 'a t | current s === xs} @ unique
     [@@terminates] [@@raises nothing]
 
+    (** Gives up the loan for two: of the elements before [k], and of the rest. *)
+    val split : (s : 'a t) @ local unique -> (k : {k : int | 0 <= k && k <= Model.length (current s)}) ->
+      {r : 'a t * 'a t | let left, right = r and n = Model.length (current s) in
+        current left === Model.slice (current s) 0 k && current right === Model.slice (current s) k n
+        && final left === Model.slice (final s) 0 k && final right === Model.slice (final s) k n} @ local unique @@ total
+
     (** Lends the elements before [k], and the rest, to a function that establishes [post]. *)
     val split_at : (s : 'a t) @ local unique -> (k : {k : int | 0 <= k && k <= Model.length (current s)}) ->
       (post : ('r -> 'a iarray -> 'a iarray -> bool @ ghost)) @ total ghost ->
@@ -191,6 +198,7 @@ end : sig
       ((s : {s : 'b t | current s === current b && final s === final b}) @ local unique -> {u : unit | pb (final s)})
         @ portable once ->
       {u : unit | pa (final a) && pb (final b)}
+    [@@terminates] [@@raises nothing]
   end
 
   (** An array with one owner. *)

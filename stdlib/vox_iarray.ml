@@ -132,6 +132,40 @@ let (to_list_join @ total) (a : 'a t) (b : {b : 'a t | length a + length b <= 11
   Seq.extensional (to_list (join a b)) (Seq.append (to_list a) (to_list b)) (fun q ->
     read a q; read b (Bigint.sub q (Bigint.of_int (length a))); read (join a b) q)
 
+(** {1 Counts} *)
+
+(** How often [x] occurs. Proofs know it by the laws below. *)
+let[@def] [@opaque] count (x : 'a) (a : 'a t) : {n : Bigint.t | n >= 0Z} @ ghost =
+  ghost_ (List_spec.count x (to_list a))
+
+let (count_swap @ total) (x : 'a) (a : 'a t) (i : int) (j : int) : {u : unit | count x (swap a i j) = count x a} =
+  ghost_ (count_def x a; count_def x (swap a i j); Seq.count_swap x (to_list a) (Bigint.of_int i) (Bigint.of_int j))
+[@@auto]
+
+let (count_halves @ total) (x : 'a) (a : 'a t) (k : int)
+    : {u : unit | 0 <= k && k <= length a
+                  ==> count x a = Bigint.add (count x (slice a 0 k)) (count x (slice a k (length a)))} =
+  let left = slice a 0 k and right = slice a k (length a) in
+  ghost_ (count_def x a; count_def x left; count_def x right);
+  to_list_halves a 0 k;
+  to_list_halves a k (length a);
+  Seq.halves (to_list a) (Bigint.of_int k);
+  Seq.count_append x (to_list left) (to_list right)
+[@@auto]
+
+(** An index at which [x] stands, if it occurs. *)
+let[@opaque] position (x : 'a) (a : 'a t) : {i : int | count x a > 0Z ==> at a i === Some x} @ ghost =
+  ghost_ (let i = Seq.position x (to_list a) in count_def x a; read a i; Bigint.to_int i)
+
+(** If [b] is [a] rearranged, its element at [i] stands somewhere in [a]. *)
+let (origin @ total) (a : 'a t) (b : 'a t) (i : int)
+    : {u : unit | match at b i with
+                  | Some x -> count x a = count x b ==> at a (position x a) === Some x
+                  | None -> true} =
+  match at b i with
+  | Some x -> ghost_ (count_def x b); to_list_read b i; Seq.count_at x (to_list b) (Bigint.of_int i)
+  | None -> ()
+
 (** Arrays of integers. *)
 module Int = struct
   let[@def] sorted (a : int t) : bool = Vox_int_sequence.sorted (to_list a)

@@ -170,6 +170,35 @@ let (of_iarray_at @ total) (a : 'a iarray) (i : int)
   if 0 <= i && i < array_length a then elements_at a 0 i else at_range (of_iarray a) (Bigint.of_int i)
 [@@auto]
 
+(** {1 Counts} *)
+
+let rec (count_append @ total) (x : 'a) (xs : 'a t) (ys : 'a t)
+    : {u : unit | List_spec.(count x (append xs ys) = Bigint.add (count x xs) (count x ys))} =
+  match xs with [] -> () | _ :: rest -> count_append x rest ys
+
+let rec (count_set @ total) (x : 'a) (xs : 'a t) (i : Bigint.t) (v : 'a)
+    : {u : unit | match at xs i with
+                  | Some old -> List_spec.(count x (old :: set xs i v) = count x (v :: xs))
+                  | None -> true} =
+  match xs with [] -> () | _ :: rest -> count_set x rest (Bigint.sub i 1Z) v
+
+let (count_swap @ total) (x : 'a) (xs : 'a t) (i : Bigint.t) (j : Bigint.t)
+    : {u : unit | List_spec.(count x (swap xs i j) = count x xs)} =
+  match at xs i, at xs j with
+  | Some a, Some b -> count_set x xs i b; set_read xs i b j; count_set x (set xs i b) j a
+  | _ -> ()
+
+let rec (count_at @ total) (x : 'a) (xs : 'a t) (i : Bigint.t)
+    : {u : unit | at xs i === Some x ==> List_spec.count x xs > 0Z} =
+  match xs with [] -> () | _ :: rest -> count_at x rest (Bigint.sub i 1Z)
+
+(** An index at which [x] stands, if it occurs. *)
+let rec (position @ total) (x : 'a) (xs : 'a t)
+    : {i : Bigint.t | i >= 0Z && (List_spec.count x xs > 0Z ==> at xs i === Some x)} @ ghost =
+  ghost_ (match xs with y :: rest when not (y === x) -> Bigint.succ (position x rest) | _ -> 0Z)
+
+(** {1 Equality} *)
+
 (** Takes a proof that the lists agree at every index from [0Z] up. *)
 let rec (extensional @ total) (xs : 'a t) (ys : 'a t)
     (same : (i : {i : Bigint.t | i >= 0Z}) -> {u : unit | at xs i === at ys i}) : {u : unit | xs === ys} =

@@ -166,7 +166,7 @@ primitives! {
     }
     /// On an atomic `'c`, whose invariant has the key `'k` and holds an `'r`.
     /// Each access gives the integer before it.
-    /// Their contracts are in `verified_atomic.ml` and `ghost_counter.ml`.
+    /// Their contracts are in `verified_atomic.ml`, `ghost_counter.ml` and `ghost_agreement.ml`.
     Thread(ThreadOp) {
         Fork "%fork" "unit -> unit" Partial("starts a thread"),
         Make "%atomic_make" "'k -> int -> 'r -> 'c" Partial("allocates an atomic"),

@@ -44,10 +44,15 @@ fn no_run_breaks_a_proved_definition() {
 fn no_run_breaks_the_library() {
     let text: String = library_modules().map(|name| format!("module _ = {name}\n")).collect();
     let mut broken = broken_by_running(&text, Status::Proved, true);
-    // This trusted contract is of live shares, and the inputs here are any records. The soundness
-    // oracle runs it on live ones.
-    let needs_live_shares = ["`Ghost_counter.gathered`", "`Ghost_counter.agree`"];
-    broken.retain(|report| !needs_live_shares.iter().any(|name| report.contains(name)));
+    // These trusted contracts are of live shares and copies, and the inputs here are any records.
+    // `tests/check/threads_*.ml` run them on live ones.
+    let needs_live_inputs = [
+        "`Ghost_counter.gathered`",
+        "`Ghost_counter.agree`",
+        "`Ghost_agreement.compared`",
+        "`Ghost_agreement.agree`",
+    ];
+    broken.retain(|report| !needs_live_inputs.iter().any(|name| report.contains(name)));
     assert!(broken.is_empty(), "{}", broken.concat());
 }
 
