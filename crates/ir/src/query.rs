@@ -24,6 +24,8 @@ pub struct Contents {
     pub cells: bool,
     /// A type that a signature hides.
     pub sealed: bool,
+    /// One of those that a run cannot show by what it means, as it can cells and owned arrays.
+    pub private: bool,
 }
 
 impl Contents {
@@ -61,6 +63,7 @@ impl Program {
             if let DeclKind::Sealed(promise) = decl.kind {
                 found.sealed = true;
                 found.cells |= self.heap_type(id).is_some();
+                found.private |= self.heap_type(id).is_none() && self.handle(id).is_none();
                 found.opaque |= !promise.logical;
                 found.mutable |= !promise.immutable;
                 found.function |= !promise.no_function;

@@ -166,3 +166,14 @@ fn warnings_of_check_are_the_same_from_the_cache() {
     assert_eq!((&first["ok"], &first["diagnostics"][0]["code"]), (&json!(true), &json!("R0506")));
     assert_eq!(first["diagnostics"], folder.json("a.ml")["diagnostics"]);
 }
+
+#[test]
+fn a_result_that_holds_an_owned_array_is_compared() {
+    let code = "open Borrow_iarray
+let clear a = if Owned_array.length (borrow_ a) > 0 then Owned_array.set a 0 0 else a";
+    let interface = "open Borrow_iarray
+val clear : (a : int Owned_array.t) @ unique ->
+  {b : int Owned_array.t | Owned_array.length b = Owned_array.length a} @ unique @@ total";
+    let report = audit(&[("a.ml", code), ("a.mli", interface)]);
+    assert_eq!(trivial(&report, "clear"), ["fun a -> a"]);
+}

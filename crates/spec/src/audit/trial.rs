@@ -144,5 +144,5 @@ fn witnesses(analysis: &Analysis, survey: &Survey, changed: &[&Function]) -> Vec
     };
     let others = survey.members(module).filter(|it| !changed.iter().any(|own| own.var == it.var));
     let views = changed.iter().copied().chain(others).filter(|it| !it.is_lemma).filter_map(view);
-    views.filter(|&var| !program.contents(result_shape(program, var)).sealed).collect()
+    views.filter(|&var| !program.contents(result_shape(program, var)).private).collect()
 }
