@@ -167,22 +167,3 @@ let (all_le_by_index @ total) (xs : int list) (bound : int)
 let (all_ge_by_index @ total) (xs : int list) (bound : int)
     : {u : unit | all_ge xs bound || (let i = first_below xs bound in 0Z <= i && i < length xs && element xs i < bound)} = ()
 [@@auto]
-
-(** The step of quicksort: sorting the two sides of a partition sorts the whole. *)
-let (sorted_sides @ total) (xs : int list) (k : Bigint.t) (pivot : int) (ys : int list)
-    : {u : unit | let next = Bigint.add k 1Z in
-        at xs k = Some pivot && all_le (take k xs) pivot && all_ge (drop next xs) pivot
-        && sorted (take k ys) && permutation (take k ys) (take k xs) && sub ys k next = sub xs k next
-        && sorted (drop next ys) && permutation (drop next ys) (drop next xs)
-        ==> sorted ys && permutation ys xs} =
-  let next = Bigint.add k 1Z in
-  let middle = sub xs k next and right = drop next ys in
-  at_range xs k;
-  sub_single xs k;
-  decompose3 xs k next;
-  decompose3 ys k next;
-  permutation_bounds (take k ys) (take k xs) pivot;
-  permutation_bounds right (drop next xs) pivot;
-  sorted_append (take k ys) pivot (pivot :: right);
-  permutation_append middle middle right (drop next xs);
-  permutation_append (take k ys) (take k xs) (append middle right) (append middle (drop next xs))
