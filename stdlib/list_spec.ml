@@ -225,6 +225,17 @@ let rec (member_exists @ total) (p : 'a -> bool) x xs
     : {u : unit | member x xs && p x ==> exists p xs} =
   match xs with [] -> () | _ :: rest -> member_exists p x rest
 
+let rec (member_find_map @ total) (f : 'a -> 'b option) x xs
+    : {u : unit | member x xs && f x <> None ==> find_map f xs <> None} =
+  match xs with [] -> () | _ :: rest -> member_find_map f x rest
+[@@auto]
+
+(** Takes a proof that [f] finds nothing in each element. *)
+let rec (find_map_none @ total) (f : 'a -> 'b option) xs
+    (none : ((x : {x : 'a | member x xs}) -> {u : unit | f x = None}) @ total)
+    : {u : unit | find_map f xs = None} =
+  match xs with [] -> () | x :: rest -> none x; find_map_none f rest none
+
 let rec (member_without @ total) (x : 'a) y xs
     : {u : unit | x === y || member x (without y xs) = member x xs} =
   match xs with [] -> () | _ :: rest -> member_without x y rest
