@@ -1,5 +1,4 @@
 open List_spec
-open Laws
 
 (** {1 The states that a role cannot tell apart} *)
 
@@ -125,12 +124,11 @@ let rec (next_is_edge @ total) edges e : {u : unit | match next edges e.source e
   match edges with [] -> () | _ :: rest -> next_is_edge rest e
 
 (** The edge that gave the machine its move for [e], if it has one. *)
-let[@opaque] rec (origin @ total) r v edges e
-    : {f : edge | match next (local_edges r v edges) (seen v e.source) e.message with
-    | None -> not (member e edges && involves r e.message)
-    | Some t ->
-      member f edges && involves r f.message && are_twins v (e, f) && t = seen v f.target} =
-  match edges with
+let[@opaque] rec (origin @ total) r v es e
+    : {f : edge | match next (local_edges r v es) (seen v e.source) e.message with
+    | None -> not (member e es && involves r e.message)
+    | Some t -> member f es && involves r f.message && are_twins v (e, f) && t = seen v f.target} =
+  match es with
   | [] -> e
   | f :: rest ->
     let found = origin r v rest e in
