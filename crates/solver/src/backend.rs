@@ -54,10 +54,14 @@ impl Backend {
         encoding: Encoding,
         limit: Limit,
     ) -> (Outcome, Vec<Term>) {
-        let query = encode(terms, bounds, constrained, encoding, self.declarations(encoding));
+        let z3 = self.z3.clone();
+        let build = || encode(terms, bounds, constrained, encoding, self.declarations(encoding));
+        let Some(query) = z3.watched(|| z3.unless_poisoned(build)) else {
+            return (Outcome::Unknown, Vec::new());
+        };
         let stack = STACK_BASE + STACK_PER_TERM * bounds.size();
-        let outcome =
-            stacker::maybe_grow(stack, stack, || self.run(terms, &query, encoding, limit));
+        let run = || z3.watched(|| self.run(terms, &query, encoding, limit));
+        let outcome = stacker::maybe_grow(stack, stack, run);
         (outcome.unwrap_or(Outcome::Unknown), query.hard)
     }
 

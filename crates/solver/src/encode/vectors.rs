@@ -29,7 +29,8 @@ impl Encoder<'_> {
         if op != Arith::Div {
             return result;
         }
-        // The one place where SMT-LIB's meaning is not ours.
+        // The one place where SMT-LIB's meaning is not ours. Z3's headers leave a remainder by zero
+        // undefined, but it follows SMT-LIB and gives the dividend.
         let (divisor, zero) = (self.expression(args[1]), self.vector(0));
         self.z3.ite(self.z3.binary(Binary::Eq, divisor, zero), zero, result)
     }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -14,6 +14,12 @@ static CONTEXTS_MADE: AtomicUsize = AtomicUsize::new(0);
 /// How many Z3 contexts this process has made.
 pub fn contexts_made() -> usize {
     CONTEXTS_MADE.load(Ordering::Relaxed)
+}
+
+/// The memory of all contexts together.
+pub fn bytes_in_use() -> u64 {
+    // SAFETY: any thread may read this counter.
+    unsafe { Z3_get_estimated_alloc_size() }
 }
 
 pub fn version() -> [u32; 3] {
@@ -49,6 +55,7 @@ pub struct Context {
     pub(super) raw: Z3_context,
     nodes: RefCell<IndexSet<Z3_ast, FxBuildHasher>>,
     names_used: Cell<i32>,
+    failures: Cell<u64>,
 }
 
 impl Context {
@@ -69,7 +76,27 @@ impl Context {
             raw?
         };
         CONTEXTS_MADE.fetch_add(1, Ordering::Relaxed);
-        Some(Context { raw, nodes: RefCell::default(), names_used: Cell::new(0) })
+        let (nodes, names_used, failures) = Default::default();
+        Some(Context { raw, nodes, names_used, failures })
+    }
+
+    /// `None` if `build` met poison. All poisoned handles are equal, so two of them may have
+    /// cancelled out and left no trace in what it built.
+    pub fn unless_poisoned<T>(&self, build: impl FnOnce() -> T) -> Option<T> {
+        let before = self.failures.get();
+        Some(build()).filter(|_| self.failures.get() == before)
+    }
+
+    /// Lets another thread cut short the call that is under way. It must not outlive the context.
+    pub(super) fn interrupter(&self) -> impl Fn() + Send + Sync + 'static {
+        let raw = AtomicPtr::new(self.raw.as_ptr());
+        // SAFETY: any thread may interrupt a context.
+        move || unsafe { Z3_interrupt(NonNull::new_unchecked(raw.load(Ordering::Relaxed))) }
+    }
+
+    /// Runs calls of Z3 that may take long, under the watchdog's limits on time and memory.
+    pub fn watched<T>(&self, work: impl FnOnce() -> T) -> T {
+        crate::watchdog::watched(self.interrupter(), work)
     }
 
     pub fn bool_sort(&self) -> Sort {
@@ -178,8 +205,10 @@ impl Context {
 
     /// Sorts, functions and expressions are all nodes to Z3, and differ by a cast.
     pub(super) fn make<T>(&self, call: impl FnOnce(Z3_context) -> Option<NonNull<T>>) -> Handle {
-        let node = call(self.raw)?;
-        self.succeeded()?;
+        let Some(node) = call(self.raw).filter(|_| self.succeeded().is_some()) else {
+            self.failures.update(|count| count + 1);
+            return None;
+        };
         let (index, is_new) = self.nodes.borrow_mut().insert_full(node.cast());
         if is_new {
             unsafe { Z3_inc_ref(self.raw, node.cast()) };

@@ -1,9 +1,7 @@
 //! Z3's solvers, and the assignments that they find.
 
 use std::ffi::{CStr, CString};
-use std::ptr::NonNull;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicPtr, Ordering};
 
 use refrain_diagnostics::interruptible;
 use rustc_hash::FxHashMap;
@@ -86,11 +84,7 @@ impl Engine {
             unsafe { Z3_update_param_value(self.context.raw, name.as_ptr(), value.as_ptr()) };
             self.context.succeeded()?;
         }
-        let context = AtomicPtr::new(self.context.raw.as_ptr());
-        // SAFETY: any thread may interrupt a context, and this one outlives the check.
-        let interrupt = move || unsafe {
-            Z3_interrupt(NonNull::new_unchecked(context.load(Ordering::Relaxed)));
-        };
+        let interrupt = self.context.interrupter();
         let answer =
             interruptible(interrupt, || unsafe { Z3_solver_check(self.context.raw, self.raw) });
         self.context.succeeded()?;

@@ -54,6 +54,22 @@ fn data_is_finite() {
 }
 
 #[test]
+fn numbers_that_z3_refuses_are_not_taken_for_equal() {
+    let mut terms = Terms::default();
+    let endless = terms.data_sort();
+    terms.define(endless, vec![vec![Sort::BIG, Sort::BIG, endless]]);
+    let value = terms.fresh(endless);
+    let (a, b) = (terms.select(0, 0, value), terms.select(0, 1, value));
+    let query = [terms.lt(a, b)];
+    let mut solver = Solver::default();
+    assert_eq!(solver.check(&terms, &query, Effort::Quick), Answer::Unknown);
+
+    let (x, y) = (terms.fresh(Sort::BIG), terms.fresh(Sort::BIG));
+    let unrelated = [terms.lt(x, y)];
+    assert_eq!(solver.check(&terms, &unrelated, Effort::Quick), Answer::Sat);
+}
+
+#[test]
 fn a_model_covers_mutual_data_and_terms_made_later() {
     let mut terms = Terms::default();
     let (label, tree) = (terms.opaque_sort(), terms.data_sort());
