@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::features::{DESCRIBE_GOAL, legend};
+use crate::features::{ACTION_KINDS, DESCRIBE_GOAL, legend};
 use crate::lines::Encoding;
 
 /// The first is the cheapest for the server, and the second is the protocol's default.
@@ -19,6 +19,10 @@ pub struct Abilities {
     pub markdown_completions: bool,
     pub markdown_signatures: bool,
     pub parameter_offsets: bool,
+    pub no_active_parameter: bool,
+    pub prepares_renames: bool,
+    /// Without this, a code action can only be a command.
+    pub action_literals: bool,
     pub nested_symbols: bool,
     pub versioned_edits: bool,
     pub creates_files: bool,
@@ -38,6 +42,7 @@ impl Abilities {
         let lists = |path, item: &str| {
             get(path).as_array().is_some_and(|list| list.iter().any(|it| it == item))
         };
+        let prefers_markdown = |path| get(path)[0] == "markdown";
         let offered = ENCODINGS.iter().find(|it| lists("/general/positionEncodings", it.1));
         let versioned_edits = has("/workspace/workspaceEdit/documentChanges");
         let status_lenses = params["initializationOptions"]["statusLenses"] != false;
@@ -45,18 +50,21 @@ impl Abilities {
             encoding: offered.map_or(Encoding::Utf16, |it| it.0),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
-            markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
-            markdown_completions: lists(
+            markdown_hovers: prefers_markdown("/textDocument/hover/contentFormat"),
+            markdown_completions: prefers_markdown(
                 "/textDocument/completion/completionItem/documentationFormat",
-                "markdown",
             ),
-            markdown_signatures: lists(
+            markdown_signatures: prefers_markdown(
                 "/textDocument/signatureHelp/signatureInformation/documentationFormat",
-                "markdown",
             ),
             parameter_offsets: has(
                 "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
             ),
+            no_active_parameter: has(
+                "/textDocument/signatureHelp/signatureInformation/noActiveParameterSupport",
+            ),
+            prepares_renames: has("/textDocument/rename/prepareSupport"),
+            action_literals: get("/textDocument/codeAction/codeActionLiteralSupport").is_object(),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             versioned_edits,
             creates_files: versioned_edits
@@ -82,15 +90,21 @@ impl Abilities {
             "implementationProvider": true,
             "referencesProvider": true,
             "documentHighlightProvider": true,
-            "renameProvider": { "prepareProvider": true },
+            "renameProvider": true,
             "documentSymbolProvider": true,
             "workspaceSymbolProvider": true,
             "completionProvider": { "triggerCharacters": [".", "~", "?", "@"] },
             "signatureHelpProvider": { "triggerCharacters": [" ", "("] },
             "semanticTokensProvider": { "legend": legend(), "full": true },
             "inlayHintProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor.rewrite", "source"] },
+            "codeActionProvider": true,
         });
+        if self.prepares_renames {
+            capabilities["renameProvider"] = json!({ "prepareProvider": true });
+        }
+        if self.action_literals {
+            capabilities["codeActionProvider"] = json!({ "codeActionKinds": ACTION_KINDS });
+        }
         if self.status_lenses {
             capabilities["codeLensProvider"] = json!({});
         }

@@ -10,6 +10,14 @@ fn error(code: ErrorCode, message: impl Display) -> ResponseError {
     ResponseError { code: code as i32, message: message.to_string(), data: None }
 }
 
+pub fn unreadable(why: impl Display) -> ResponseError {
+    error(ErrorCode::ParseError, format!("a message cannot be read: {why}"))
+}
+
+pub fn not_a_message() -> ResponseError {
+    error(ErrorCode::InvalidRequest, "a message is no request, response or notification")
+}
+
 pub fn not_initialized() -> ResponseError {
     error(ErrorCode::ServerNotInitialized, "`initialize` must come first")
 }

@@ -9,6 +9,7 @@ mod checker;
 mod editor;
 mod errors;
 mod features;
+mod input;
 mod library;
 mod lines;
 mod output;
@@ -19,13 +20,11 @@ mod uri;
 mod view;
 mod worker;
 
-use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::mem::ManuallyDrop;
 use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::mpsc::channel;
-
-use lsp_server::Message;
 
 use output::Output;
 use server::{Event, Events, Server};
@@ -48,12 +47,8 @@ pub fn serve(
 
 fn read_messages(input: impl Read, events: &Events) {
     let mut input = BufReader::new(input);
-    loop {
-        _ = events.send(match Message::read(&mut input) {
-            Ok(Some(message)) => Event::Message(message),
-            Err(why) if why.kind() == ErrorKind::InvalidData => Event::Unreadable(why),
-            Ok(None) | Err(_) => break,
-        });
+    while let Some(message) = input::next_message(&mut input) {
+        _ = events.send(message.map_or_else(Event::Unreadable, Event::Message));
     }
     _ = events.send(Event::EndOfInput);
 }

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::io::Write;
 
-use lsp_server::{Request, RequestId, Response};
+use lsp_server::{Request, RequestId, Response, ResponseError};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::errors::Answer;
 
@@ -46,6 +46,11 @@ impl Output {
 
     pub fn respond(&self, id: RequestId, response_result: Answer<Value>) {
         self.send(Response { id, response_result });
+    }
+
+    /// Answers a message whose id is not known.
+    pub fn reject(&self, error: ResponseError) {
+        self.send(json!({ "id": null, "error": error }));
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {

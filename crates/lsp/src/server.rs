@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use lsp_server::{Message, Notification, Request, RequestId};
+use lsp_server::{Message, Notification, Request, RequestId, ResponseError};
 use lsp_types::notification::{self as lsp, Notification as _};
 use lsp_types::{
     DidChangeTextDocumentParams, DidChangeWatchedFilesParams, DidCloseTextDocumentParams,
@@ -36,7 +36,7 @@ pub type Events = Sender<Event>;
 
 pub enum Event {
     Message(Message),
-    Unreadable(io::Error),
+    Unreadable(ResponseError),
     EndOfInput,
     News(News),
     Answered(RequestId, Answer<Value>),
@@ -97,7 +97,7 @@ impl Server {
                 Event::Message(Message::Request(it)) => self.guard(|this| this.request(it)),
                 Event::Message(Message::Notification(it)) => self.guard(|this| this.notice(it)),
                 Event::Message(Message::Response(_)) => {}
-                Event::Unreadable(why) => self.log(why.to_string()),
+                Event::Unreadable(why) => self.output.reject(why),
                 Event::News(news) => self.guard(|this| this.hear(news)),
                 Event::Answered(id, answer) => self.answers.finish(id, answer, &self.output),
             }

@@ -1,5 +1,7 @@
 //! Between URIs and paths.
 
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use lsp_types::Uri;
@@ -36,10 +38,12 @@ pub fn complete_escapes(params: &mut Value) {
     }
 }
 
-/// `None` unless it is a `file:` URI.
+/// `None` unless it is a `file:` URI on this machine.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     uri.scheme().filter(|scheme| scheme.eq_lowercase("file"))?;
-    Some(decode(uri).into())
+    let host = uri.authority().map_or("", |it| it.as_str());
+    let is_local = host.is_empty() || host.eq_ignore_ascii_case("localhost");
+    is_local.then(|| OsString::from_vec(decode(uri)).into())
 }
 
 /// `None` unless the path is absolute.
@@ -51,10 +55,10 @@ pub fn from_path(path: &Path) -> Option<Uri> {
 /// Where to pretend that a buffer with no file is: alone, in a folder that does not exist.
 pub fn imaginary_path(uri: &Uri) -> PathBuf {
     let folder = percent_encode(uri.as_str().as_bytes(), NON_ALPHANUMERIC).to_string();
-    let name = if decode(uri).ends_with(".mli") { "untitled.mli" } else { "untitled.ml" };
+    let name = if decode(uri).ends_with(b".mli") { "untitled.mli" } else { "untitled.ml" };
     ["/", &folder, name].iter().collect()
 }
 
-fn decode(uri: &Uri) -> String {
-    percent_decode_str(uri.path().as_str()).decode_utf8_lossy().into_owned()
+fn decode(uri: &Uri) -> Vec<u8> {
+    percent_decode_str(uri.path().as_str()).collect()
 }

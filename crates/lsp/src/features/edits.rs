@@ -18,6 +18,7 @@ use crate::view::View;
 const QUICK_FIX: &str = "quickfix";
 const REWRITE: &str = "refactor.rewrite";
 const SOURCE: &str = "source";
+pub const ACTION_KINDS: [&str; 3] = [QUICK_FIX, REWRITE, SOURCE];
 
 pub fn prepare_rename(view: &View, file: FileId, at: At) -> Answer<Range> {
     let name = ide::prepare_rename(view.analysis, view.place(file, at.position));
@@ -33,10 +34,14 @@ pub fn rename(view: &View, file: FileId, params: RenameParams) -> Answer<Option<
 pub fn actions(view: &View, file: FileId, params: CodeActionParams, cancel: &Cancel) -> Vec<Value> {
     let is_wanted = |kind: &str| {
         let only = params.context.only.as_ref();
-        only.is_none_or(|kinds| kinds.iter().any(|it| kind.starts_with(it.as_str())))
+        only.is_none_or(|kinds| kinds.iter().any(|it| is_within(kind, it.as_str())))
     };
+    let has_literals = view.editor.abilities.action_literals;
     let mut actions = Vec::new();
-    if !view.analysis.is_library(file) && (is_wanted(QUICK_FIX) || is_wanted(REWRITE)) {
+    if has_literals
+        && !view.analysis.is_library(file)
+        && (is_wanted(QUICK_FIX) || is_wanted(REWRITE))
+    {
         let at = view.span(file, params.range);
         let mut fixes = refrain_fix::fixes(view.analysis, &view.findings.diagnostics, at, cancel);
         fixes.retain(|it| is_wanted(kind(it)));
@@ -51,9 +56,18 @@ pub fn actions(view: &View, file: FileId, params: CodeActionParams, cancel: &Can
     {
         let title = "Show what is known here";
         let command = json!({ "title": title, "command": DESCRIBE_GOAL, "arguments": [at] });
-        actions.push(json!({ "title": title, "kind": SOURCE, "command": command }));
+        actions.push(match has_literals {
+            true => json!({ "title": title, "kind": SOURCE, "command": command }),
+            false => command,
+        });
     }
     actions
+}
+
+/// Kinds form a tree, with dots between its levels and the empty kind at its root.
+fn is_within(kind: &str, base: &str) -> bool {
+    base.is_empty()
+        || kind.strip_prefix(base).is_some_and(|it| it.is_empty() || it.starts_with('.'))
 }
 
 fn kind(fix: &Fix) -> &'static str {

@@ -7,7 +7,7 @@ mod symbols;
 mod tokens;
 mod verdicts;
 
-pub use edits::{actions, prepare_rename, rename};
+pub use edits::{ACTION_KINDS, actions, prepare_rename, rename};
 pub use navigation::{declaration, definition, highlights, implementation, references};
 pub use reading::{DESCRIBE_GOAL, completions, describe_goal, goal, hover, signature};
 pub use symbols::{all_symbols, symbols};

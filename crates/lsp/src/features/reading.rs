@@ -2,8 +2,8 @@
 
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, Documentation, Hover, HoverContents,
-    MarkupContent, MarkupKind, ParameterInformation, ParameterLabel, SignatureHelp,
-    SignatureInformation, TextDocumentPositionParams as At, TextEdit,
+    MarkupContent, MarkupKind, ParameterInformation, ParameterLabel, SignatureInformation,
+    TextDocumentPositionParams as At, TextEdit,
 };
 use refrain_diagnostics::FileId;
 use refrain_ide::{self as ide, Kind};
@@ -39,7 +39,7 @@ pub fn completions(view: &View, file: FileId, at: At) -> CompletionList {
     CompletionList { is_incomplete: found.is_incomplete, items }
 }
 
-pub fn signature(view: &View, file: FileId, at: At) -> Option<SignatureHelp> {
+pub fn signature(view: &View, file: FileId, at: At) -> Option<Value> {
     let ide::Signature { label, parameters, active, doc } =
         ide::signature_help(view.analysis, view.place(file, at.position))?;
     let abilities = view.editor.abilities;
@@ -57,8 +57,12 @@ pub fn signature(view: &View, file: FileId, at: At) -> Option<SignatureHelp> {
         documentation: documentation(doc, abilities.markdown_signatures),
         active_parameter: None,
     };
-    let active_parameter = active.map(|it| it as u32);
-    Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter })
+    let mut help = json!({ "signatures": [signature], "activeSignature": 0 });
+    // Leaving it out means the first parameter, and `null` means none.
+    if active.is_some() || abilities.no_active_parameter {
+        help["activeParameter"] = json!(active);
+    }
+    Some(help)
 }
 
 pub fn goal(view: &View, file: FileId, at: At) -> Option<Value> {
@@ -86,7 +90,10 @@ fn markup(value: String, is_markdown: bool) -> MarkupContent {
 }
 
 fn documentation(text: Option<String>, is_markdown: bool) -> Option<Documentation> {
-    Some(Documentation::MarkupContent(markup(text?, is_markdown)))
+    Some(match is_markdown {
+        true => Documentation::MarkupContent(markup(text?, true)),
+        false => Documentation::String(text?),
+    })
 }
 
 fn completion_kind(kind: Kind) -> CompletionItemKind {

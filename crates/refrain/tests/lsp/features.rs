@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{place, range};
-use crate::{ABS, MANIFEST, assert_mentions, column, editing, folder, list};
+use crate::{ABS, MANIFEST, action_literals, assert_mentions, column, editing, folder, list};
 
 const INTERFACE: (&str, &str) =
     ("clamp.mli", "(** Never negative. *)\nval floor : int -> {r : int | r >= 0}\n");
@@ -104,7 +104,7 @@ fn the_goal_is_shown_with_or_without_a_plug_in() {
     assert_eq!(goal["definition"], "abs");
     assert!(list(&goal["facts"]).contains(&json!("x < 0")), "{goal}");
     let actions = client.actions(&uri, range(at, at));
-    client.request("workspace/executeCommand", list(&actions).last().unwrap()["command"].clone());
+    client.request("workspace/executeCommand", list(&actions).last().unwrap().clone());
     assert_mentions(&client.received("window/showMessage")[0]["message"], "Known: x < 0");
 }
 
@@ -118,5 +118,6 @@ fn a_stub_is_offered_only_to_a_client_that_can_create_files() {
     let steps = &actions(folder.client())[0]["edit"]["documentChanges"];
     assert_eq!(steps[0], json!({ "kind": "create", "uri": folder.uri("clamp.ml") }));
     assert_mentions(&steps[1]["edits"][0]["newText"], "let floor");
-    assert_eq!(actions(folder.client_with(json!({}))), json!([]));
+    let literals_alone = json!({ "textDocument": { "codeAction": action_literals() } });
+    assert_eq!(actions(folder.client_with(literals_alone)), json!([]));
 }

@@ -1,5 +1,6 @@
 //! The language server, driven over the standard input and output of the real binary.
 
+mod capabilities;
 mod client;
 mod features;
 mod positions;
@@ -36,6 +37,10 @@ fn editing(text: &str) -> (Folder, Client, String) {
     (folder, client, uri)
 }
 
+fn action_literals() -> Value {
+    json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } })
+}
+
 impl Folder {
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
@@ -57,6 +62,7 @@ impl Folder {
             "textDocument": {
                 "publishDiagnostics": { "relatedInformation": true },
                 "hover": { "contentFormat": ["markdown"] },
+                "codeAction": action_literals(),
             },
         }))
     }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, place};
-use crate::{ABS, assert_mentions, editing, folder};
+use crate::client::{Client, place, range};
+use crate::{ABS, MANIFEST, assert_mentions, editing, folder};
 
 fn error_code(client: &mut Client, method: &str, params: Value) -> Value {
     let id = client.post(method, params);
@@ -44,10 +44,38 @@ fn wrong_messages_are_reported_and_do_no_harm() {
     client.notify("$/dance", json!({}));
     client.notify("$/cancelRequest", json!({ "id": "never sent" }));
     client.send("{ not JSON");
+    client.send("{}");
     client.notify("textDocument/didChange", json!("nonsense"));
     client.close(&folder.uri("b.ml"));
     assert_mentions(&client.ask_at("hover", &uri, "abs")["contents"]["value"], "r >= 0");
-    assert_eq!(client.received("window/logMessage").len(), 3);
+    assert_eq!(client.received("window/logMessage").len(), 2);
+    let unread = client.log.iter().filter(|it| it.get("id") == Some(&Value::Null));
+    assert_eq!(Vec::from_iter(unread.map(|it| &it["error"]["code"])), [-32700, -32600]);
+}
+
+#[test]
+fn an_edit_that_holds_half_a_character_is_not_lost() {
+    let (_folder, mut client, uri) = editing("let a = 1\n");
+    let params = json!({
+        "textDocument": { "uri": uri, "version": 2 },
+        "contentChanges": [{ "text": r"(* HALF WHOLE \ud83d *) let a = b" }],
+    });
+    let edit = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params });
+    client.send(&edit.to_string().replace("HALF", r"\ud83d").replace("WHOLE", r"\ud83d\ude00"));
+    client.settle(&uri);
+    assert_eq!(client.diagnostics(&uri)[0]["range"], range((0, 26), (0, 27)));
+}
+
+#[test]
+fn a_file_on_another_host_is_not_the_one_here() {
+    let folder = folder(&[MANIFEST, ("limit.ml", "let most = 9\n")]);
+    for (host, codes) in [("localhost", &[][..]), ("elsewhere", &["R0201"])] {
+        let mut client = folder.client();
+        let uri = folder.uri("a.ml").replace("file://", &format!("file://{host}"));
+        client.open(&uri, "let a = Limit.most\n");
+        client.settle(&uri);
+        assert_eq!(client.codes(&uri), codes);
+    }
 }
 
 #[test]
