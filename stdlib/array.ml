@@ -36,9 +36,11 @@ let init_matrix (rows : int) (columns : int)
   rows < 0 || rows > 1152921504606846975 || columns < 0 || columns > 1152921504606846975]
 
 let make_matrix (rows : int) columns (x : 'a) : {m : 'a array array | length m = rows} =
-  if rows < 0 then invalid_arg "Array.make" else init rows (fun _ -> make columns x)
+  if columns < 0 then invalid_arg "Array.make_matrix"
+  else if rows < 0 then invalid_arg "Array.make"
+  else init rows (fun _ -> make columns x)
 [@@raises Invalid_argument _ ->
-  rows < 0 || rows > 1152921504606846975 || rows > 0 && (columns < 0 || columns > 1152921504606846975)]
+  rows < 0 || rows > 1152921504606846975 || columns < 0 || rows > 0 && columns > 1152921504606846975]
 
 let create_float (n : int) : {a : float array | length a = n} = make n 0.0
 [@@raises Invalid_argument _ -> n < 0 || n > 1152921504606846975]

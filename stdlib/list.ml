@@ -40,7 +40,9 @@ let rec nth_opt xs n =
   else match xs with [] -> None | x :: rest -> if n = 0 then Some x else nth_opt rest (n - 1)
 [@@raises Invalid_argument _ -> n < 0]
 
+(** [take] and [drop] read a negative count as 0. *)
 let rec take n xs = match xs with x :: rest when n > 0 -> x :: take (n - 1) rest | _ -> []
+
 let rec drop n xs = match xs with _ :: rest when n > 0 -> drop (n - 1) rest | _ -> xs
 
 let rec take_while p xs =

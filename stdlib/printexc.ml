@@ -23,8 +23,11 @@ let to_string_default failure =
   | Assert_failure place -> located place 6 "Assertion failed"
   | _ -> show failure
 
-let to_string failure =
-  match use_printers failure with Some text -> text | None -> to_string_default failure
+let rec to_string failure =
+  match use_printers failure, failure with
+  | Some text, _ -> text
+  | None, Fun.Finally_raised cause -> "Fun.Finally_raised: " ^ to_string cause
+  | None, _ -> to_string_default failure
 
 (** Reports an exception that [f x] raises, and lets it go on. *)
 let print f x =

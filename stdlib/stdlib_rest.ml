@@ -67,7 +67,8 @@ open struct
   let rec letters flags =
     match flags with
     | [] -> ""
-    | Open_append :: rest -> "a" ^ letters rest
+    | Open_wronly :: rest -> "w" ^ letters rest
+    | Open_append :: rest -> "wa" ^ letters rest
     | Open_creat :: rest -> "c" ^ letters rest
     | Open_trunc :: rest -> "t" ^ letters rest
     | Open_excl :: rest -> "x" ^ letters rest
@@ -77,8 +78,8 @@ open struct
     if position < 0 || count < 0 || position > length - count then invalid_arg name
 end
 
-let open_out_gen flags permissions path = Out_channel (open_file path ("w" ^ letters flags) permissions)
-let open_out path = open_out_gen [Open_creat; Open_trunc] 0o666 path
+let open_out_gen flags permissions path = Out_channel (open_file path (letters flags) permissions)
+let open_out path = open_out_gen [Open_wronly; Open_creat; Open_trunc] 0o666 path
 let open_out_bin path = open_out path
 let close_out (Out_channel descriptor) = close descriptor
 let close_out_noerr channel = try close_out channel with Sys_error _ -> ()
@@ -99,6 +100,11 @@ let set_binary_mode_in (_ : in_channel) (_ : bool) = ()
 (** {1 Output and input of bytes} *)
 
 let output_byte channel n = output_char channel (char_of_int (n land 255)) [@@raises Sys_error _]
+
+(** Writes the low 32 bits, the highest byte first. *)
+let output_binary_int channel n = for i = 3 downto 0 do output_byte channel (n asr (8 * i)) done
+[@@raises Sys_error _]
+
 let output_bytes channel b = output_string channel (bytes_to_string b)
 let print_bytes b = output_bytes stdout b
 let prerr_bytes b = output_bytes stderr b
@@ -117,6 +123,12 @@ let input_char (In_channel descriptor) =
 [@@raises End_of_file | Sys_error _]
 
 let input_byte channel = int_of_char (input_char channel)
+
+let input_binary_int channel =
+  let n = ref 0 in
+  for _ = 1 to 4 do n := (!n lsl 8) lor input_byte channel done;
+  (!n lsl 31) asr 31
+[@@raises End_of_file | Sys_error _]
 
 (** Reads up to [count] bytes, and tells how many. Only the end of the input gives none. *)
 let input (In_channel descriptor) b position (count : int) : {n : int | 0 <= n && n <= count} =

@@ -162,6 +162,21 @@ external of_bytes : bytes -> string = "%bytes_to_string"
 let get_uint8 s i = Char.code (get s i)
 [@@raises Invalid_argument _ -> i < 0 || i >= length s]
 
+let get_int8 s i = (get_uint8 s i lsl 55) asr 55
+[@@raises Invalid_argument _ -> i < 0 || i >= length s]
+
+let get_uint16_le s i = get_uint8 s i + 256 * get_uint8 s (i + 1)
+[@@raises Invalid_argument _ -> i < 0 || i >= length s - 1]
+
+let get_uint16_be s i = 256 * get_uint8 s i + get_uint8 s (i + 1)
+[@@raises Invalid_argument _ -> i < 0 || i >= length s - 1]
+
+let get_int16_le s i = get_uint8 s i + 256 * get_int8 s (i + 1)
+[@@raises Invalid_argument _ -> i < 0 || i >= length s - 1]
+
+let get_int16_be s i = 256 * get_int8 s i + get_uint8 s (i + 1)
+[@@raises Invalid_argument _ -> i < 0 || i >= length s - 1]
+
 let to_seq s = Seq_node.indexed (get s) (fun () -> length s) 0
 let to_seqi s = Seq_node.indexed (fun i -> i, get s i) (fun () -> length s) 0
 

@@ -29,7 +29,7 @@ let () =
   size "Array.init (%d) succ" (fun n -> Array.init n succ);
   size "Array.make_matrix (%d) 2 0" (fun n -> Array.make_matrix n 2 0);
   size "Array.make_matrix 2 (%d) 0" (fun n -> Array.make_matrix 2 n 0);
-  size "Array.make_matrix 0 (%d) 0" (fun n -> Array.make_matrix 0 n 0);
+  over [0; 1; max_int] "Array.make_matrix 0 (%d) 0" (fun n -> Array.make_matrix 0 n 0);
   over [0; 1; 2] "Array.map2 ( + ) [|1|] (Array.make %d 0)" (fun n -> Array.map2 ( + ) [|1|] (Array.make n 0));
   range "Array.sub [|1; 2; 3|] (%d) (%d)" (Array.sub [|1; 2; 3|]);
   range "Array.fill [|1; 2; 3|] (%d) (%d) 0" (fun i n -> Array.fill [|1; 2; 3|] i n 0);

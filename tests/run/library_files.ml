@@ -35,6 +35,15 @@ let () =
   attempt (fun () -> ignore (input source b 4 3));
   close_in source;
   attempt (fun () -> ignore (input_line source));
+  let out = open_out_gen [Open_append; Open_trunc] 0 path in
+  List.iter (output_binary_int out) [-2; 0x1_7fff_ff01];
+  close_out out;
+  attempt (fun () -> let out = open_out_gen [] 0 path in
+    Fun.protect ~finally:(fun () -> close_out_noerr out) (fun () -> output_string out "read only"; flush out));
+  attempt (fun () -> ignore (input_char (open_in_gen [Open_wronly] 0 path)));
+  let source = open_in_gen [Open_creat] 0o600 path in
+  attempt (fun () -> while true do Printf.printf "%d " (input_binary_int source) done);
+  attempt (fun () -> Fun.protect ~finally:(fun () -> failwith "late") ignore);
   attempt (fun () -> ignore (open_in "no such folder/file"));
   attempt (fun () -> ignore (Sys.getenv "REFRAIN_NO_SUCH_VARIABLE"));
   attempt (fun () -> ignore (input_char stdin));

@@ -31,5 +31,6 @@ let () =
   let xs = [1; 2; 3; 4] and small x = x < 3 in
   List.iter ints [List.take 2 xs; List.drop 3 xs; List.take_while small xs; List.drop_while small xs];
   let m = Array.init_matrix 2 2 (fun i j -> 2 * i + j) in
+  attempt (fun () -> ignore (Array.make_matrix 0 (-1) 0));
   Array.mapi_inplace ( + ) m.(1);
   ints (Array.to_list m.(1) @ Option.to_list (List.find_index (( = ) 3) xs))

@@ -57,3 +57,9 @@ let () =
     (fun s -> case s string_of_float (fun () -> float_of_string s))
     ["1"; "-1.5e3"; ".5"; "5."; "1_0.2_5"; "0x1.8p1"; "-0X10"; "0x1p-1074"; "inf"; "-Infinity"; "nan"; "1e400"; "";
      "e"; "1.0 "; " 1.0"; "0x"]
+
+let () =
+  List.iter
+    (fun get -> List.iter (fun i -> try Printf.printf "%d " (get "\001\254\127" i) with Invalid_argument _ -> print_string "- ") [-1; 0; 1; 2])
+    String.[get_int8; get_uint16_le; get_uint16_be; get_int16_le; get_int16_be];
+  print_newline ()

@@ -111,15 +111,32 @@ pub fn parse_int(written: &str) -> Option<i64> {
 }
 
 pub fn parse_float(written: &str) -> Option<f64> {
-    let written = written.trim_ascii_start().replace('_', "").to_ascii_lowercase();
+    let is_space = |it| matches!(it, ' ' | '\t'..='\r');
+    let written = written.trim_start_matches(is_space).replace('_', "").to_ascii_lowercase();
     let (is_negative, unsigned) = split_sign(&written);
     let Some(hexadecimal) = unsigned.strip_prefix("0x") else { return written.parse().ok() };
-    let (digits, exponent) = hexadecimal.split_once('p').unwrap_or((hexadecimal, "0"));
+    parse_hexadecimal(hexadecimal).map(|size| if is_negative { -size } else { size })
+}
+
+/// What follows `0x`. The digits and the exponent may be of any length.
+fn parse_hexadecimal(written: &str) -> Option<f64> {
+    let (digits, exponent) = written.split_once('p').unwrap_or((written, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()? as f64;
-    let exponent = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
-    // In two halves, as the whole power of two may be out of range when the result is not.
-    let half = (exponent / 2.0).floor().clamp(-1000.0, 1000.0);
-    let size = mantissa * half.exp2() * (exponent - half).min(1000.0).exp2();
-    Some(if is_negative { -size } else { size })
+    let is_decimal = split_sign(exponent).1.bytes().all(|it| it.is_ascii_digit());
+    if !is_decimal || whole.is_empty() && fraction.is_empty() {
+        return None;
+    }
+    let mut exponent = exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64;
+    let mut mantissa = 0u64;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = u64::from(digit.to_digit(16)?);
+        if mantissa >> 60 == 0 {
+            mantissa = mantissa << 4 | digit;
+        } else {
+            // A digit that has no room can still break a tie in rounding.
+            mantissa |= u64::from(digit != 0);
+            exponent += 4.0;
+        }
+    }
+    Some(libm::ldexp(mantissa as f64, exponent as i32))
 }

@@ -12,6 +12,10 @@ use super::sequences::sequence;
 use super::world::{Descriptor, STDERR, STDOUT, World};
 use crate::value::{Kind, Step, Stop, Value};
 
+/// They go straight to the system, since `OpenOptions` refuses mixtures that OCaml allows.
+const OPEN_FLAGS: [(u8, i32); 4] =
+    [(b'a', libc::O_APPEND), (b'c', libc::O_CREAT), (b't', libc::O_TRUNC), (b'x', libc::O_EXCL)];
+
 impl<'a> Runtime<'a> {
     /// Every operation on anything outside the program asks for this first.
     pub(super) fn real_world(&mut self) -> Step<&mut World<'a>> {
@@ -94,12 +98,13 @@ impl<'a> Runtime<'a> {
         self.on_channel(descriptor, |world, it| world.seek(it, position)).map(|()| Value::Unit)
     }
 
+    /// Among the letters, `r` makes an input channel and `w` asks for the right to write.
     pub(super) fn open_file(&mut self, path: &Value, letters: &Value, mode: &Value) -> Step {
         let letters = letters.bytes()?;
         let has = |letter| letters.contains(&letter);
         let mut options = OpenOptions::new();
-        options.read(has(b'r')).write(has(b'w')).append(has(b'a')).mode(mode.int()? as u32);
-        options.create(has(b'c')).create_new(has(b'c') && has(b'x')).truncate(has(b't'));
+        let flags = OPEN_FLAGS.iter().filter(|it| has(it.0)).fold(0, |all, it| all | it.1);
+        options.read(!has(b'w')).write(has(b'w')).custom_flags(flags).mode(mode.int()? as u32);
         let file = self.on_path(path, |path| options.open(path))?;
         Ok(Value::Int(self.real_world()?.adopt(file, has(b'r'))))
     }

@@ -7,4 +7,6 @@ let[@inline] make n x = check_room n; make n x
 let[@inline] init n f = check_room n; init n f
 
 let make_matrix rows columns x =
-  if rows < 0 then invalid_arg "Array.make" else init rows (fun _ -> make columns x)
+  if columns < 0 then invalid_arg "Array.make_matrix"
+  else if rows < 0 then invalid_arg "Array.make"
+  else init rows (fun _ -> make columns x)
