@@ -73,7 +73,9 @@ impl<'a> Printer<'a> {
             }
             Keyword(keyword, inner) if is_transparent(*keyword) => self.expr(inner),
             _ => {
+                let outer = std::mem::replace(&mut self.is_hoisting, true);
                 let code = self.form(expr);
+                self.is_hoisting = outer;
                 self.ignored(expr, code)
             }
         }

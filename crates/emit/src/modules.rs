@@ -187,17 +187,38 @@ impl<'a> Printer<'a> {
         printed
     }
 
-    /// The item as a definition, under the `open`s that it was written under.
+    /// The item as a definition, under the `open`s and aliases that it was written under.
     fn inherit(&mut self, Declared { item, earlier }: Declared<'a>) -> Vec<Doc> {
         let outer = std::mem::replace(&mut self.is_inheriting, true);
+        let used_before = std::mem::take(&mut self.used);
         let mut items = self.as_definition(item);
-        let opens = earlier.iter().filter(|it| matches!(it.kind, ItemKind::Open(_)));
-        let opens: Vec<_> = opens.flat_map(|open| self.item(open, Context::Structure)).collect();
+        // Backwards, so that an alias is known to be used by the time that it is reached.
+        let mut opens: Vec<_> = earlier.iter().rev().flat_map(|it| self.as_open(it)).collect();
+        opens.reverse();
+        self.used.extend(used_before);
         if !opens.is_empty() && !items.is_empty() {
             items = vec![docs!["include ", enclosed("struct", [opens, items].concat())]];
         }
         self.is_inheriting = outer;
         items
+    }
+
+    /// An alias that the structure restates may come only after what is inherited.
+    fn as_open(&mut self, item: &'a Item) -> Vec<Doc> {
+        let is_inherited =
+            |name: &Name| self.inherited.values().flatten().any(|it| it.declared == name.span);
+        match &item.kind {
+            ItemKind::Open(_) => self.item(item, Context::Structure),
+            ItemKind::Module(Some(name), _)
+                if self.used.contains(&name.span) && !is_inherited(name) =>
+            {
+                let alias = self.item(item, Context::Structure);
+                Vec::from_iter(
+                    (!alias.is_empty()).then(|| docs!["open ", enclosed("struct", alias)]),
+                )
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn as_definition(&mut self, item: &'a Item) -> Vec<Doc> {

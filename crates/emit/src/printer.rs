@@ -37,7 +37,7 @@ pub struct Printer<'a> {
     pub is_local: bool,
     /// Inside an item that is copied from a signature.
     pub is_inheriting: bool,
-    /// Inside an operand that is moved away from the types that it was checked against.
+    /// Inside an operand that is moved away, or ignored, and so loses the types that it was checked against.
     pub is_hoisting: bool,
     /// Some part of a contract has been erased since this was last cleared.
     pub lost_contract: bool,
