@@ -33,7 +33,7 @@ impl<'a> Bench<'a> {
     ) -> Result<Self, &'static str> {
         let program = &analysis.program;
         let specification = survey.specification(changed);
-        if !failures(analysis, &specification).is_some_and(|it| it.is_empty()) {
+        if !failures(analysis, &specification, 1).is_some_and(|it| it.is_empty()) {
             return Err("it, or something that is said of it, does not verify");
         }
         let running = |var: VarId| {
@@ -96,13 +96,18 @@ impl<'a> Bench<'a> {
             return None;
         }
         let difference = self.witnesses.iter().find_map(|runs| rerun.difference(runs))?;
-        if self.failing(&after, &self.specification)?.is_empty() {
-            return Some(difference);
+        // A failed proof is dear, so nothing past the first contract that fails is tried.
+        let place = |var: VarId| self.analysis.program[var].definition;
+        let (mut after, mut with_proofs) = (after, BTreeSet::new());
+        while let Some(&failed) = self.failing(&after, &self.specification, 1)?.first() {
+            let lemmas = self.bare_lemmas.iter().map(|&(var, _)| var);
+            let is_suspect = |it: &VarId| place(*it) <= place(failed) && !with_proofs.contains(it);
+            let suspects: Vec<_> = lemmas.filter(is_suspect).collect();
+            let needing_proof = self.failing(&after, &suspects, suspects.len());
+            with_proofs.extend(needing_proof.filter(|it| !it.is_empty())?);
+            after = self.edited(edits, &with_proofs)?;
         }
-        let lemmas: Vec<_> = self.bare_lemmas.iter().map(|&(var, _)| var).collect();
-        let needing_proof = self.failing(&after, &lemmas).filter(|it| !it.is_empty())?;
-        let after = self.edited(edits, &needing_proof)?;
-        self.failing(&after, &self.specification)?.is_empty().then_some(difference)
+        Some(difference)
     }
 
     fn edited(&self, edits: &[Edit], with_proofs: &BTreeSet<VarId>) -> Option<Analysis> {
@@ -111,23 +116,23 @@ impl<'a> Bench<'a> {
         Some(refrain_fix::edited(self.analysis, &edits, None)?.briefly())
     }
 
-    /// Those of some values of the real program that do not verify in an edited one.
-    fn failing(&self, after: &Analysis, vars: &[VarId]) -> Option<BTreeSet<VarId>> {
+    /// Up to `most` of some values of the real program that do not verify in an edited one.
+    fn failing(&self, after: &Analysis, vars: &[VarId], most: usize) -> Option<BTreeSet<VarId>> {
         let counterparts = Counterparts::new(self.analysis, after);
         let moved: Vec<_> = vars.iter().map(|&var| counterparts.var(var)).collect::<Option<_>>()?;
-        Some(failures(after, &moved)?.into_iter().map(|at| vars[at]).collect())
+        Some(failures(after, &moved, most)?.into_iter().map(|at| vars[at]).collect())
     }
 }
 
-/// The positions of the values that do not verify. `None` if the verifier crashes.
-fn failures(analysis: &Analysis, vars: &[VarId]) -> Option<Vec<usize>> {
+/// The positions of the first `most` values that do not verify. `None` if the verifier crashes.
+fn failures(analysis: &Analysis, vars: &[VarId], most: usize) -> Option<Vec<usize>> {
     analysis.with_verifier(&Cancel::default(), false, |verifier| {
         let holds = |&at: &usize| {
             let status =
                 analysis.program[vars[at]].definition.map(|id| verifier.verdict(id).status);
             matches!(status, Some(Status::Proved | Status::Tested | Status::Trusted))
         };
-        (0..vars.len()).filter(|at| !holds(at)).collect()
+        (0..vars.len()).filter(|at| !holds(at)).take(most).collect()
     })
 }
 
