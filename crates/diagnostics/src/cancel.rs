@@ -72,18 +72,6 @@ impl Cancel {
     }
 }
 
-/// Turns a panic into its message, and lets a cancellation through.
-pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        if payload.is::<Cancelled>() {
-            resume_unwind(payload);
-        }
-        let literal = payload.downcast_ref::<&str>().copied();
-        let message = literal.or(payload.downcast_ref::<String>().map(String::as_str));
-        message.unwrap_or("panic").to_owned()
-    })
-}
-
 /// Unwinds to [`Cancel::run`], if this thread is inside one that has been cancelled.
 #[inline]
 pub fn stop_if_cancelled() {

@@ -2,11 +2,13 @@
 
 mod cancel;
 mod diagnostic;
+mod fault;
 mod render;
 mod source;
 
-pub use cancel::{Cancel, Cancelled, catch_panic, interruptible, stop_if_cancelled};
+pub use cancel::{Cancel, Cancelled, interruptible, stop_if_cancelled};
 pub use diagnostic::{Code, Diagnostic, Kind, Label, Severity};
+pub use fault::{Fault, Topic, catch_fault, catch_panic, current_topic, exceed_limit, working_on};
 pub use render::render;
 pub use source::{FileId, Position, SourceFile, Sources, Span};
 

@@ -50,8 +50,10 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// As in an editor, a lone `\r` ends a line too.
     fn lines(&self) -> &LineIndex {
-        self.lines.get_or_init(|| LineIndex::new(&self.text))
+        let with_line_feeds = || self.text.replace("\r\n", " \n").replace('\r', "\n");
+        self.lines.get_or_init(|| LineIndex::new(&with_line_feeds()))
     }
 
     /// The number of the line that holds `offset`, and its bytes less the line ending.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use refrain_diagnostics::{Diagnostic, FileId, Sources, Span};
+use refrain_diagnostics::{Diagnostic, FileId, Sources, Span, catch_fault};
 use refrain_ir::{DefId, Definition, Program};
 use refrain_modes::Modes;
 use refrain_syntax::ast::Item;
@@ -94,8 +94,8 @@ impl Analysis {
         let project = loader.project;
         let (trusted, interfaces) = (project.trusted.clone(), settings.interfaces);
         let typing = refrain_typing::Settings { trusted, interfaces };
-        let (typed, spent) =
-            timed(|| Crash::catch(|| project.name(), || elaborate(&mut loader, &typing)));
+        let (typed, spent) = timed(|| catch_fault(|| elaborate(&mut loader, &typing)));
+        let typed = typed.map_err(|fault| Crash::of(fault, project, &loader.sources));
         let crash = typed.as_ref().err().cloned();
         let Elaborated { program, errors, index, checkpoint } = typed.unwrap_or_default();
         let Loader { sources, files, mut diagnostics, trees, .. } = loader;

@@ -118,10 +118,14 @@ impl Viewpoint<'_> {
         let mut built = Built::files_in(folder);
         while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| {
-                Error::Unreadable(self.name(error.path().unwrap_or(folder)), error.into())
+                let name = self.name(error.path().unwrap_or(folder));
+                Error::Unreadable(name, error.into_io_error().expect("no link is followed"))
             })?;
-            if !entry.file_type().is_dir() {
-                found.extend(Some(entry.into_path()).filter(|path| is_source(path)));
+            let kind = entry.file_type();
+            if !kind.is_dir() {
+                // Reading a pipe or a device might never end.
+                let is_stored = kind.is_file() || kind.is_symlink();
+                found.extend(Some(entry.into_path()).filter(|path| is_stored && is_source(path)));
             } else if entry.depth() < depth && is_root(entry.path()) {
                 found.push(entry.path().join(MANIFEST));
                 entries.skip_current_dir();
@@ -269,8 +273,10 @@ fn is_searched(name: &OsStr) -> bool {
     !name.starts_with('.') && !BUILD_FOLDERS.contains(&&*name)
 }
 
+/// A manifest that is a broken link still counts, so that it is reported.
 fn is_root(folder: &Path) -> bool {
-    folder.join(MANIFEST).is_file()
+    let manifest = folder.join(MANIFEST);
+    manifest.is_file() || manifest.is_symlink()
 }
 
 fn enclosing_root(folder: &Path) -> Option<&Path> {

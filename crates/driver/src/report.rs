@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use refrain_diagnostics::{Diagnostic, FileId, Sources, Span, catch_panic};
+use refrain_diagnostics::{Diagnostic, Fault, FileId, Sources, Span, Topic, catch_fault};
 use refrain_verify::Status;
+
+use crate::Project;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -83,7 +85,25 @@ pub struct Crash {
 impl Crash {
     /// Turns a panic into a value, so that the rest of the work can go on.
     pub fn catch<T>(subject: impl Fn() -> String, work: impl FnOnce() -> T) -> Result<T, Crash> {
-        catch_panic(work).map_err(|message| Crash { subject: subject(), span: None, message })
+        catch_fault(work).map_err(|it| Crash {
+            subject: subject(),
+            span: None,
+            message: it.message,
+        })
+    }
+
+    /// Names the definition that was being checked, or else the project.
+    pub(crate) fn of(fault: Fault, project: &Project, sources: &Sources) -> Crash {
+        match fault.topic {
+            Some(topic) => Crash::at(topic, sources, fault.message),
+            None => Crash { subject: project.name(), span: None, message: fault.message },
+        }
+    }
+
+    pub(crate) fn at(Topic { span, name }: Topic, sources: &Sources, message: String) -> Crash {
+        let place = crate::output::place(span, sources);
+        let subject = name.map_or_else(|| place.clone(), |name| format!("`{name}`, {place}"));
+        Crash { subject, span: Some(span), message }
     }
 }
 
@@ -129,5 +149,21 @@ mod tests {
         assert_eq!(Outcome::of(&reports), Outcome::Crashed);
         assert!(crate::to_text(&reports, false).contains("internal error in `f`: at 127"));
         assert_eq!(crate::to_json(&reports)["ok"], false);
+    }
+
+    #[test]
+    fn a_crash_names_the_innermost_definition_that_was_not_finished() {
+        let mut sources = Sources::default();
+        let file = sources.add("a.ml", "1\n2\n3\n");
+        let on = |line: usize, name, work: &dyn Fn()| {
+            refrain_diagnostics::working_on(Span::new(file, 2 * line - 2..2 * line), name, work)
+        };
+        let fail = || {
+            on(3, Some("finished"), &|| {});
+            panic!("oops")
+        };
+        let fault = catch_fault(|| on(1, None, &|| on(2, Some("f"), &fail))).unwrap_err();
+        let crash = Crash::of(fault, &Project::default(), &sources);
+        assert_eq!(crash.subject, "`f`, the definition at a.ml:2");
     }
 }

@@ -1,9 +1,10 @@
 //! From an analysis to a report: the verdict of each definition, the most wanted first.
 
 use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::time::Duration;
 
-use refrain_diagnostics::{Cancel, Cancelled, Diagnostic, Span, catch_panic};
+use refrain_diagnostics::{Cancel, Cancelled, Diagnostic, Kind, Span, Topic, catch_fault};
 use refrain_ir::DefId;
 use refrain_verify::{Applications, Examiner, Status, Verifier};
 
@@ -54,9 +55,9 @@ impl Analysis {
             ..Report::default()
         };
         let run = Run { analysis: self, entries: Entries::new(self), examiner, cancel, hear };
-        match Crash::catch(|| self.project.name(), || run.complete(focus, &mut report)) {
+        match catch_fault(|| run.complete(focus, &mut report)) {
             Ok(finished) => finished?,
-            Err(crash) => report.crashes.push(crash),
+            Err(fault) => report.crashes.push(Crash::of(fault, &self.project, &self.sources)),
         }
         attribute_diagnostics(&self.program, &mut report.diagnostics);
         self.settings.proofs.iter().for_each(|proofs| proofs.end_run());
@@ -168,8 +169,11 @@ impl Run<'_> {
             // A blocked definition is worth running only while no run has shown what is wrong.
             let is_open = verdict.status == Status::Unproved
                 || verdict.status == Status::Blocked && !has_refuted;
-            let refuted = is_open.then(|| catch_panic(refute)).and_then(|result| {
-                result.map_err(|why| crashes.push(self.crash_in(id, why))).ok()?
+            let refuted = is_open.then(|| catch_fault(refute)).and_then(|result| {
+                // A search that outgrows a limit has only failed to find an input.
+                let bug = result.as_ref().err().filter(|fault| !fault.is_limit);
+                crashes.extend(bug.map(|fault| self.crash_in(id, fault.message.clone())));
+                result.ok()?
             });
             has_refuted |= refuted.is_some();
             let verdict = refuted.as_ref().unwrap_or(verdict);
@@ -182,6 +186,7 @@ impl Run<'_> {
                 first_failure.get_or_insert(id);
             }
         }
+        drop_echoes(diagnostics);
         definitions.sort_by(|a, b| (a.span, &a.name).cmp(&(b.span, &b.name)));
 
         // Success is decided by the errors, so a failure without one must not pass for it.
@@ -196,8 +201,21 @@ impl Run<'_> {
     }
 
     fn crash_in(&self, id: DefId, message: String) -> Crash {
-        let span = self.analysis.program[id].span;
-        let subject = crate::output::place(span, &self.analysis.sources);
-        Crash { subject, span: Some(span), message }
+        let definition = &self.analysis.program[id];
+        let topic = Topic { span: definition.span, name: definition.name().map(String::from) };
+        Crash::at(topic, &self.analysis.sources, message)
     }
+}
+
+/// The predicates of a signature are checked in each module that has it, so one fault of modes comes
+/// back at the same place, with the same reasons and perhaps more.
+fn drop_echoes(diagnostics: &mut Vec<Diagnostic>) {
+    let mut told: HashMap<_, Vec<Vec<Span>>> = HashMap::new();
+    diagnostics.retain(|error| {
+        let reasons: Vec<_> = error.labels.iter().map(|label| label.span).collect();
+        let earlier = told.entry((error.code, error.span)).or_default();
+        let is_echo = earlier.iter().any(|it| it.iter().all(|span| reasons.contains(span)));
+        earlier.push(reasons);
+        error.kind() != Kind::Mode || !is_echo
+    });
 }

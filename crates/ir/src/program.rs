@@ -48,6 +48,11 @@ pub enum DefinitionKind {
 }
 
 impl Definition {
+    /// The first, if it has several.
+    pub fn name(&self) -> Option<&str> {
+        self.names.first().map(|(name, _)| name.as_str())
+    }
+
     pub fn bindings(&self) -> &[Binding] {
         match &self.kind {
             DefinitionKind::Value(binding) => std::slice::from_ref(binding),

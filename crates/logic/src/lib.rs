@@ -12,5 +12,6 @@ mod text;
 
 pub use arith::{Arith, INT_BITS, MAX_INT, MIN_INT, narrow};
 pub use outline::Reach;
+pub use numbers::MAX_BITS;
 pub use sort::{Sort, SortKind};
 pub use term::{Op, Symbol, Term, Terms};

@@ -2,9 +2,13 @@
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+use refrain_diagnostics::exceed_limit;
 
 use crate::arith::{narrow, wrap};
 use crate::{Arith, MAX_INT, MIN_INT, Op, Sort, Term, Terms};
+
+/// Repeated squaring can outgrow memory in a few dozen terms.
+pub const MAX_BITS: u64 = 1 << 18;
 
 impl Terms {
     /// The `INT` literal for the low 63 bits of `value`.
@@ -59,6 +63,9 @@ impl Terms {
         debug_assert!(self.sort(a).is_number() && self.sort(a) == self.sort(b));
         match (self.op(a), self.op(b)) {
             (&Op::Int(a), &Op::Int(b)) => return self.int(op.on_ints(a, b)),
+            (Op::Big(a), Op::Big(b)) if op == Arith::Mul && a.bits() + b.bits() > MAX_BITS => {
+                exceed_limit(format!("its proof computes a number of more than {MAX_BITS} bits"))
+            }
             (Op::Big(a), Op::Big(b)) => return self.big(op.on_bigs(a, b)),
             _ => {}
         }

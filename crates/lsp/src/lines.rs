@@ -26,7 +26,7 @@ impl Encoding {
     }
 }
 
-/// For the protocol, unlike the checker, a lone `\r` ends a line too.
+/// A lone `\r` ends a line too.
 pub struct Lines<'a> {
     text: &'a str,
     encoding: Encoding,

@@ -27,7 +27,7 @@ pub mod size_change;
 mod termination;
 mod totality;
 
-use refrain_diagnostics::{Diagnostic, Span};
+use refrain_diagnostics::{Diagnostic, Span, working_on};
 use refrain_ir::{DefId, ExprId, Program, VarId};
 use rustc_hash::FxHashMap;
 
@@ -120,7 +120,9 @@ pub fn resume(program: &Program, earlier: Modes) -> Modes {
     let mut checker = check::Checker::new(program, earlier);
     checker.modes.has_quantifier = program.has_quantifier();
     checker.modes.loans.are_used = program.has_handles();
-    program.definitions().skip(checked).for_each(|(id, _)| checker.definition(id));
+    for (id, definition) in program.definitions().skip(checked) {
+        working_on(definition.span, definition.name(), || checker.definition(id));
+    }
     checker.pause()
 }
 

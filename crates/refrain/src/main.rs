@@ -68,7 +68,8 @@ fn main() {
 }
 
 fn fail(why: impl std::fmt::Display, status: i32) -> ! {
-    eprintln!("refrain: {why}");
+    // The failure may be that nothing can be written.
+    _ = writeln!(io::stderr(), "refrain: {why}");
     process::exit(status)
 }
 
@@ -151,7 +152,8 @@ fn describe(reports: &[Report], flags: &Flags, stream: &impl IsTerminal) -> Stri
 }
 
 fn has_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+    let is_refused = env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
+    stream.is_terminal() && !is_refused && env::var_os("TERM").is_none_or(|it| it != "dumb")
 }
 
 fn exit_status(outcome: Outcome) -> i32 {

@@ -3,10 +3,16 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+use refrain_diagnostics::exceed_limit;
 use refrain_logic::{INT_BITS, Sort, SortKind, Symbol, Terms};
 use rustc_hash::FxHashMap;
 
 use crate::z3::{self, Ast, Context, Field};
+
+/// Z3 writes out a datatype that is not recursive, in a step that no budget or interrupt can stop.
+const MOST_FIELDS: usize = 1_000_000;
 
 /// An uninterpreted function: one of the query's, or one that an encoding brings in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,6 +30,8 @@ pub struct Declarations {
     pub z3: Rc<Context>,
     sorts: FxHashMap<Sort, z3::Sort>,
     functions: FxHashMap<Name, z3::Function>,
+    /// For each data sort that is not recursive, its fields and those inside them.
+    field_counts: FxHashMap<Sort, usize>,
 }
 
 impl Declarations {
@@ -42,6 +50,7 @@ impl Declarations {
             z3: z3.clone(),
             sorts: sorts.into_iter().collect(),
             functions: FxHashMap::default(),
+            field_counts: FxHashMap::default(),
         }
     }
 
@@ -84,6 +93,25 @@ impl Declarations {
             let constructors = terms.constructors(sort).iter();
             described.push(constructors.map(|it| it.iter().map(&mut describe).collect()).collect());
         }
+        self.count_fields(terms, &group);
         self.sorts.extend(group.into_iter().zip(self.z3.data_sorts(&described)));
+    }
+
+    fn count_fields(&mut self, terms: &Terms, group: &IndexSet<Sort>) {
+        let fields = |sort| terms.constructors(sort).iter().flatten().copied();
+        let edges = group.iter().flat_map(|&sort| fields(sort).map(move |field| (sort, field)));
+        let graph: DiGraphMap<Sort, ()> = edges.collect();
+        // The components come innermost first.
+        for component in kosaraju_scc(&graph) {
+            let [sort] = component[..] else { continue };
+            if group.contains(&sort) && !graph.contains_edge(sort, sort) {
+                let inside = |field| self.field_counts.get(&field).unwrap_or(&0);
+                let count = fields(sort).map(|field| 1 + inside(field)).sum();
+                if count > MOST_FIELDS {
+                    exceed_limit(format!("a type in it nests more than {MOST_FIELDS} fields"));
+                }
+                self.field_counts.insert(sort, count);
+            }
+        }
     }
 }

@@ -14,6 +14,7 @@ mod process;
 mod smtlib;
 mod solver;
 mod strategy;
+mod watchdog;
 mod z3;
 
 pub use bounds::Ranges;

@@ -94,8 +94,18 @@ pub fn keyword_argument(span: Span, keyword: &str) -> Diagnostic {
 // Text that is no token, or no value
 
 pub fn illegal_character(span: Span, text: &str) -> Diagnostic {
-    let character = text.chars().next().unwrap_or_default().escape_debug();
-    syntax(20, span, format!("the character `{character}` cannot be used here"))
+    let character = text.chars().next().unwrap_or_default();
+    let message = format!("the character `{}` cannot be used here", character.escape_debug());
+    let error = syntax(20, span, message);
+    match character {
+        '\0' => error.help("if this file was saved as UTF-16, save it as UTF-8"),
+        '“' | '”' | '„' => error.help("write a plain `\"`"),
+        '‘' | '’' => error.help("write a plain `'`"),
+        _ if character.is_whitespace() => {
+            error.help("it only looks like a space; type a plain one")
+        }
+        _ => error,
+    }
 }
 
 pub fn unclosed_string(span: Span) -> Diagnostic {

@@ -1,9 +1,12 @@
 //! A folder of exercises, as a teacher writes it.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use itertools::Itertools;
+use refrain_syntax::MAX_FILE_SIZE;
 
 use crate::Task;
 
@@ -25,7 +28,7 @@ impl Set {
         let paths = visible_entries(folder)?;
         let with = |extension| paths.iter().filter(move |it| has_extension(it, extension));
         let read = |path: &PathBuf| {
-            fs::read_to_string(path).map_err(|why| SetError::Unreadable(path.clone(), why))
+            read_source(path).map_err(|why| SetError::Unreadable(path.clone(), why))
         };
         let given = with("ml").filter(|path| !paths.contains(&path.with_extension("mli")));
         let given: Vec<_> = given.map(|path| Ok((name_of(path), read(path)?))).try_collect()?;
@@ -43,6 +46,17 @@ pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, SetError> {
     let list = || fs::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect();
     let paths: Vec<_> = list().map_err(|why| SetError::Unreadable(folder.into(), why))?;
     Ok(paths.into_iter().filter(|path| is_visible(path)).sorted().collect())
+}
+
+/// A little more than the limit is enough for the parser to refuse the file.
+pub(crate) fn read_source(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_SIZE as u64 + 8).read_to_end(&mut bytes)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+    })
 }
 
 /// Build tools and archivers leave copies in folders such as `_build` and `__MACOSX`.

@@ -1,14 +1,11 @@
 //! What one student handed in. Only the files that are named after exercises are ever read.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use refrain_syntax::MAX_FILE_SIZE;
 use walkdir::WalkDir;
 
-use crate::set::{is_visible, name_of, visible_entries};
+use crate::set::{is_visible, name_of, read_source, visible_entries};
 use crate::{Set, SetError, Task};
 
 pub struct Submission {
@@ -47,7 +44,7 @@ impl Submission {
             [entry] if !entry.file_type().is_file() => {
                 Err(format!("`{}` is not a plain file", entry.path().display()))
             }
-            [entry] => read(entry.path())
+            [entry] => read_source(entry.path())
                 .map(Some)
                 .map_err(|why| format!("cannot read `{}`: {why}", entry.path().display())),
             [first, second, ..] => Err(format!(
@@ -57,11 +54,4 @@ impl Submission {
             )),
         }
     }
-}
-
-/// A little more than the limit is enough for the parser to refuse the file.
-fn read(path: &Path) -> std::io::Result<String> {
-    let mut text = String::new();
-    File::open(path)?.take(MAX_FILE_SIZE as u64 + 8).read_to_string(&mut text)?;
-    Ok(text)
 }

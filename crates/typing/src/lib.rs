@@ -36,6 +36,8 @@ pub use versions::Versions;
 pub const MAX_TYPE_SIZE: u32 = 50_000;
 /// How many items a module or signature may have, with those of the modules inside it.
 pub const MAX_MODULE_SIZE: usize = 50_000;
+/// How many parameters a function may have, and how many arguments a call.
+pub const MAX_ARITY: usize = 2_000;
 
 /// One parsed file.
 pub struct File {

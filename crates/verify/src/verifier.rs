@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use refrain_diagnostics::{Diagnostic, FileId, Kind, Sources, catch_panic, deep};
+use refrain_diagnostics::{Diagnostic, FileId, Kind, Sources, catch_fault, deep, working_on};
 use refrain_ir::{DefId, ExprId, ExprKind, Hidden, Node, Program, Type, VarId};
 use refrain_modes::{Link, Modes, not_total};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -56,11 +56,14 @@ struct Settled {
     refines_users: bool,
     /// The message of a panic, which makes it invalid.
     crash: Option<String>,
+    /// It is, or uses, a type that is too large to check. Each user would only find that out again.
+    has_huge_type: bool,
 }
 
 impl Settled {
     fn failed(status: Status) -> Settled {
-        Settled { verdict: Verdict::new(status, Vec::new()), refines_users: true, crash: None }
+        let verdict = Verdict::new(status, Vec::new());
+        Settled { verdict, refines_users: true, crash: None, has_huge_type: false }
     }
 }
 
@@ -169,9 +172,19 @@ impl<'p> Verifier<'p> {
             return settled;
         }
         self.findings.settled[&definition].get_or_init(|| {
-            catch_panic(|| deep(|| self.settle(definition))).unwrap_or_else(|message| Settled {
-                crash: Some(message),
-                ..Settled::failed(Status::Invalid)
+            let (program, sources) = (self.program, self.sources);
+            let (span, name) = (program[definition].span, program[definition].name());
+            let settle = || working_on(span, name, || deep(|| self.settle(definition)));
+            catch_fault(settle).unwrap_or_else(|fault| {
+                let mut settled = Settled::failed(Status::Invalid);
+                if fault.is_limit {
+                    let reporter = Reporter { program, sources, definition };
+                    settled.verdict.diagnostics.push(reporter.too_large(&fault.message));
+                    settled.has_huge_type = program[definition].bindings().is_empty();
+                } else {
+                    settled.crash = Some(fault.message);
+                }
+                settled
             })
         })
     }
@@ -195,6 +208,7 @@ impl<'p> Verifier<'p> {
             && (!definition.library && (inherits || has(&is_users_own))
                 || makes_demands(program, definition));
 
+        let has_huge_type = used.iter().any(|used| used.has_huge_type);
         let is_copy = definition.original.is_some();
         let mut needs_list_bound =
             definition.original.and_then(|original| self.verdict(original).needs_list_bound);
@@ -204,7 +218,8 @@ impl<'p> Verifier<'p> {
             if diagnostics.is_empty() {
                 diagnostics = self.failed_reliances(id);
             }
-            if diagnostics.is_empty() && (is_refined || has(&|node| self.has_obligation(node))) {
+            let is_open = diagnostics.is_empty() && !has_huge_type;
+            if is_open && (is_refined || has(&|node| self.has_obligation(node))) {
                 if self.guesses_failure(id) {
                     return Settled::failed(Status::Unproved);
                 }
@@ -213,7 +228,7 @@ impl<'p> Verifier<'p> {
                 used.extend(relied_on.iter().map(|&lemma| self.settled(lemma)));
             }
         }
-        let name = definition.names.first().map(|(name, _)| name.to_string());
+        let name = definition.name().map(String::from);
         for diagnostic in &mut diagnostics {
             let holder =
                 definition.names.iter().rfind(|(_, span)| span.start <= diagnostic.span.start);
@@ -244,7 +259,7 @@ impl<'p> Verifier<'p> {
         };
         let verdict =
             Verdict { status, diagnostics, found_lemmas, lemmas_used: relied_on, needs_list_bound };
-        Settled { verdict, refines_users, crash: None }
+        Settled { verdict, refines_users, crash: None, has_huge_type }
     }
 
     /// The predicate, if the node is a refined type.

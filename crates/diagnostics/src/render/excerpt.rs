@@ -89,7 +89,7 @@ impl Excerpt {
 /// The offsets of the first and the last character of a span; of an empty one, where it is.
 fn ends(file: &SourceFile, span: Range<usize>) -> [usize; 2] {
     // There is nothing to show after the last newline, so point at that newline.
-    let limit = file.text.strip_suffix('\n').unwrap_or(&file.text).len();
+    let limit = file.text.strip_suffix(['\n', '\r']).unwrap_or(&file.text).len();
     let last = file.text[span.clone()].char_indices().next_back().map_or(0, |(at, _)| at);
     [span.start.min(limit), (span.start + last).min(limit)]
 }

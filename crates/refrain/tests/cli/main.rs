@@ -5,6 +5,7 @@ mod build;
 mod compiled;
 mod diff;
 mod formats;
+mod hardship;
 mod long;
 mod projects;
 mod proofs;

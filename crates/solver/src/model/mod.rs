@@ -5,11 +5,8 @@ mod read;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 use refrain_diagnostics::deep;
-use refrain_logic::{Op, Sort, SortKind, Term, Terms, narrow};
+use refrain_logic::{MAX_BITS, Op, Sort, SortKind, Term, Terms, narrow};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-
-/// Repeated squaring can outgrow memory in a few dozen terms.
-const MAX_BITS: u64 = 1 << 18;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {

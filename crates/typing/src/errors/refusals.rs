@@ -4,10 +4,10 @@ use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_syntax::ast::{Attribute, Name};
 
 use crate::names::Namespace;
-use crate::{MAX_MODULE_SIZE, MAX_TYPE_SIZE};
+use crate::{MAX_ARITY, MAX_MODULE_SIZE, MAX_TYPE_SIZE};
 
 /// Modules that an OCaml programmer would expect the library to have.
-const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Complex Digest Domain Filename Gc Int32 \
+const ABSENT_MODULES: &str = "Arg ArrayLabels Atomic Complex Digest Domain Gc Int32 \
     Int64 Lexing ListLabels Mutex Nativeint Random Scanf Str StringLabels Uchar Unix Weak";
 
 fn unsupported(number: u8, span: Span, message: String) -> Diagnostic {
@@ -82,6 +82,11 @@ pub fn type_too_large(span: Span) -> Diagnostic {
 pub fn module_too_large(span: Span) -> Diagnostic {
     let message = format!("this module or signature has more than {MAX_MODULE_SIZE} items");
     Diagnostic::error(Code(Kind::Limit, 22), super::head_of(span), message)
+}
+
+pub fn too_many(what: &str, span: Span) -> Diagnostic {
+    let message = format!("there are more than {MAX_ARITY} {what} here");
+    Diagnostic::error(Code(Kind::Limit, 23), span, message).help("put them in a list or a record")
 }
 
 pub fn long_format(span: Span, limit: usize) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use refrain_diagnostics::{FileId, Span, deep};
+use refrain_diagnostics::{FileId, Span, deep, working_on};
 use refrain_ir::{ConstructorId, Program, ShapeId, VarId};
 use refrain_syntax::ast::{self, Name};
 use rustc_hash::FxHashMap;
@@ -152,7 +152,7 @@ impl Typer<'_> {
     /// Runs `step` on an item, and notes the scopes before and after it.
     pub fn noting_item(&mut self, item: &ast::Item, step: impl FnOnce(&mut Self)) {
         self.note_region(item.span, RegionKind::Item);
-        step(self);
+        working_on(item.span, None, || step(self));
         if let Some(notes) = &mut self.scope.notes {
             notes.after_items.push((item.span, notes.scope));
         }

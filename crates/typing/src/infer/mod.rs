@@ -299,7 +299,11 @@ impl Typer<'_> {
 
     /// Sharing keeps inference quick on a huge type, but later stages would write it out.
     pub fn check_sizes(&mut self, span: Span) -> Checked<()> {
-        for shape in (self.attempt.first_shape..self.slots.slots.len()).map(shape_at) {
+        self.check_sizes_from(self.attempt.first_shape, span)
+    }
+
+    pub fn check_sizes_from(&mut self, first_shape: usize, span: Span) -> Checked<()> {
+        for shape in (first_shape..self.slots.slots.len()).map(shape_at) {
             if self.size(shape) > MAX_TYPE_SIZE {
                 return Err(errors::type_too_large(span).into());
             }

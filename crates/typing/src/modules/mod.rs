@@ -133,7 +133,10 @@ impl Typer<'_> {
             }
             ModuleExprKind::Functor(parameter, body) => self.functor(parameter, body, wanted),
             ModuleExprKind::Apply(functor, argument) => {
-                self.applied_functor(functor, argument.as_deref(), module.span)
+                let first_shape = self.program.arenas.shapes.len();
+                let applied = self.applied_functor(functor, argument.as_deref(), module.span)?;
+                self.check_sizes_from(first_shape, module.span)?;
+                Ok(applied)
             }
             ModuleExprKind::Ascribe(inner, signature) => {
                 let signature = self.module_type(signature)?;

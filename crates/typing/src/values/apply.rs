@@ -8,6 +8,7 @@ use refrain_ir::{
 };
 use refrain_syntax::ast::{self, ExprKind as Ast, IndexKind, Name};
 
+use crate::MAX_ARITY;
 use crate::build;
 use crate::errors::{self, Subject};
 use crate::names::{Entry, Namespace};
@@ -141,6 +142,9 @@ impl Typer<'_> {
     }
 
     fn apply(&mut self, callee: Callee, mut given: VecDeque<Given>, span: Span) -> Checked<ExprId> {
+        if given.len() > MAX_ARITY {
+            return Err(errors::too_many("arguments", span).into());
+        }
         let (whole, callee_span) = match callee {
             Callee::Function(function) => {
                 (self.program[function].shape, self.program[function].span)

@@ -4,6 +4,7 @@ use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
     Connective, Constant, ExprId, ExprKind, Facets, Modes, Ownership, Scalar, ShapeId, Type, VarId,
 };
+use refrain_syntax::MAX_DEPTH;
 use refrain_syntax::ast::{self, ExprKind as Ast, Keyword, Literal, Name, Path};
 
 use super::function::Header;
@@ -277,12 +278,18 @@ impl Typer<'_> {
 
     /// Reads a value through private abbreviations, as far as `target`.
     pub fn uncovered(&mut self, mut value: ExprId, target: ShapeId, span: Span) -> Checked<ExprId> {
+        let mut steps = 0..MAX_DEPTH;
         while let Some(decl) = self.head_decl(self.program[value].shape)
             && let Some(&function) =
                 self.coercions.get(&decl).filter(|_| self.head_decl(target) != Some(decl))
         {
+            if steps.next().is_none() {
+                let name = Name { text: self.program[decl].name.clone(), span };
+                return Err(errors::cyclic_abbreviation(span, &name.into()).into());
+            }
             let (instance, shape) = self.instantiate(function, span)?;
-            let (_, parameter, result) = self.head_arrow(shape).expect("a coercion is a function");
+            // It is no function if the right-hand side of the abbreviation had an error.
+            let (_, parameter, result) = self.head_arrow(shape).ok_or(Failure::Silent)?;
             let (callee, args) = (
                 self.expr(ExprKind::Var(instance), shape, span),
                 vec![self.fit(value, parameter)?],

@@ -9,6 +9,7 @@ use refrain_syntax::ast::{self, ParameterKind};
 
 use super::cases::Examined;
 use super::pattern::Binders;
+use crate::MAX_ARITY;
 use crate::build::{self, plain_binding};
 use crate::errors::{self, Subject};
 use crate::index::RegionKind;
@@ -105,6 +106,9 @@ impl Typer<'_> {
         expected: ShapeId,
         span: Span,
     ) -> Checked<ExprId> {
+        if header.parameters.len() > MAX_ARITY {
+            return Err(errors::too_many("parameters", span).into());
+        }
         let abstracts_types = header
             .parameters
             .iter()

@@ -43,3 +43,14 @@ fn any_word_may_be_wrong() {
         check_damaged(&damaged.join(" "));
     }
 }
+
+#[test]
+fn a_coercion_from_a_faulty_private_abbreviation_gives_one_error() {
+    for (right_hand_side, code) in [("oops", "R0201"), ("t", "R0252")] {
+        let text = format!(
+            "module F (M : sig type t = private {right_hand_side} val x : t end) =
+               struct let y = (M.x :> int) end"
+        );
+        assert_eq!(typed(&text).codes(), code);
+    }
+}

@@ -1,5 +1,7 @@
 //! Programs that are wide, deep or explosive.
 
+use refrain_typing::MAX_ARITY;
+
 use crate::{accepted, typed};
 
 fn numbered(count: usize, separator: &str, each: impl Fn(usize) -> String) -> String {
@@ -55,4 +57,20 @@ fn deep_programs() {
     accepted(&format!("let v = {}0{}", "Some (".repeat(depth), ")".repeat(depth)));
     accepted(&format!("let f {}_{} = 0", "(Some ".repeat(depth), ")".repeat(depth)));
     accepted(&format!("let f (x : int{}) = x", " list".repeat(depth)));
+}
+
+#[test]
+fn functors_that_explode_a_type_are_refused() {
+    let first = "module type S = sig type t end module F0 (X : S) = struct type t = X.t * X.t end";
+    let doubled = numbered(8, " ", |i| format!("module F{} (X : S) = F{i} (F{i} (X))", i + 1));
+    assert_eq!(typed(&format!("{first} {doubled}")).codes(), "R0920");
+}
+
+#[test]
+fn too_many_parameters_or_arguments_are_refused() {
+    for (before, each, after) in [("let f", " _", " = 0"), ("let f g = g", " 0", "")] {
+        accepted(&format!("{before}{}{after}", each.repeat(MAX_ARITY)));
+        let past = format!("{before}{}{after}", each.repeat(MAX_ARITY + 1));
+        assert_eq!(typed(&past).codes(), "R0923");
+    }
 }

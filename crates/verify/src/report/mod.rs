@@ -3,6 +3,7 @@
 mod cost;
 mod endless;
 mod forgotten;
+mod limit;
 mod loops;
 mod raises;
 mod refuted;

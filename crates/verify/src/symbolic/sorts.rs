@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use refrain_diagnostics::deep;
+use refrain_diagnostics::{deep, exceed_limit};
 use refrain_ir::{
     ConstructorId, DeclId, DefId, ExprId, HeapType, Primitive, Program, Scalar, Shape, ShapeId,
     TypeVarId, VarId,
@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::Executor;
 use super::sequence::SequenceOp;
+
+/// Each datatype can double the number of instances of the one before it.
+const MOST_SORTS: usize = 100_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum SortKey {
@@ -68,6 +71,8 @@ pub enum Meaning {
 #[derive(Default)]
 pub struct Sorts {
     sorts: FxHashMap<SortKey, Sort>,
+    /// How many times an abbreviation has been written out.
+    pub expansions: usize,
     pub callable_decls: FxHashMap<DeclId, bool>,
     symbols: FxHashMap<(Meaning, Vec<Sort>, Sort), Symbol>,
     pub meanings: FxHashMap<Symbol, Meaning>,
@@ -97,6 +102,9 @@ impl Sorts {
             let sort = self.get(program, terms, SortKey::Named(heap, payload.clone()));
             self.sorts.insert(key, sort);
             return sort;
+        }
+        if self.sorts.len() >= MOST_SORTS {
+            exceed_limit(format!("it involves more than {MOST_SORTS} different types"));
         }
         let is_data = match &key {
             SortKey::Tuple(_) => true,

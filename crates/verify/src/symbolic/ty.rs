@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use refrain_diagnostics::{Span, deep};
+use refrain_diagnostics::{Span, deep, exceed_limit};
 use refrain_ir::{
     Binding, DeclId, DeclKind, ExprId, Refinement, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId,
     VarId,
@@ -13,6 +13,9 @@ use rpds::RedBlackTreeMap;
 
 use super::sorts::SortKey;
 use super::{Executor, GuessId, Stance};
+
+/// Each abbreviation can name the one before it twice, in its predicate too.
+const MOST_EXPANSIONS: usize = 500_000;
 
 /// A symbolic value. The refinements at the top of its type are already facts.
 #[derive(Clone)]
@@ -212,6 +215,7 @@ impl<'p> Executor<'p> {
                 let parts = parts.iter().map(ty).collect();
                 match program[*decl].kind {
                     DeclKind::Alias(body) => {
+                        self.count_expansion();
                         let env = self.decl_env(*decl, parts);
                         return deep(|| self.written_ty(body, &env));
                     }
@@ -238,6 +242,15 @@ impl<'p> Executor<'p> {
             }
         };
         self.make(kind)
+    }
+
+    fn count_expansion(&mut self) {
+        self.sorts.expansions += 1;
+        if self.sorts.expansions > MOST_EXPANSIONS {
+            exceed_limit(format!(
+                "its proof expands abbreviations more than {MOST_EXPANSIONS} times"
+            ));
+        }
     }
 
     /// The scope of a declaration's right-hand side.
