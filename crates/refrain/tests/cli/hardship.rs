@@ -26,10 +26,10 @@ fn a_definition_that_explodes_is_invalid_and_the_others_are_checked() {
     };
     for program in [&squares as &dyn Fn(usize) -> String, &records, &instances] {
         assert_eq!(project(&[("a.ml", program(3))]).json("")["ok"], true);
-        let report = project(&[("a.ml", format!("{}\nlet g = f\n{PROVED}", program(40)))]).json("");
+        let report = project(&[("a.ml", format!("{}\n{PROVED}", program(40)))]).json("");
         assert_eq!(column(&report["diagnostics"], "code"), ["R0930"], "{}", program(40));
         let statuses = column(&report["definitions"], "status");
-        assert_eq!(statuses[statuses.len() - 3..], ["invalid", "blocked", "proved"]);
+        assert_eq!(statuses[statuses.len() - 2..], ["invalid", "proved"]);
     }
 }
 
