@@ -34,3 +34,14 @@ let invented (xs : int list)
 (* A case with a guard does not hide those after it. *)
 (* expect: refuted with n = 0 *)
 let guarded (n : int) : {r : int | match n with _ when n <> 0 -> r = n && r <> 0 | _ -> r = 1} = n
+
+let some_case (n : int) : {r : int option | match r with None -> n <= 0 | Some v -> v > 0} =
+  if n > 0 then Some n else None
+
+(* expect: refuted with n = 0 *)
+let wrong_case (n : int) : {r : int option | match r with None -> n <= 0 | Some v -> v > 0} =
+  if n >= 0 then Some n else None
+
+(* expect: refuted with n = 1 *)
+let wrong_first_case (n : int) : {r : int option | match r with None -> n <= 0 | Some v -> v > 0} =
+  if n > 1 then Some n else None

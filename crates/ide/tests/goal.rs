@@ -20,7 +20,7 @@ fn shown(marked: &str) -> String {
 fn a_branch_knows_its_condition_and_owes_the_result() {
     let abs =
         "let abs (x : {n : int | n > min_int}) : {r : int | r >= 0} = if x < 0 then -x else x";
-    assert_eq!(shown(&abs.replace("-x", "-$x")), "x > min_int\nx < 0\n|-\n(-x) >= 0");
+    assert_eq!(shown(&abs.replace("-x", "-$x")), "x > min_int\nx < 0\n|-\n-x >= 0");
     assert_eq!(shown(&format!("{abs}$")), "x > min_int\nnot (x < 0)\n|-\nx >= 0");
     assert_eq!(shown(&abs.replace("if", "$if")), "x > min_int\n|-\nr >= 0");
     assert_eq!(shown(&abs.replace("abs", "a$bs")), "x > min_int\n|-\nr >= 0");
@@ -36,7 +36,7 @@ fn patterns_bindings_and_contracts_give_facts() {
             let y = root x in
             y";
     assert_eq!(shown(&text.replace("root x", "ro$ot x")), "xs = x :: rest\n|-\nx >= 0\nr < 9");
-    assert_eq!(shown(&format!("{text}$")), "xs = x :: rest\n(root x) <= x\ny = root x\n|-\ny < 9");
+    assert_eq!(shown(&format!("{text}$")), "xs = x :: rest\nroot x <= x\ny = root x\n|-\ny < 9");
     assert_eq!(shown(&text.replace("[] ->", "[$] ->")), "xs = []\n|-\n0 < 9");
 }
 

@@ -74,6 +74,10 @@ impl Theory {
         self.functions.entry(code).or_insert_with(define).clone()
     }
 
+    pub fn schemas(&self) -> impl Iterator<Item = &Schema> {
+        self.functions.values().flatten().map(|it| &it.schema)
+    }
+
     pub fn instance(&self, terms: &mut Terms, id: TheoremId, arguments: &[Term]) -> Term {
         let Theorem { variables, statement } = &self.theorems[id];
         terms.substitute(*statement, variables, arguments)

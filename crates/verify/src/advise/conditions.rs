@@ -43,9 +43,15 @@ impl<'a> Adviser<'a, '_> {
             .subterms(&open.iter().flat_map(|it| [it.claim, it.scope.path]).collect::<Vec<_>>());
         let mut found: Vec<_> =
             parameters.iter().flat_map(|it| not_empty(terms, it.term)).collect();
-        found.extend(needs.iter().map(|it| it.claim));
+        // A claim with a choice in it is hard to read, so a bound that says the same comes first.
+        let is_straight =
+            |&claim: &Term| terms.subterms(&[claim]).iter().all(|&it| *terms.op(it) != Op::Ite);
+        let (straight, branching): (Vec<_>, Vec<_>) =
+            needs.iter().map(|it| it.claim).partition(is_straight);
+        found.extend(straight);
         found.extend(no_overflow(terms, &code, &numbers));
         found.extend(bounds(terms, &code, &numbers, &lengths));
+        found.extend(branching);
         let unreached = needs.iter().filter(|it| it.claim == Term::FALSE);
         found.extend(unreached.map(|it| terms.not(it.scope.path)));
         let mut conditions: Conditions = found.into_iter().map(|it| (it, facts)).collect();

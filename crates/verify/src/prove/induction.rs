@@ -56,6 +56,10 @@ impl<'p> Prover<'p> {
         loop {
             failures.retain(|it| !self.follows_by_induction(&it.obligation, Depth::Thorough));
             if !failures.is_empty() || self.executor.obligations.is_empty() {
+                let known = &self.searches.known;
+                for Failure { endless, unsearched, .. } in &mut failures {
+                    *unsearched = endless.iter().copied().rfind(|&it| known.lacks_body(it));
+                }
                 return failures;
             }
             failures = self.failures(|_| true);

@@ -59,6 +59,10 @@ pub struct Failure<'p> {
     pub escape: Option<refrain_modes::Escape>,
     /// The recursive functions whose unfolding went on to the end of the budget.
     pub endless: Vec<VarId>,
+    /// One of those that the search for inductions could not look into.
+    pub unsearched: Option<VarId>,
+    /// The terms of the claim.
+    pub in_goal: Vec<Term>,
     /// It turns on a call of a definition that has an error, and so is not unfolded.
     pub needs_failed_definition: bool,
 }
@@ -180,6 +184,8 @@ impl<'p> Prover<'p> {
             needs_failed_definition: folded()
                 .any(|call| matches!(call.unfolding, Unfolding::Withheld)),
             endless,
+            unsearched: None,
+            in_goal: terms.subterms(&[obligation.claim]),
             query: query.clone(),
             obligation,
             outcome,

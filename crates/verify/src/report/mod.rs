@@ -1,5 +1,6 @@
 //! The wording of the verifier's diagnostics.
 
+mod brackets;
 mod cost;
 mod endless;
 mod forgotten;
@@ -16,10 +17,11 @@ mod unreached;
 use refrain_diagnostics::{Sources, Span};
 use refrain_ir::{DefId, Program, VarId};
 
+pub use brackets::operand;
 pub use schedule::failing_switches;
 pub use source::{Level, Names, Printer};
 pub use tested::{broken_contract, failing_call};
-pub use unproved::{may_raise, operand};
+pub use unproved::may_raise;
 
 /// The most characters of source that are quoted in one piece.
 const LONGEST_QUOTE: usize = 100;
@@ -37,6 +39,13 @@ impl Reporter<'_> {
             None | Some("") => "a function".to_owned(),
             Some(name) => format!("`{name}`"),
         }
+    }
+
+    /// As in "`a`, `b` and `c`".
+    fn names(&self, vars: &[VarId]) -> String {
+        let mut names: Vec<_> = vars.iter().map(|&var| self.name(Some(var))).collect();
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
 
     /// What to call the part of this definition that holds `site`.

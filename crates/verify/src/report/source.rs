@@ -98,6 +98,16 @@ impl Printer<'_, '_> {
                 let premise = placed(Level::And, self.claim(unless, false)?);
                 Some((Level::Loose, format!("{premise} ==> {}", self.at(Level::Loose, then)?)))
             }
+            (Op::Ite, &[condition, a, b])
+                if *terms.op(condition) == Op::Le && terms.args(condition) == [a, b] =>
+            {
+                Some((Level::Application, self.call("min", &[a, b])?))
+            }
+            (Op::Ite, &[condition, a, b])
+                if *terms.op(condition) == Op::Le && terms.args(condition) == [b, a] =>
+            {
+                Some((Level::Application, self.call("max", &[a, b])?))
+            }
             (Op::Ite, &[condition, a, b]) => {
                 let [condition, a, b] = [condition, a, b].map(|it| self.at(Level::And, it));
                 Some((Level::Loose, format!("if {} then {} else {}", condition?, a?, b?)))

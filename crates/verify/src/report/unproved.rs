@@ -1,20 +1,23 @@
 //! An obligation with no proof and no failing run: the goal, the facts, and what would help.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ir::{ExprId, ExprKind, IarrayOp, IntOp, Node, OpaqueOp, Primitive, Program, StringOp};
+use refrain_logic::Term;
 use refrain_modes::{Link, not_total};
 
+use super::brackets::{operand, substitute};
 use super::{Reporter, clipped};
 use crate::prove::{Failure, Outcome};
-use crate::symbolic::{Bound, Cause, Env, Gap, Goal, Note, Obligation};
+use crate::symbolic::{Bound, Cause, Env, Gap, Goal, Note, Obligation, Val};
 
 const PREDICATE: Code = Code(Kind::Unproved, 1);
 const SAFETY: Code = Code(Kind::Unproved, 2);
 const UNREACHABLE: Code = Code(Kind::Unproved, 3);
 const MEASURE: Code = Code(Kind::Termination, 2);
 
-/// The most facts that are listed: the latest ones.
+/// The most facts that are listed: the latest of those that bear on the goal, and then of the others.
 const MOST_FACTS: usize = 12;
 /// A value whose source is longer goes by the name that the predicate gives it.
 const LONGEST_VALUE: u32 = 60;
@@ -58,7 +61,7 @@ pub(super) fn danger(program: &Program, operation: ExprId) -> &'static str {
 impl Reporter<'_> {
     pub fn unproved(&self, failure: &Failure) -> Diagnostic {
         let program = self.program;
-        let Obligation { goal, site, scope, .. } = &failure.obligation;
+        let Obligation { goal, site, .. } = &failure.obligation;
         let (site, subject) = (*site, self.subject(*site));
         let lack = if program[self.definition].is_inclusion {
             "is not proved to meet its signature"
@@ -105,19 +108,47 @@ impl Reporter<'_> {
             }
         };
 
-        let facts: IndexSet<_> = scope.notes.iter().filter_map(|note| self.fact(note)).collect();
+        let facts = self.known(failure);
         error = error.note(if facts.is_empty() {
             "Known: only the types of the variables."
         } else {
             "Known:"
         });
-        for fact in facts.iter().take(MOST_FACTS).rev() {
-            error = error.note(format!("  {}", clipped(fact.clone())));
+        for fact in facts {
+            error = error.note(format!("  {}", clipped(fact)));
         }
         if let Some(escape) = failure.escape {
             error = escape.explain(program, error);
         }
         self.advise(error, failure)
+    }
+
+    /// The oldest first, except that the contracts of calls which are not in the goal come last.
+    fn known(&self, failure: &Failure) -> Vec<String> {
+        let notes = failure.obligation.scope.notes.iter();
+        let (near, far): (Vec<_>, Vec<_>) =
+            notes.partition(|note| !self.is_about_other_call(note, &failure.in_goal));
+        let mut facts = IndexSet::new();
+        for notes in [near, far] {
+            let new = notes.into_iter().filter_map(|note| self.fact(note)).unique();
+            let new = new.filter(|it| !facts.contains(it)).take(MOST_FACTS - facts.len());
+            facts.extend(new.collect_vec().into_iter().rev());
+        }
+        facts.into_iter().collect()
+    }
+
+    fn is_about_other_call(&self, note: &Note, in_goal: &[Term]) -> bool {
+        let Note::Predicate(conjunct, env) = note else { return false };
+        let vars = self.program.mentions(Node::Expr(*conjunct)).vars;
+        let values = vars.into_iter().filter_map(|var| match env.vars.get(&var)? {
+            Bound::Value(value) => Some(value),
+            _ => None,
+        });
+        let is_call = |it: &&Val| {
+            it.source.start < it.source.end && self.sources.text(it.source).contains(' ')
+        };
+        let mut calls = values.filter(is_call).peekable();
+        calls.peek().is_some() && !calls.any(|it| in_goal.contains(&it.term))
     }
 
     fn advise(&self, error: Diagnostic, failure: &Failure) -> Diagnostic {
@@ -192,13 +223,14 @@ Some(Gap::OpaqueCall(span, callee)) => {
             None if failure.endless.iter().any(is_length) => error.help(
                 "a list may be too long for `List.length`, which wraps; `List.size` is a `Bigint.t`, and never negative",
             ),
-            None if !failure.endless.is_empty() => {
-                let names: Vec<_> = failure.endless.iter().map(|&var| self.name(Some(var))).collect();
-                error.help(format!(
-                    "neither unfolding {} nor induction settles this; state the missing fact as a lemma, or say more in a result type",
-                    names.join(" and ")
-                ))
-            }
+            None if failure.unsearched.is_some() => error.help(format!(
+                "this may need an induction, and none is looked for through {}, whose parameters hold a `char`, an abstract type or an inner refinement; write it as a recursive lemma",
+                self.name(failure.unsearched)
+            )),
+            None if !failure.endless.is_empty() => error.help(format!(
+                "neither unfolding {} nor induction settles this; state the missing fact as a lemma, or say more in a result type",
+                self.names(&failure.endless)
+            )),
             None if matches!(failure.obligation.goal, Goal::Decreases(_)) => error.help(
                 "an `int` measure must fall even where it wraps, and a `Bigint.t` one must also stay at or above `0Z`",
             ),
@@ -220,6 +252,9 @@ Some(Gap::OpaqueCall(span, callee)) => {
             Note::Invariant(span) => format!("{}, between iterations", self.quote(*span)),
             Note::Equation(var, value) => {
                 format!("{} is {}", self.program[*var].name, self.quote(*value))
+            }
+            Note::Matches { value, pattern } if self.quote(*value) == self.quote(*pattern) => {
+                return None;
             }
             Note::Matches { value, pattern }
                 if is_written(value) && !value.contains(*pattern) && !pattern.contains(*value) =>
@@ -258,24 +293,11 @@ Some(Gap::OpaqueCall(span, callee)) => {
             program.descendants(Node::Expr(predicate)).filter_map(replacement).collect();
         replacements.sort_unstable();
         replacements.dedup_by_key(|(span, _)| *span);
-        let (mut text, mut start) = (String::new(), whole.start);
-        for (span, source) in replacements {
-            text += self.sources.text(Span { start, end: span.start, ..whole });
-            let value = self.sources.quote(source);
-            text += &if span == whole { value } else { operand(value) };
-            start = span.end;
-        }
-        text += self.sources.text(Span { start, ..whole });
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+        let offset = |at: u32| (at - whole.start) as usize;
+        let value = |(span, source): (Span, Span)| {
+            (offset(span.start)..offset(span.end), self.sources.quote(source))
+        };
+        let values = replacements.into_iter().map(value).collect();
+        substitute(self.sources.text(whole), values).split_whitespace().join(" ")
     }
-}
-
-/// The text, in parentheses unless it is one word or is all inside one pair of brackets.
-pub fn operand(text: String) -> String {
-    let mut depth = 0;
-    let has_outer_space = text.chars().any(|next| {
-        depth += i32::from("([{".contains(next)) - i32::from(")]}".contains(next));
-        depth == 0 && next == ' '
-    });
-    if has_outer_space || text.starts_with('-') { format!("({text})") } else { text }
 }

@@ -60,6 +60,13 @@ pub struct Knowledge {
     names: FxHashMap<(Sort, usize), Term>,
 }
 
+impl Knowledge {
+    /// Whether a search has met this function, and could not use its definition.
+    pub fn lacks_body(&self, function: VarId) -> bool {
+        self.theory.schemas().any(|it| it.function == Some(function) && it.body.is_none())
+    }
+}
+
 pub struct Search<'a, 'p> {
     executor: &'a mut Executor<'p>,
     solver: &'a mut Solver,

@@ -5,7 +5,7 @@ use refrain_diagnostics::{Span, deep};
 use refrain_ir::{Case, Connective, ExprId, ExprKind};
 use refrain_logic::Term;
 
-use super::{Env, Executor, Goal, Note, Val};
+use super::{Bound, Env, Executor, Goal, Note, Val};
 
 impl<'p> Executor<'p> {
     /// The predicate is shown safe to run where it is written.
@@ -23,7 +23,7 @@ impl<'p> Executor<'p> {
             return;
         }
         deep(|| match &program[predicate].kind {
-            _ if !self.is_divisible(predicate) => {
+            _ if !self.is_divisible(predicate) && !self.has_evident_case(predicate, env) => {
                 let claim = value(self, predicate).term;
                 self.oblige(claim, Goal::Predicate(predicate, env.clone()), site);
             }
@@ -66,6 +66,17 @@ impl<'p> Executor<'p> {
         }
     }
 
+    /// Whether it matches on a value whose constructor is known, so that one case is the goal.
+    fn has_evident_case(&self, predicate: ExprId, env: &Env<'p>) -> bool {
+        if let ExprKind::Match { scrutinee, cases, handlers, .. } = &self.program[predicate].kind
+            && let ExprKind::Var(used) = &self.program[*scrutinee].kind
+            && let Some(Bound::Value(value)) = env.vars.get(&used.var)
+        {
+            return are_plain(cases, handlers) && self.terms.as_construct(value.term).is_some();
+        }
+        false
+    }
+
     /// Whether there is an `&&` where the predicate gives its value.
     fn is_divisible(&self, predicate: ExprId) -> bool {
         let cells = &self.modes.cells;
@@ -83,11 +94,13 @@ impl<'p> Executor<'p> {
                 self.is_divisible(*then) || self.is_divisible(*otherwise)
             }
             ExprKind::Match { cases, handlers, .. } => {
-                handlers.is_empty()
-                    && cases.iter().all(|case| case.guard.is_none())
-                    && cases.iter().any(|case| self.is_divisible(case.body))
+                are_plain(cases, handlers) && cases.iter().any(|case| self.is_divisible(case.body))
             }
             _ => false,
         })
     }
+}
+
+fn are_plain(cases: &[Case], handlers: &[Case]) -> bool {
+    handlers.is_empty() && cases.iter().all(|case| case.guard.is_none())
 }
