@@ -87,3 +87,13 @@ let nine = { n = 9; below = ghost_ (fun _ -> ()) }
 
 (* expect: rejected *)
 let ten = { n = 10; below = ghost_ (fun _ -> ()) }
+
+let rec occurs v xs = ghost_ (match xs with [] -> false | x :: rest -> x === v || occurs v rest)
+
+let singleton (v : 'a) : {r : 'a list | occurs v r} = [v]
+
+(* expect: R0302 *)
+let reads_a_ghost_recursion () = if occurs 1 [1] then 1 else 0
+
+(* expect: mode *)
+let rec half_ghost (n : int) = if n <= 0 then ghost_ 0 else (print_int (half_ghost (n - 1)); ghost_ 1)

@@ -142,3 +142,8 @@ let is_among (a : ring) (all : ring list) = List.mem a all [@@terminates]
 let is_last (a : ring) (b : ring) = a == b || a.after = None || a.label = b.label [@@terminates]
 
 let same_cells (a : int ref list) (b : int ref list) = a = b || List.mem (ref 0) a [@@terminates]
+
+(* expect: R0610 *)
+let leave () : unit = exit 0 [@@terminates] [@@raises nothing]
+
+let give_up () : unit = raise Exit [@@terminates]

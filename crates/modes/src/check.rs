@@ -318,7 +318,13 @@ impl<'p> Checker<'p> {
             let written = Place { inside: self.vars[&var].inside.clone(), ..Place::default() };
             if !self.returns_unit(binding.value) {
                 let found = Place { inside: value.inside.clone(), ..Place::default() };
+                // If its whole body is ghost code, no recursive call takes its result for real.
+                let body = &program[program.spine(binding.value).1].kind;
+                let is_ghost = bindings.len() == 1 && matches!(body, ExprKind::Ghost(_));
+                let outer = self.region;
+                self.region = if is_ghost { Region::Ghost } else { outer };
                 self.fit(&found, &written, None, program[var].span);
+                self.region = outer;
             }
             if binding.modes.total {
                 // The demand covers the whole body, so the recursive calls add nothing to it.

@@ -6,8 +6,8 @@
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    Binding, ConstructorId, DefId, Effect, ExprId, ExprKind, Hidden, Instance, Node, Pattern,
-    PatternKind, Program, ShapeId, VarId,
+    Binding, ConstructorId, DefId, Effect, ExprId, ExprKind, Hidden, Instance, Node, OpaqueOp,
+    Pattern, PatternKind, Primitive, Program, ShapeId, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,6 +39,8 @@ pub(crate) enum Doubt {
     FunctionInstance(Span),
     /// A structural comparison, here or in generic code, can go round a cycle for ever.
     CyclicComparison(Span),
+    /// `exit` does not return, and the actions that it runs first may not end.
+    Exit(Span),
 }
 
 impl Checker<'_> {
@@ -106,7 +108,8 @@ impl Checker<'_> {
             Doubt::Repetition(_)
             | Doubt::StoredFunction(_)
             | Doubt::FunctionInstance(_)
-            | Doubt::CyclicComparison(_) => false,
+            | Doubt::CyclicComparison(_)
+            | Doubt::Exit(_) => false,
         });
         self.claims.plainly_ends.insert(id, ends);
         ends
@@ -152,6 +155,9 @@ impl Checker<'_> {
             }
             ExprKind::Lambda(_) if self.modes.recursion(id).is_some() => Some(Doubt::Unproved(id)),
             ExprKind::Lambda(_) => self.claims.repetitions.get(&id).copied().map(Doubt::Repetition),
+            ExprKind::Primitive { op: Primitive::Opaque(OpaqueOp::Exit), .. } => {
+                Some(Doubt::Exit(program[id].span))
+            }
             ExprKind::While { .. } => Some(Doubt::Unproved(id)),
             ExprKind::Var(Instance { var, shapes })
                 if shapes.iter().any(|&shape| is_callable(shape)) && self.may_store(*var) =>

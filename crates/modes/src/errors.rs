@@ -2,7 +2,7 @@
 
 use la_arena::Idx;
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_ir::{Binding, Definition, Program, VarId};
+use refrain_ir::{Binding, Decl, DeclKind, Definition, Program, Shape, VarId};
 
 use crate::claim::Doubt;
 use crate::totality::{Flaw, ParameterUse};
@@ -20,11 +20,15 @@ const RANGED_INSTANCE: Code = Code(Kind::Mode, 32);
 const RANGED_EXPORT: Code = Code(Kind::Mode, 33);
 const NOT_A_LEMMA: Code = Code(Kind::Mode, 34);
 const UNMATCHED_PARAMETER: Code = Code(Kind::Mode, 35);
+const CIRCULAR_RANGE: Code = Code(Kind::Mode, 36);
 const RANGED_PARAMETER: Code = Code(Kind::Unsupported, 56);
 const SHARED_EFFECT: Code = Code(Kind::Mode, 20);
 const RECURSION: Code = Code(Kind::Termination, 1);
 const DOUBTFUL_CLAIM: Code = Code(Kind::Termination, 10);
 
+pub(crate) const PARTIAL_VAL: &str = "is known only by a type that does not say `@@ total`";
+pub(crate) const PARTIAL_COMPARISON: &str =
+    "compares values of a type where comparison is not total";
 const UNDER_CLAIM: &str = "it is used under `[@@terminates]`, and does not have that attribute";
 
 /// The most links of a chain that are shown.
@@ -106,7 +110,7 @@ pub(crate) fn flawed(
     demand: Demand,
 ) -> Diagnostic {
     let mut links = Vec::new();
-    let repeats = loop {
+    let (repeats, help) = loop {
         match ledger.flaws[flaw] {
             Flaw::Use(span, var, inner) => {
                 links.push(Link::Uses(span, var));
@@ -114,11 +118,18 @@ pub(crate) fn flawed(
             }
             Flaw::Effect(span, what) => {
                 links.push(Link::Does(span, what.to_owned()));
-                break false;
+                let help = match what {
+                    PARTIAL_VAL => Some("if it always returns, add `@@ total` to its `val`"),
+                    PARTIAL_COMPARISON => Some(
+                        "annotate the operands with a plain type such as `int`; a predicate or ghost code can use `===` at any type",
+                    ),
+                    _ => None,
+                };
+                break (false, help);
             }
             Flaw::Repetition(span) => {
                 links.push(Link::Does(span, "calls itself with the same arguments".to_owned()));
-                break true;
+                break (true, Some("give each recursive call a smaller argument"));
             }
         }
     };
@@ -136,7 +147,7 @@ pub(crate) fn flawed(
         error.code = RECURSION;
         error.message = error.message.replace("is not total", "is not shown to end");
     }
-    if repeats { error.help("give each recursive call a smaller argument") } else { error }
+    Diagnostic { help: error.help.take().or(help.map(str::to_owned)), ..error }
 }
 
 pub(crate) fn unmeasured(program: &Program, function: &Binding, span: Span) -> Diagnostic {
@@ -171,6 +182,11 @@ pub(crate) fn doubtful(program: &Program, claimant: &Binding, doubt: Doubt) -> D
             "is generic and has effects, and is used at a type that may hold a function".to_owned(),
             "it could store the function and make it call itself; use it only on plain data",
         ),
+        Doubt::Exit(span) => (
+            span,
+            "ends the program, so it neither returns nor raises".to_owned(),
+            "raise an exception, and call `exit` where it is caught",
+        ),
         Doubt::CyclicComparison(span) => (
             span,
             "may compare mutable data that holds itself".to_owned(),
@@ -198,8 +214,19 @@ pub(crate) fn partial_parameter(
     ];
     let parameter =
         Some(program[used.var].name.as_str()).filter(|name| !name.is_empty()).unwrap_or("f");
-    not_total(program, demand, &links)
-        .help(format!("ask callers for a total one: `({parameter} @ total)`"))
+    let help = match abstract_type(program, used.var) {
+        Some(name) => format!(
+            "`{name}` may hide a function; rule that out with `: immutable_data` on its declaration, or write `({parameter} @ total)`"
+        ),
+        None => format!("ask callers for a total one: `({parameter} @ total)`"),
+    };
+    not_total(program, demand, &links).help(help)
+}
+
+/// The name of a variable's type, if a signature hides what that is.
+fn abstract_type(program: &Program, var: VarId) -> Option<&str> {
+    let Shape::Named(decl, _) = program[program[var].shape] else { return None };
+    matches!(program[decl].kind, DeclKind::Sealed(_)).then(|| program[decl].name.as_str())
 }
 
 #[derive(Clone, Copy)]
@@ -242,7 +269,7 @@ pub(crate) fn ghost_use(span: Span, origin: Span, how: GhostUse) -> Diagnostic {
 pub(crate) fn logical_equality(span: Span) -> Diagnostic {
     Diagnostic::error(LOGICAL_EQUALITY, span, "`===` cannot be run")
         .label(span, "this belongs in a predicate or in ghost code")
-        .help("compare with `=` in real code")
+        .help("compare with `=` in real code; if only specifications use this function, put its body in `ghost_ (…)`")
 }
 
 pub(crate) fn ghost_mismatch(span: Span) -> Diagnostic {
@@ -314,8 +341,12 @@ pub(crate) fn real_quantifier(span: Span) -> Diagnostic {
 
 pub(crate) fn binder_type(program: &Program, var: VarId) -> Diagnostic {
     let message = format!("a quantifier cannot range over the type of {}", name(program, var));
-    Diagnostic::error(BINDER_TYPE, program[var].span, message)
-        .note("The type must be logical, and hold no function and no mutable part.")
+    let error = Diagnostic::error(BINDER_TYPE, program[var].span, message)
+        .note("The type must be logical, and hold no function and no mutable part.");
+    let help = |name| {
+        format!("`{name}` is abstract; promise that with `: logical_data` on its declaration")
+    };
+    abstract_type(program, var).map(help).into_iter().fold(error, Diagnostic::help)
 }
 
 pub(crate) fn ranged_instance(program: &Program, var: VarId, span: Span) -> Diagnostic {
@@ -336,6 +367,13 @@ pub(crate) fn ranged_parameter(span: Span) -> Diagnostic {
     let message = "quantifiers over a parameter of a type declaration are not supported";
     Diagnostic::error(RANGED_PARAMETER, span, message)
         .help("write the refinement on the functions that use the type")
+}
+
+pub(crate) fn circular_range(decl: &Decl, span: Span) -> Diagnostic {
+    let message = format!("a quantifier cannot range over `{}` in its own declaration", decl.name);
+    Diagnostic::error(CIRCULAR_RANGE, span, message)
+        .label(decl.span, "which values this has would depend on which values it has")
+        .help("declare the plain type first, and then refine it in a second declaration")
 }
 
 pub(crate) fn not_a_lemma(span: Span) -> Diagnostic {

@@ -75,10 +75,7 @@ impl Checker<'_> {
             ExprKind::Constant(_) | ExprKind::Unreachable => Value::default(),
             ExprKind::Hidden(_) => {
                 let place = expected.cloned().unwrap_or_default();
-                let unknown = self.modes.ledger.flaw(Flaw::Effect(
-                    span,
-                    "is known only by a type that does not say `@@ total`",
-                ));
+                let unknown = self.modes.ledger.flaw(Flaw::Effect(span, errors::PARTIAL_VAL));
                 let totality = self.if_callable(unknown, program[id].shape);
                 let value = taken(totality, Place { ghost: false, ..place }, span);
                 self.note(value.totality);
@@ -307,7 +304,7 @@ impl Checker<'_> {
             (Effect::Comparison, Primitive::Compare(op))
                 if !has_logical_meaning(program, op, args) && !has_lost_type(program, args) =>
             {
-                self.effect(span, "compares values of a type where comparison is not total")
+                self.effect(span, errors::PARTIAL_COMPARISON)
             }
             (Effect::Guarded, _) if !is_plainly_safe(program, op, args) => {
                 self.risky(id);

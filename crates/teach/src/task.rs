@@ -96,7 +96,7 @@ fn forbidden_words(analysis: &Analysis, file: FileId) -> impl Iterator<Item = Di
     })
 }
 
-/// A function that ends the program meets any postcondition, and `[@@terminates]` allows it.
+/// A function that ends the program meets any postcondition, and `[@@raises nothing]` allows it.
 fn exits(analysis: &Analysis, file: FileId) -> impl Iterator<Item = Diagnostic> {
     let program = &analysis.program;
     let own = program.arenas.exprs.values().filter(move |expr| expr.span.file == file);
