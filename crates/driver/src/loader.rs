@@ -98,12 +98,14 @@ impl<'a> Loader<'a> {
             Some(_) => files.par_iter().map(parse).collect(),
             None => files.iter().map(parse).collect(),
         };
-        for ((name, is_interface, Ok(id) | Err(id)), tree) in files.into_iter().zip(trees) {
+        for ((name, is_interface, file @ (Ok(id) | Err(id))), tree) in files.into_iter().zip(trees)
+        {
+            let is_lost = file.is_err() || self.sources[id].text.len() > MAX_FILE_SIZE;
             let items = self.keep(id, tree);
             let unit =
                 self.parsed.entry(name).or_insert(Unit { interface: None, implementation: None });
             let place = if is_interface { &mut unit.interface } else { &mut unit.implementation };
-            *place = Some(File { id, items });
+            *place = Some(File { id, items, is_lost });
         }
     }
 

@@ -43,6 +43,8 @@ pub const MAX_ARITY: usize = 2_000;
 pub struct File {
     pub id: FileId,
     pub items: Arc<[ast::Item]>,
+    /// It could not be read, and that has been reported. It has no items, but may have had any.
+    pub is_lost: bool,
 }
 
 /// The `.mli` and the `.ml` of one module.

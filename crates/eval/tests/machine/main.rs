@@ -68,7 +68,7 @@ impl Fixture {
     fn with_errors(text: &str) -> (Fixture, Vec<refrain_diagnostics::Diagnostic>) {
         let mut files = Files::default();
         let items = files.parse("main.ml", text);
-        files.1 = Some(File { id: Default::default(), items });
+        files.1 = Some(File { id: Default::default(), items, is_lost: false });
         let (program, errors) =
             refrain_typing::elaborate(&["Main"], &mut files, &Settings::default());
         (Fixture { program, sources: files.0 }, errors)

@@ -55,7 +55,11 @@ struct Function {
 impl Function {
     fn new(text: &str, name: &str) -> Function {
         let mut files = Files::default();
-        files.1 = Some(File { id: Default::default(), items: files.parse("main.ml", text) });
+        files.1 = Some(File {
+            id: Default::default(),
+            items: files.parse("main.ml", text),
+            is_lost: false,
+        });
         let (program, errors) =
             refrain_typing::elaborate(&["Main"], &mut files, &Settings::default());
         assert!(errors.is_empty(), "{errors:#?}");

@@ -173,7 +173,7 @@ impl Typer<'_> {
             }
             let is_given = find(self, namespace, name).is_some()
                 || matches!(entry, Entry::Var(var) if self.coerced.contains_key(var));
-            if !is_given && !self.is_inheritable(entry) {
+            if !is_given && !self.is_inheritable(entry, matching) {
                 continue;
             }
             if let Some(awaited) = self.awaited(entry, matching) {

@@ -123,7 +123,9 @@ impl Typer<'_> {
         if let Entry::Module(_) | Entry::Functor(_) = wanted {
             return match found {
                 Some(found) => self.conform(&found, wanted, matching),
-                None if self.is_inheritable(wanted) => self.inherit_whole(wanted, matching),
+                None if self.is_inheritable(wanted, matching) => {
+                    self.inherit_whole(wanted, matching)
+                }
                 None => self.give_up(wanted, missing(self, matching.site), matching),
             };
         }
@@ -154,7 +156,8 @@ impl Typer<'_> {
                 self.match_value(var, name, found, matching)
             }
             (_, None)
-                if self.is_inheritable(wanted) && (inherits || namespace == Namespace::Value) =>
+                if self.is_inheritable(wanted, matching)
+                    && (inherits || namespace == Namespace::Value) =>
             {
                 self.copy_definition(id, &mut matching.renaming);
                 if !inherits {
@@ -222,7 +225,8 @@ impl Typer<'_> {
             match find(self, Namespace::Type, &name).filter(|_| is_named) {
                 Some(Entry::Decl(given)) => pairs.push((declared, given)),
                 Some(_) => return Err(Failure::Silent),
-                None if self.is_inheritable(&Entry::Decl(declared)) && (inherits || !is_named) => {}
+                None if self.is_inheritable(&Entry::Decl(declared), matching)
+                    && (inherits || !is_named) => {}
                 None => {
                     return Err(errors::missing_item(
                         matching.site,

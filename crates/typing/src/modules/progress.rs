@@ -85,12 +85,14 @@ impl Typer<'_> {
     }
 
     /// Whether the signature gives the item in full, so that the module need not.
-    pub(super) fn is_inheritable(&self, entry: &Entry) -> bool {
+    pub(super) fn is_inheritable(&self, entry: &Entry, matching: &Matching) -> bool {
         match entry {
+            // An alias of a module outside the signature leaves nothing to define.
+            _ if self.definition_of(entry).is_some_and(|id| !matching.owns(id)) => true,
             Entry::Var(var) => !self.program.is_hidden(*var),
             Entry::Decl(decl) => !matches!(self.program[*decl].kind, DeclKind::Sealed(_)),
             Entry::Module(table) => {
-                table.visible().all(|(_, _, entry)| deep(|| self.is_inheritable(entry)))
+                table.visible().all(|(_, _, entry)| deep(|| self.is_inheritable(entry, matching)))
             }
             Entry::Functor(functor) => functor.is_closed,
             _ => true,

@@ -74,6 +74,7 @@ impl Typer<'_> {
         } else {
             self.project_module(&name.text)
         };
+        self.program.imports.extend(own.is_some().then(|| (name.span.file, name.text.clone())));
         let is_own_name = self.units.loading.last() == Some(&name.text);
         let found = match cycle {
             Some(_) if !self.scope.in_library && !is_own_name => None,
@@ -173,6 +174,10 @@ impl Typer<'_> {
     }
 
     fn unit(&mut self, name: &SmolStr, unit: &Unit) -> Entry {
+        // Without its interface, an implementation lacks the items that it inherits.
+        if unit.interface.as_ref().or(unit.implementation.as_ref()).is_some_and(|it| it.is_lost) {
+            return Entry::Module(Table::unknown());
+        }
         let Some(interface) = &unit.interface else {
             return Entry::Module(self.structure(
                 unit.implementation.as_ref().map_or(&[], |file| &file.items),
@@ -183,7 +188,7 @@ impl Typer<'_> {
         let signature =
             self.template(|typer| Ok(Entry::Module(typer.signature_items(&interface.items))));
         let Ok(signature) = signature else { return Entry::Broken };
-        let Some(File { id, items }) = &unit.implementation else {
+        let Some(File { id, items, is_lost }) = &unit.implementation else {
             if !self.settings.interfaces {
                 let start = Span::new(interface.id, 0..0);
                 self.diagnostics.push(errors::no_implementation(start, name));
@@ -193,11 +198,9 @@ impl Typer<'_> {
         };
         let whole = Span { file: *id, start: 0, end: items.last().map_or(0, |item| item.span.end) };
         let mut matching = self.start_matching(&signature, whole);
-        let found = self.structure(
-            items,
-            whole,
-            Some(Wanted { matching: &mut matching, module: &signature.module }),
-        );
+        let wanted = Wanted { matching: &mut matching, module: &signature.module };
+        let found =
+            if *is_lost { Table::unknown() } else { self.structure(items, whole, Some(wanted)) };
         self.finish_matching(&Entry::Module(found), &signature, &mut matching);
         self.seal(&signature, Some(&matching))
     }

@@ -134,6 +134,11 @@ impl FromIterator<Named> for Table {
 }
 
 impl Table {
+    /// A module that may have any name in it.
+    pub fn unknown() -> Arc<Table> {
+        Arc::new(Table { is_incomplete: true, ..Table::default() })
+    }
+
     fn bind(&mut self, named: Named) {
         self.size += named.entry.size();
         let shadows = self.latest.insert(named.key.clone(), self.rows.len());

@@ -49,8 +49,10 @@ struct Typed {
 fn typed(text: &str) -> Typed {
     let mut sources = Sources::default();
     let (items, mut errors) = parse_implementation(sources.add("test.ml", text), text);
-    let mut loader =
-        Stdlib(&mut sources, Some(File { id: Default::default(), items: items.into() }));
+    let mut loader = Stdlib(
+        &mut sources,
+        Some(File { id: Default::default(), items: items.into(), is_lost: false }),
+    );
     // A deep tree is dropped inside, and needs more stack than a test has.
     let Elaborated { program, errors: more, index, .. } =
         stacker::grow(1 << 28, || elaborate_indexed(&["Test"], &mut loader, &Settings::default()));
