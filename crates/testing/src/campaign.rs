@@ -13,7 +13,8 @@ const DISCARDS_PER_CASE: usize = 10;
 const FREE_DISCARDS: usize = 1000;
 /// A tape that gives no input may have cost a long search.
 const FREE_UNDRAWN: usize = 120;
-/// A run that is cut off takes a whole budget of steps, so few are allowed.
+/// A run that is cut off takes a whole budget of steps, so few are allowed. A large number is the
+/// usual cause, so those are avoided once the free ones are spent.
 const CASES_PER_CUT_OFF: usize = 20;
 const FREE_CUT_OFFS: usize = 10;
 
@@ -64,8 +65,9 @@ impl Campaign {
         while report.passed < self.cases {
             let row = if report.passed == 0 { FREE_UNDRAWN } else { ROW };
             let count = row.min(self.cases - report.passed);
+            let is_mild = report.cut_off >= FREE_CUT_OFFS;
             let Attempts { each, stop, .. } =
-                crew.attempt(&Cases { seed: self.seed, first: index, count });
+                crew.attempt(&Cases { seed: self.seed, first: index, count, is_mild });
             for attempt in each {
                 repeats = if matches!(attempt, Attempt::Repeated) { repeats + 1 } else { 0 };
                 match attempt {
@@ -118,6 +120,7 @@ struct Cases {
     seed: u64,
     first: usize,
     count: usize,
+    is_mild: bool,
 }
 
 impl<F> Row<F> for Cases {
@@ -126,7 +129,9 @@ impl<F> Row<F> for Cases {
     }
 
     fn tape(&self, index: usize) -> Tape {
-        Tape::random(self.seed, self.first + index)
+        let mut tape = Tape::random(self.seed, self.first + index);
+        tape.is_mild = self.is_mild;
+        tape
     }
 
     fn is_worth_running(&self, _: &Recording) -> bool {

@@ -23,6 +23,9 @@ const RETRIES: usize = 24;
 const WISH_SIZES: [usize; 9] = [8, 4, 2, 1, 0, 2, 4, 2, 8];
 /// No input is grown to more nodes than this.
 const LARGEST_GROWN: usize = 70;
+/// How often an input is drawn again for one with no large number, and the most bits of such a one.
+const MILD_REDRAWS: usize = 8;
+const MILD_BITS: u64 = 8;
 
 pub struct Generator<'p> {
     pub(crate) program: &'p Program,
@@ -85,8 +88,13 @@ impl<'p> Generator<'p> {
             return None;
         }
         let (size, steps) = (tape.size(), &mut Steps(DRAW_STEPS));
+        let redraws = if tape.is_mild { MILD_REDRAWS } else { 0 };
         let input = match tape.rng() {
-            Some(rng) => self.valid(rng, size, steps).or_else(|| self.seed(rng))?,
+            Some(rng) => {
+                let mut draw = || self.valid(rng, size, steps).or_else(|| self.seed(rng));
+                let mild = (0..redraws).find_map(|_| draw().filter(|it| it.iter().all(is_mild)));
+                mild.or_else(draw)?
+            }
             None => {
                 let wish = spelling::read(&self.grammar, tape);
                 if !self.has_preconditions() {
@@ -168,5 +176,13 @@ impl<'p> Generator<'p> {
 
     fn mender<'a>(&'a self, survey: &'a Survey) -> Mender<'a> {
         Mender { program: self.program, grammar: &self.grammar, random: self.random(), survey }
+    }
+}
+
+fn is_mild(sample: &Sample) -> bool {
+    match sample {
+        Sample::Constant(Constant::Int(n)) => n.unsigned_abs() >> MILD_BITS == 0,
+        Sample::Constant(Constant::Bigint(n)) => n.bits() <= MILD_BITS,
+        _ => refrain_diagnostics::deep(|| sample.parts().into_iter().all(is_mild)),
     }
 }

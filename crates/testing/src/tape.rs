@@ -21,6 +21,8 @@ pub struct Tape {
     recorded: Recording,
     index: usize,
     size: usize,
+    /// Whether large numbers are to be avoided.
+    pub(crate) is_mild: bool,
     pub(crate) steps: u64,
 }
 
@@ -41,7 +43,14 @@ impl Tape {
     pub fn random(seed: u64, index: usize) -> Tape {
         let mut rng = Rng::with_seed(FxBuildHasher.hash_one((Rng::with_seed(seed).u64(..), index)));
         let size = rng.usize(..=LARGEST_SIZE.min(index.div_ceil(CASES_PER_SIZE)));
-        Tape { source: Source::Random(rng), recorded: Recording::default(), index, size, steps: 0 }
+        Tape {
+            source: Source::Random(rng),
+            recorded: Recording::default(),
+            index,
+            size,
+            is_mild: false,
+            steps: 0,
+        }
     }
 
     pub fn replay(recording: &Recording) -> Tape {
@@ -56,7 +65,14 @@ impl Tape {
     pub(crate) fn edited(tokens: Vec<Token>) -> Tape {
         let recorded = Recording { tokens: Vec::with_capacity(tokens.len()), size: 0 };
         let script = Script { ends: ends(&tokens), unread: 0..tokens.len(), tokens };
-        Tape { source: Source::Replay(script), recorded, index: 0, size: 0, steps: 0 }
+        Tape {
+            source: Source::Replay(script),
+            recorded,
+            index: 0,
+            size: 0,
+            is_mild: false,
+            steps: 0,
+        }
     }
 
     pub fn finish(self) -> Recording {

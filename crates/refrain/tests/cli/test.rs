@@ -86,6 +86,15 @@ fn a_run_that_does_not_end_refutes_nothing() {
 }
 
 #[test]
+fn large_numbers_are_avoided_once_they_have_cut_runs_off() {
+    let source = "let rec down (n : int) = if n <= 0 then 0 else down (n - 1)
+        let f (ns : int list) : {r : int list | r = List.map down ns} = assume_ (List.map down ns)";
+    let report = tested(source, "--steps 50000");
+    assert_eq!(report["properties"][0]["cases"], 200);
+    assert_eq!(report["properties"][0]["cut_off"], 10);
+}
+
+#[test]
 fn tested_code_cannot_reach_the_world() {
     let deeds = [
         "ignore (read_line ())",
