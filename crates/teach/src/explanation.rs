@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use pulldown_cmark::HeadingLevel;
+use refrain_diagnostics::Code;
 use refrain_driver::Report;
 use serde::Serialize;
 
@@ -43,9 +44,12 @@ pub fn explanation(code: &str) -> Option<&'static Explanation> {
 /// A line that tells where to read about the first error, or else the first warning, if any.
 pub fn pointer_to_explanation<'a>(reports: impl IntoIterator<Item = &'a Report>) -> String {
     let diagnostics = reports.into_iter().flat_map(|report| &report.diagnostics);
-    diagnostics.min_by_key(|it| !it.is_error()).map_or_else(String::new, |first| {
-        format!("For an example and its fix, run `refrain explain {}`.\n", first.code)
-    })
+    let first = diagnostics.min_by_key(|it| !it.is_error());
+    first.map_or_else(String::new, |it| pointer_to(it.code) + "\n")
+}
+
+pub fn pointer_to(code: Code) -> String {
+    format!("For an example and its fix, run `refrain explain {code}`.")
 }
 
 impl Explanation {

@@ -13,7 +13,7 @@ mod submission;
 mod task;
 mod workbook;
 
-pub use explanation::{Explanation, explanation, explanations, pointer_to_explanation};
+pub use explanation::{Explanation, explanation, explanations, pointer_to, pointer_to_explanation};
 pub use gradebook::{Grade, Gradebook, Mark};
 pub use lesson::{Block, Exercise, Lesson, lessons};
 pub use markdown::{Fence, fences};

@@ -57,7 +57,7 @@ pub fn to_plain_text(markdown: &str) -> String {
             Event::Text(words) => text += &words,
             Event::Code(code) => text += &format!("`{code}`"),
             Event::SoftBreak => text += " ",
-            Event::Start(Tag::Link { dest_url, .. }) => link = dest_url.replace("../", "docs/"),
+            Event::Start(Tag::Link { dest_url, .. }) => link = path_in_sources(&dest_url),
             Event::End(TagEnd::Link) => text += &format!(" ({link})"),
             Event::End(TagEnd::Paragraph) => {
                 blocks.push(textwrap::fill(&take(&mut text), layout()))
@@ -69,6 +69,27 @@ pub fn to_plain_text(markdown: &str) -> String {
         }
     }
     blocks.join("\n\n")
+}
+
+/// For a page that is taken out of `docs/`: a link that leaves its folder becomes words and a path.
+pub fn without_outward_links(page: &str) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for (event, place) in Parser::new(page).into_offset_iter() {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event
+            && dest_url.starts_with("../")
+            && let Some((words, _)) = page[place.start + 1..place.end].rsplit_once("](")
+        {
+            let (before, path) = (&page[done..place.start], path_in_sources(&dest_url));
+            text += &format!("{before}{words} (`{path}` in Refrain's sources)");
+            done = place.end;
+        }
+    }
+    text + &page[done..]
+}
+
+/// Where a link from a subfolder of `docs/` leads.
+fn path_in_sources(link: &str) -> String {
+    link.replace("../../", "").replace("../", "docs/")
 }
 
 fn layout() -> textwrap::Options<'static> {

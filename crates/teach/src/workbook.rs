@@ -6,6 +6,7 @@ use std::{fs, io};
 use refrain_driver::Error;
 
 use crate::lesson::{PAGES, lessons};
+use crate::markdown::without_outward_links;
 
 /// The folder must not exist yet, so that no work is overwritten.
 pub fn write_workbook(folder: &Path) -> Result<(), Error> {
@@ -14,7 +15,10 @@ pub fn write_workbook(folder: &Path) -> Result<(), Error> {
 
 fn write(folder: &Path) -> io::Result<()> {
     fs::create_dir(folder)?;
-    PAGES.extract(folder)?;
+    for page in PAGES.files() {
+        let text = page.contents_utf8().unwrap_or_default();
+        fs::write(folder.join(page.path()), without_outward_links(text))?;
+    }
     for lesson in lessons() {
         let set = folder.join(lesson.id);
         fs::create_dir(&set)?;

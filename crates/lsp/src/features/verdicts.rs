@@ -37,6 +37,7 @@ pub fn diagnostic(view: &View, diagnostic: &Diagnostic) -> lsp_types::Diagnostic
     }
     lines.extend(diagnostic.notes.iter().cloned());
     lines.extend(diagnostic.help.iter().map(|advice| format!("Help: {advice}")));
+    lines.push(refrain_teach::pointer_to(diagnostic.code));
     lsp_types::Diagnostic {
         range: view.range(diagnostic.span),
         severity: Some(match diagnostic.severity {

@@ -74,7 +74,7 @@ fn only_a_proof_counts() {
 #[test]
 fn a_function_with_effects_may_not_exit() {
     let course = project(&[
-        ("set/f.mli", "val f : int -> {r : int | r > 0} [@@terminates] [@@raises nothing]"),
+        ("set/f.mli", "val f : int -> {r : int | r > 0} [@@raises nothing]"),
         ("in/direct/f.ml", "let f n = exit 0"),
         ("in/named/f.ml", "let exit n = 1 let f n = exit 0"),
         ("in/passed/f.ml", "let f n = n |> Stdlib.exit"),
@@ -149,6 +149,8 @@ fn the_tutorial_is_written_once_and_can_be_solved() {
     assert_eq!(home.refrain("learn").status, 2);
     assert_eq!(home.refrain(&mark).status, 0);
     assert!(home.read(&format!("tutorial/{}.md", lesson.id)).contains(lesson.title));
+    let index = home.read("tutorial/README.md");
+    assert!(index.contains("Teaching (`docs/teaching.md`") && !index.contains("](../"), "{index}");
 }
 
 #[test]

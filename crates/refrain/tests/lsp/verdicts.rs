@@ -27,6 +27,7 @@ fn abs_goes_from_a_typo_to_a_proof() {
     assert_eq!(client.codes(&uri), ["R0401"]);
     let error = client.diagnostics(&uri)[0].clone();
     assert_mentions(&error["message"], "x = -1");
+    assert_mentions(&error["message"], "`refrain explain R0401`");
     assert_eq!(
         error["relatedInformation"][0]["location"]["range"],
         client.range_of(&uri, "r >= 0")
