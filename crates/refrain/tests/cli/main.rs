@@ -163,6 +163,20 @@ fn bytes_that_are_not_text_are_a_syntax_error() {
 }
 
 #[test]
+fn a_file_that_is_not_read_causes_no_other_error() {
+    let (interface, user) = (&b"type t = int val x : t"[..], &b"let y : Lib.t = Lib.x"[..]);
+    let huge = " ".repeat((16 << 20) + 1);
+    for (files, code) in [
+        (&[("lib.ml", &b"\xff"[..])][..], "R0190"),
+        (&[("lib.mli", &b"\xff"[..]), ("lib.ml", b"let x : t = 1")], "R0190"),
+        (&[("lib.mli", interface), ("lib.ml", huge.as_bytes())], "R0902"),
+    ] {
+        let report = project(&[files, &[("user.ml", user)]].concat()).json("");
+        assert_eq!(column(&report["diagnostics"], "code"), [code]);
+    }
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let nested = format!("let x = {}1{}", "(".repeat(100_000), ")".repeat(100_000));
     let project = project(&[("long.ml", "\u{20ac}".repeat(6 << 20)), ("nested.ml", nested)]);
