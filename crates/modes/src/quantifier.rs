@@ -5,8 +5,8 @@
 
 use refrain_diagnostics::Span;
 use refrain_ir::{
-    DeclKind, DefId, DefinitionKind, ExprKind, Instance, Node, Program, Quantified, Scalar, Shape,
-    ShapeId, TypeVarId,
+    DeclId, DeclKind, DefId, DefinitionKind, ExprKind, Instance, Node, Program, Quantified, Scalar,
+    Shape, ShapeId, TypeVarId,
 };
 use rustc_hash::FxHashSet;
 
@@ -69,7 +69,8 @@ impl Checker<'_> {
                 break;
             }
         }
-        for (var, shape, span) in limited(ranged) {
+        let instances = limited(ranged);
+        for &(var, shape, span) in &instances {
             if !is_named_by_its_sort(program, shape) {
                 self.errors.push(errors::ranged_instance(program, var, span));
             } else if variables(program, shape).iter().any(|it| !ranged.contains(it)) {
@@ -81,6 +82,13 @@ impl Checker<'_> {
             let wrong =
                 decls.iter().filter(|&&decl| program[decl].parameters.iter().any(is_ranged));
             self.errors.extend(wrong.map(|&decl| errors::ranged_parameter(program[decl].span)));
+
+            // Otherwise a type could have a value exactly if it has none.
+            let binders = binders.iter().map(|&var| (program[var].shape, program[var].span));
+            for (shape, span) in binders.chain(instances.iter().map(|&(_, it, span)| (it, span))) {
+                let own = decls.iter().find(|&&decl| names(program, shape, decl));
+                self.errors.extend(own.map(|&decl| errors::circular_range(&program[decl], span)));
+            }
         }
     }
 }
@@ -100,6 +108,11 @@ fn is_named_by_its_sort(program: &Program, shape: ShapeId) -> bool {
             }
             _ => true,
         })
+}
+
+fn names(program: &Program, shape: ShapeId, decl: DeclId) -> bool {
+    let is_it = |part: ShapeId| matches!(program[part], Shape::Named(named, _) if named == decl);
+    parts(program, shape).into_iter().any(is_it)
 }
 
 fn variables(program: &Program, shape: ShapeId) -> Vec<TypeVarId> {

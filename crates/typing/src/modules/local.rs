@@ -33,6 +33,11 @@ impl Typer<'_> {
             let entry = self.lookup(Namespace::Module, path)?;
             return self.scoped(|typer| rest(typer, entry));
         }
+        // Its items would move ahead of the declaration, and could mention what that declares.
+        if self.attempt.declaring {
+            let features = "modules that are defined inside the declaration of a type or exception";
+            return Err(errors::not_yet(module.span, features).into());
+        }
         let (first, start) = (self.program.arenas.definitions.len(), self.start_of_types());
         let (level, due) =
             (self.scope.outer_level.replace(self.attempt.level), mem::take(&mut self.scope.due));
