@@ -5,14 +5,14 @@
 
 use std::rc::Rc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use refrain_ir::Constant;
 use refrain_logic::{Arith, Sort, SortKind, Term, Terms};
 use refrain_solver::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Match, Matcher, Pattern};
-use super::{Budget, Prover, Query};
+use super::{Budget, IndexSet, Prover, Query};
 use crate::symbolic::{Fact, FactId, InHand, LawId, QuantifierId};
 
 /// The latest generation of a term that is given to a quantifier, and to a lemma.
@@ -74,7 +74,7 @@ impl Instances {
 
 impl Prover<'_> {
     /// The facts of new witnesses and instances, each with its generation. If `is_stuck`, nothing else
-    /// is left to add, so a quantifier is also tried on terms that no trigger suggests.
+    /// is left to add, so terms that the model passes by are tried, and some that no trigger suggests.
     pub(super) fn instantiate(
         &mut self,
         query: &mut Query,
@@ -114,7 +114,8 @@ impl Prover<'_> {
         }
         statements.extend(laws.into_iter().map(|law| (Statement::Law(law), 0)));
 
-        let mut proposals = self.proposals(state, &statements, &present, false);
+        let live = self.live_terms(assertions);
+        let mut proposals = self.proposals(state, &statements, &live, false);
         if is_stuck && added.is_empty() && proposals.is_empty() {
             proposals = self.proposals(state, &statements, &present, true);
         }
@@ -175,7 +176,7 @@ impl Prover<'_> {
         let patterns: Vec<_> = statements.iter().map(|&(it, _)| self.pattern(it)).collect();
         let mut matcher = Matcher::new(&mut self.executor.terms, &mut self.solver, present);
         matcher.is_stuck = is_stuck;
-        let (mut proposals, none) = (Vec::new(), IndexSet::new());
+        let (mut proposals, none) = (Vec::new(), IndexSet::default());
         for (&(statement, earliest), pattern) in statements.iter().zip(patterns) {
             let made = state.made.get(&statement).unwrap_or(&none);
             let (tuples, latest) = match statement {
@@ -192,7 +193,8 @@ impl Prover<'_> {
                 }
             }
         }
-        proposals.sort_by_key(|proposal| proposal.generation);
+        // An older term is nearer to what the user wrote.
+        proposals.sort_by_key(|it| (it.generation, it.arguments.iter().max().copied()));
         proposals
     }
 
@@ -224,7 +226,7 @@ fn distinct(
 ) -> IndexSet<Vec<Term>> {
     tuples.retain(|tuple| !made.contains(tuple));
     tuples.sort_by_cached_key(|tuple| state.latest(matcher.terms, tuple));
-    let mut kept = IndexSet::new();
+    let mut kept = IndexSet::default();
     for tuple in tuples.into_iter().take(MOST_TUPLES) {
         let is_alike =
             |other: &Vec<Term>| tuple.iter().zip(other).all(|(&a, &b)| matcher.same(a, b));

@@ -1,12 +1,12 @@
 //! Matching the terms of a statement against those of a query, as far as a model equates them.
 //! Nothing here is trusted: any arguments at all give a true instance.
 
-use indexmap::IndexSet;
 use refrain_diagnostics::deep;
 use refrain_logic::{Arith, Op, Sort, SortKind, Term, Terms};
 use refrain_solver::{Solver, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::IndexSet;
 use crate::symbolic::{Executor, Template};
 
 /// How many pairs of terms are compared for one statement in one round.
@@ -181,6 +181,7 @@ impl<'a> Matcher<'a> {
                 _ => {}
             }
         }
+        (0..SELECTION_PASSES).for_each(|_| this.merge_selections());
         this
     }
 
@@ -208,8 +209,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The classes of the values that the query builds or tests the constructor of.
-    pub fn examined_classes(&mut self) -> FxHashSet<Term> {
-        (0..SELECTION_PASSES).for_each(|_| self.merge_selections());
+    pub fn examined_classes(&self) -> FxHashSet<Term> {
         let examined = self.present.iter().filter_map(|&term| match self.terms.op(term) {
             Op::Construct(_) => Some(term),
             Op::Is(_) => Some(self.terms.args(term)[0]),
@@ -263,7 +263,7 @@ impl<'a> Matcher<'a> {
             for &part in trigger {
                 let occurrences =
                     self.by_head.get(self.terms.op(part)).cloned().unwrap_or_default();
-                let mut longer = IndexSet::new();
+                let mut longer = IndexSet::default();
                 for given in &partial {
                     for &term in &occurrences {
                         longer.extend(self.inside(pattern, part, term, given));

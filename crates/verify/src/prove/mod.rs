@@ -23,6 +23,8 @@ pub use query::{Budget, Outcome, Query};
 
 use crate::symbolic::{Executor, Gap, Goal, Obligation, Unfolding};
 
+type IndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
 /// Past this many, a definition's other obligations wait: it has most likely failed.
 const MOST_FAILURES: usize = 8;
 /// They also wait once the solver has spent this much on obligations that it did not prove.

@@ -1,12 +1,12 @@
 //! One obligation as a quantifier-free query, which grows as models show what is missing.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use refrain_diagnostics::deep;
 use refrain_logic::{Reach, Term};
 use refrain_solver::{Answer, Effort, Value};
 use rustc_hash::FxBuildHasher;
 
-use super::Prover;
+use super::{IndexSet, Prover};
 use crate::symbolic::{CallId, Fact, FactId, InHand, Obligation, Unfolding};
 
 /// With fewer, a query is cheap enough whole.
@@ -81,7 +81,7 @@ pub enum Outcome {
 
 #[derive(Clone)]
 pub struct Query {
-    facts: IndexSet<Term, FxBuildHasher>,
+    facts: IndexSet<Term>,
     path: Term,
     claim: Term,
     /// It has only some of the `premises`, and only the tops of its terms are read.

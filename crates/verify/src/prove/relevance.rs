@@ -1,9 +1,11 @@
-//! Which calls to unfold first, when there are many. Nothing here is trusted.
+//! Which terms matter to a model, and which calls to unfold first. Nothing here is trusted.
 //!
 //! Unfolding a recursive call on an argument of which nothing is known only splits cases, and uncovers
 //! another such call. So that waits for the calls that something in the query prompts.
 
-use refrain_logic::Term;
+use refrain_logic::{Op, Term};
+use refrain_solver::Value;
+use rustc_hash::FxHashSet;
 
 use super::matching::Matcher;
 use super::{Prover, Query};
@@ -34,7 +36,7 @@ impl Prover<'_> {
         }
         let prompts: Vec<_> = calls.iter().map(|&call| self.prompt(call)).collect();
         let made: Vec<_> = query.calls().map(|call| (call, self.spine(call))).collect();
-        let present = self.executor.terms.subterms(assertions);
+        let present = self.live_terms(assertions);
         let mut matcher = Matcher::new(&mut self.executor.terms, &mut self.solver, &present);
         let examined = matcher.examined_classes();
         let rank = |(&call, prompt): (&CallId, Prompt)| {
@@ -53,6 +55,33 @@ impl Prover<'_> {
         let due = ranks.iter().min().map_or(0, |first| first + 1);
         let mut ranks = ranks.into_iter();
         calls.retain(|_| ranks.next().is_some_and(|rank| rank <= due));
+    }
+
+    /// The terms that the model's truth turns on, oldest first: those of the branches that it takes.
+    pub(super) fn live_terms(&mut self, assertions: &[Term]) -> Vec<Term> {
+        let Prover { executor, solver, .. } = self;
+        let terms = &executor.terms;
+        let (mut live, mut pending) = (FxHashSet::default(), assertions.to_vec());
+        let mut is = |term, truth| solver.value(terms, term) == Some(Value::Bool(truth));
+        while let Some(term) = pending.pop() {
+            if !live.insert(term) {
+                continue;
+            }
+            let args = terms.args(term);
+            let deciding = match terms.op(term) {
+                Op::Ite if is(args[0], true) => Some(vec![args[0], args[1]]),
+                Op::Ite if is(args[0], false) => Some(vec![args[0], args[2]]),
+                op @ (Op::And | Op::Or) => {
+                    let enough = args.iter().filter(|&&arg| is(arg, *op == Op::Or));
+                    enough.min_by_key(|&&arg| terms.weight(arg)).map(|&arg| vec![arg])
+                }
+                _ => None,
+            };
+            pending.extend(deciding.as_deref().unwrap_or(args));
+        }
+        let mut live = Vec::from_iter(live);
+        live.sort_unstable();
+        live
     }
 
     fn spine(&self, call: CallId) -> Spine {
