@@ -45,6 +45,31 @@ pub fn find_program(file: &Path) -> Result<Project, Error> {
     Ok(find_projects(&[file.to_owned()])?.remove(0))
 }
 
+/// The project of the nearest manifest, with all its own modules as roots.
+pub fn find_whole_project() -> Result<Project, Error> {
+    let here = Viewpoint::of(Path::new(""))?;
+    enclosing_root(&here.real).ok_or(Error::NoManifest)?;
+    Ok(find_projects(&[])?.remove(0))
+}
+
+/// The project of the nearest manifest, with one root, and no other implementation that an interface hides.
+pub fn find_module_alone(name: &str) -> Result<Project, Error> {
+    let here = Viewpoint::of(Path::new(""))?;
+    let root = enclosing_root(&here.real).ok_or(Error::NoManifest)?;
+    let mut project = here.configured_project(root)?.project;
+    if project.is_misconfigured() {
+        return Ok(project);
+    }
+    if project.modules.get(name).is_none_or(|module| module.implementation.is_none()) {
+        return Err(Error::NoImplementation(name.to_owned()));
+    }
+    for (_, other) in project.modules.iter_mut().filter(|&(other, _)| other != name) {
+        other.implementation.take_if(|_| other.interface.is_some());
+    }
+    project.roots.insert(name.to_owned());
+    Ok(project)
+}
+
 /// The project of a file that an editor has open, with all its modules as roots. If it has no
 /// manifest, the roots are the open files of its folder.
 pub fn find_open_project(file: &Path, buffers: &Buffers) -> Result<Project, Error> {
@@ -183,6 +208,7 @@ impl Viewpoint<'_> {
             visited += 1;
             if !is_root(&member) {
                 self.add_modules(project, &member, &member, 1)?;
+                project.folders.push(self.name(&member).display().to_string());
                 continue;
             }
             let source = self.source(member.join(MANIFEST));
@@ -191,6 +217,7 @@ impl Viewpoint<'_> {
             let mut modules = Vec::new();
             for folder in &manifest.sources {
                 modules.extend(self.add_modules(project, &member, folder, usize::MAX)?);
+                project.folders.push(self.name(folder).display().to_string());
             }
             // A dependency cannot grant itself trust.
             if member == root {

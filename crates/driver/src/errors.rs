@@ -14,6 +14,8 @@ pub enum Error {
     Unwritable(PathBuf, io::Error),
     NoSources(PathBuf),
     NotAFile(PathBuf),
+    NoManifest,
+    NoImplementation(String),
     NoThreads(rayon::ThreadPoolBuildError),
     NoCvc5(io::Error),
     Cvc5Refuses(String),
@@ -33,6 +35,12 @@ impl fmt::Display for Error {
             Error::NoSources(path) => write!(f, "there is no .ml file in `{}`", path.display()),
             Error::NotAFile(path) => {
                 write!(f, "`{}` is a folder; name the file to run", path.display())
+            }
+            Error::NoManifest => {
+                write!(f, "there is no `{MANIFEST}` in or above this folder; an empty one will do")
+            }
+            Error::NoImplementation(module) => {
+                write!(f, "the project has no .ml file for the module `{module}`")
             }
             Error::NoThreads(why) => write!(f, "cannot start threads: {why}; try `--jobs 1`"),
             Error::NoCvc5(why) => write!(

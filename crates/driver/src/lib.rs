@@ -16,6 +16,7 @@ mod pipeline;
 mod preview;
 mod project;
 mod report;
+mod rules;
 mod schedule;
 mod skeleton;
 mod smt;
@@ -29,7 +30,7 @@ pub use analysis::Analysis;
 
 pub use built::Built;
 pub use cache::user_cache_folder;
-pub use discover::{find_program, find_projects};
+pub use discover::{find_module_alone, find_program, find_projects, find_whole_project};
 pub use errors::Error;
 pub use library::library_modules;
 pub use manifest::MANIFEST;

@@ -23,6 +23,8 @@ pub struct Project {
     pub(crate) trusted: Vec<String>,
     /// Its own and those of its dependencies, with their errors.
     pub(crate) manifests: Vec<(Source, Vec<Diagnostic>)>,
+    /// Those that its manifests name for their modules, as reports would show them.
+    pub(crate) folders: Vec<String>,
     /// A file that is in it only because an editor asked about that very file.
     pub(crate) stray: Option<PathBuf>,
 }

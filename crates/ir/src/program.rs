@@ -117,6 +117,8 @@ pub struct Program {
     pub run_order: Vec<DefId>,
     /// The module of each of the project's files, and its stretch of `run_order`.
     pub units: Vec<(SmolStr, Range<usize>)>,
+    /// Each of the project's files, with each other module of the project that it names.
+    pub imports: FxHashSet<(FileId, SmolStr)>,
     /// The datatypes that can be matched, but not built.
     pub private: FxHashSet<DeclId>,
     /// Whether the user's code makes a `[@@cost]` claim, so that monitored runs count their steps.
@@ -144,6 +146,7 @@ impl Default for Program {
             representations: FxHashMap::default(),
             run_order,
             units,
+            imports: FxHashSet::default(),
             private,
             lemma_scopes,
             kinds,

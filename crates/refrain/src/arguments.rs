@@ -29,6 +29,9 @@ pub enum Command {
         /// Take each .mli that has no .ml on trust
         #[arg(long)]
         interfaces: bool,
+        /// Verify one module of the project, and take the interfaces of the others on trust
+        #[arg(long, value_name = "MODULE", conflicts_with_all = ["paths", "watch"])]
+        alone: Option<String>,
         /// Check again whenever a file changes
         #[arg(long)]
         watch: bool,
@@ -51,6 +54,8 @@ pub enum Command {
     Test(crate::test::Request),
     /// Show each module's specification, its status, and all that is taken on trust
     Spec(crate::spec::Request),
+    /// Print dune rules that verify the project one module at a time
+    Rules,
     /// Start a project in a new folder
     New { name: PathBuf },
     /// Show what an error code means, with an example and its fix

@@ -9,6 +9,7 @@ mod explain;
 mod mark;
 mod play;
 mod progress;
+mod rules;
 mod run;
 mod spec;
 mod test;
@@ -38,10 +39,13 @@ fn main() {
         fail(why, INTERNAL);
     }
     let finished = panic::catch_unwind(|| match command {
-        Command::Check { paths, interfaces, watch: false, queries } => {
+        Command::Check { alone: Some(module), queries, .. } => {
+            check(&[driver::find_module_alone(&module)?], true, &queries, &flags)
+        }
+        Command::Check { paths, interfaces, watch: false, queries, alone: None } => {
             check(&driver::find_projects(&paths)?, interfaces, &queries, &flags)
         }
-        Command::Check { paths, interfaces, watch: true, queries } => {
+        Command::Check { paths, interfaces, watch: true, queries, alone: None } => {
             watch::watch(&paths, |projects| check(projects, interfaces, &queries, &flags))
         }
         Command::Lsp { .. } => {
@@ -56,6 +60,7 @@ fn main() {
         Command::Completions { shell } => completions::completions(shell),
         Command::New { name } => new(&name),
         Command::Play(request) => play::play(&request),
+        Command::Rules => rules::rules(&flags),
         Command::Run { file, args, monitor } => run::run(&file, args, monitor, &flags),
         Command::Spec(request) => spec::spec(&request, &flags),
     });

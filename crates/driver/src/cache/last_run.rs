@@ -31,7 +31,8 @@ impl<'p> LastRun<'p> {
             smt,
             review: _,
         } = options;
-        let Project { folder, modules, roots, trusted, manifests: _, stray: _ } = project;
+        let Project { folder, modules, roots, trusted, manifests: _, folders: _, stray: _ } =
+            project;
         let cache = cache.filter(|_| !project.is_misconfigured() && smt.is_none())?;
         // A file that was not read matters too: it would hide a library module of its name.
         let sources: Vec<&Source> = project.files().collect();

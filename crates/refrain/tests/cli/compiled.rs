@@ -32,7 +32,7 @@ impl Project {
         command.env("PATH", path)
     }
 
-    fn dune(&self, args: &str) -> Ran {
+    pub(super) fn dune(&self, args: &str) -> Ran {
         let mut dune = Command::new("dune");
         dune.args(args.split(' ')).args(["--root", "."]).current_dir(&self.0);
         finish(self.with_tools(&mut dune).env("XDG_CACHE_HOME", self.0.path().join(".cache")))

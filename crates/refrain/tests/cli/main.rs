@@ -9,6 +9,7 @@ mod hardship;
 mod long;
 mod projects;
 mod proofs;
+mod rules;
 mod shrinking;
 mod smt;
 mod spec;
