@@ -16,6 +16,8 @@ use crate::symbolic::{Executor, Goal, Note, Obligation, Place, Scope, Waypoint};
 /// Enough to unfold a predicate on a constructor or two.
 const BUDGET: Budget =
     Budget { rounds: 3, depth: 2, calls: 8, lemmas: 0, work: 30_000, ..Budget::GLANCE };
+/// Branches are many, and nearly all are reached.
+const BRANCH_ROUNDS: usize = 1;
 /// What one definition may spend: on runs, on the solver, and in places looked at.
 const FUEL: u64 = 20_000;
 const MOST_WORK: u64 = 100_000;
@@ -44,9 +46,11 @@ pub fn unreached(prover: &mut Prover, sources: &Sources, definition: DefId) -> V
     let (most_work, mut found) = (prover.solver.work() + MOST_WORK, Vec::new());
     // The last is the innermost, and a way to it is often a way to several others.
     while let Some(last) = doubted.pop().filter(|_| prover.solver.work() < most_work) {
-        match reaching(prover, &last.scope) {
+        let is_branch = matches!(last.place, Place::Branch { .. });
+        let rounds = if is_branch { BRANCH_ROUNDS } else { BUDGET.rounds };
+        match reaching(prover, &last.scope, rounds) {
             Outcome::Model => doubted.retain(|it| !is_in_model(prover, &it.scope)),
-            Outcome::Proved if reaching(prover, &last.before) != Outcome::Proved => {
+            Outcome::Proved if reaching(prover, &last.before, BUDGET.rounds) != Outcome::Proved => {
                 found.push(last.place);
             }
             Outcome::Proved | Outcome::Unknown => {}
@@ -72,12 +76,12 @@ fn trials<'p>(executor: &Executor<'p>, waypoint: &Waypoint<'p>) -> Vec<Vec<Term>
 }
 
 /// Tries to prove that a point is not reached.
-fn reaching<'p>(prover: &mut Prover<'p>, scope: &Scope<'p>) -> Outcome {
+fn reaching<'p>(prover: &mut Prover<'p>, scope: &Scope<'p>, rounds: usize) -> Outcome {
     let (scope, site) = (scope.clone(), Span::default());
     let never = Obligation { scope, claim: Term::FALSE, goal: Goal::Unreachable, site };
     let mut query = prover.query(&never);
     // Instances of quantifiers alone are dear, and seldom show a contradiction.
-    let rounds = if query.calls().next().is_some() { BUDGET.rounds } else { 0 };
+    let rounds = if query.calls().next().is_some() { rounds } else { 0 };
     prover.decide(&mut query, &[], Budget { rounds, ..BUDGET })
 }
 

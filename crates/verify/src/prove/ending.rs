@@ -11,6 +11,13 @@ use crate::symbolic::{Endless, Goal, Obligation, Proposal, Recursion, Scope, Vis
 
 const BUDGET: Budget = Budget { rounds: 8, depth: 3, calls: 40, ..Budget::GLANCE };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Zeal {
+    /// A claim with no call in it gets a query that does not grow.
+    Plain,
+    Full,
+}
+
 /// One call in the text, and how far the comparison with its caller has come.
 #[derive(Clone, Copy)]
 struct Progress<'a, 'p> {
@@ -29,6 +36,19 @@ impl<'p> Prover<'p> {
     ) -> Option<Failure<'p>> {
         let members = 0..recursion.group.len();
         let measures: Vec<_> = members.map(|at| self.executor.proposals(recursion, at)).collect();
+        // Most measures that are tried are wrong, and a right one on plain numbers seldom needs unfolding.
+        self.find_endless(recursion, &measures, Zeal::Plain)?;
+        let cycle = self.find_endless(recursion, &measures, Zeal::Full)?;
+        Some(self.endless(recursion, obligation, &cycle, &measures))
+    }
+
+    /// A cycle of calls that is not shown to make anything smaller.
+    fn find_endless<'a>(
+        &mut self,
+        recursion: &'a Recursion<'p>,
+        measures: &[Vec<Proposal>],
+        zeal: Zeal,
+    ) -> Option<Vec<(Progress<'a, 'p>, Graph)>> {
         let (mut calls, mut graphs) = starting_point(recursion);
         while let Some(cycle) = endless_cycle(&graphs) {
             let has_more = |&at: &usize| {
@@ -41,18 +61,17 @@ impl<'p> Prover<'p> {
                     if let Progress { visit: Some(visit), tried, .. } = &mut calls[at]
                         && *tried == least
                     {
-                        self.compare(visit, &mut graphs[at], &measures, least);
+                        self.compare(visit, &mut graphs[at], measures, least, zeal);
                         *tried += 1;
                     }
                 }
                 continue;
             }
             let is_dead = |&at: &usize| {
-                calls[at].visit.is_some_and(|visit| self.shows(&visit.scope, Term::FALSE))
+                calls[at].visit.is_some_and(|visit| self.shows(&visit.scope, Term::FALSE, zeal))
             };
             let Some(dead) = cycle.iter().copied().find(is_dead) else {
-                let cycle: Vec<_> = cycle.iter().map(|&at| (calls[at], &graphs[at])).collect();
-                return Some(self.endless(recursion, obligation, &cycle, &measures));
+                return Some(cycle.iter().map(|&at| (calls[at], graphs[at].clone())).collect());
             };
             calls.remove(dead);
             graphs.remove(dead);
@@ -67,6 +86,7 @@ impl<'p> Prover<'p> {
         graph: &mut Graph,
         measures: &[Vec<Proposal>],
         newest: usize,
+        zeal: Zeal,
     ) {
         let older = (0..newest).flat_map(|old| [(old, newest), (newest, old)]);
         for (from, to) in std::iter::once((newest, newest)).chain(older) {
@@ -79,9 +99,9 @@ impl<'p> Prover<'p> {
                 Some((executor.changes(visit, before, now, from == to)?, executor.scope.clone()))
             });
             let Some(((falls, holds), scope)) = claims else { continue };
-            let change = if falls != Term::FALSE && self.shows(&scope, falls) {
+            let change = if falls != Term::FALSE && self.shows(&scope, falls, zeal) {
                 Change::Smaller
-            } else if holds != Term::FALSE && self.shows(&scope, holds) {
+            } else if holds != Term::FALSE && self.shows(&scope, holds, zeal) {
                 Change::NoLarger
             } else {
                 continue;
@@ -90,21 +110,25 @@ impl<'p> Prover<'p> {
         }
     }
 
-    fn shows(&mut self, scope: &Scope<'p>, claim: Term) -> bool {
-        claim == Term::TRUE || self.attempt(scope, claim).1 == Outcome::Proved
+    fn shows(&mut self, scope: &Scope<'p>, claim: Term, zeal: Zeal) -> bool {
+        let terms = &self.executor.terms;
+        let is_plain = |part: Term| self.executor.as_application(part).is_none();
+        let is_plain = zeal == Zeal::Plain && terms.subterms(&[claim]).into_iter().all(is_plain);
+        let budget = if is_plain { Budget { rounds: 0, ..BUDGET } } else { BUDGET };
+        claim == Term::TRUE || self.attempt(scope, claim, budget).1 == Outcome::Proved
     }
 
-    fn attempt(&mut self, scope: &Scope<'p>, claim: Term) -> (Query, Outcome) {
+    fn attempt(&mut self, scope: &Scope<'p>, claim: Term, budget: Budget) -> (Query, Outcome) {
         let (goal, site) = (Goal::Unreachable, Default::default());
         let obligation = Obligation { scope: scope.clone(), claim, goal, site };
         let mut query = self.query(&obligation);
-        let outcome = self.decide(&mut query, &[], BUDGET);
+        let outcome = self.decide(&mut query, &[], budget);
         if outcome == Outcome::Proved || !query.awaits_guesses {
             return (query, outcome);
         }
         self.settle_guesses();
         let mut query = self.query(&obligation);
-        let outcome = self.decide(&mut query, &[], BUDGET);
+        let outcome = self.decide(&mut query, &[], budget);
         (query, outcome)
     }
 
@@ -113,13 +137,13 @@ impl<'p> Prover<'p> {
         &mut self,
         recursion: &Recursion<'p>,
         obligation: &Obligation<'p>,
-        cycle: &[(Progress<'_, 'p>, &Graph)],
+        cycle: &[(Progress<'_, 'p>, Graph)],
         measures: &[Vec<Proposal>],
     ) -> Failure<'p> {
-        let gain = |(_, graph): &&(_, &Graph)| graph.changes.values().max().copied();
+        let gain = |(_, graph): &&(_, Graph)| graph.changes.values().max().copied();
         let (blamed, graph) = cycle.iter().min_by_key(gain).expect("a cycle has a call");
         let scope = blamed.visit.map_or(&obligation.scope, |visit| &visit.scope).clone();
-        let (query, outcome) = self.attempt(&scope, Term::FALSE);
+        let (query, outcome) = self.attempt(&scope, Term::FALSE, BUDGET);
         let goal = Goal::Endless(Rc::new(Endless {
             caller: &recursion.group[graph.caller],
             cycle: cycle.iter().map(|(call, _)| recursion.calls[call.call].span).collect(),

@@ -30,6 +30,9 @@ const MOST_FAILURES: usize = 8;
 /// They also wait once the solver has spent this much on obligations that it did not prove.
 const MOST_WASTED_WORK: u64 = 3_000_000;
 
+/// With fewer premises, a glance at the whole query is a better bet than a slice of it.
+const TOO_MANY_FOR_A_GLANCE: usize = 160;
+
 /// Tells whether a few quick runs break the code around an obligation.
 pub type Trial<'a, 'p> = &'a mut dyn FnMut(&Obligation<'p>) -> bool;
 
@@ -128,7 +131,9 @@ impl<'p> Prover<'p> {
         if let Goal::Ends(recursion) = &obligation.goal {
             return self.prove_end(recursion, &obligation);
         }
-        if self.follows_locally(&obligation) {
+        self.premises.move_to(&self.executor, &obligation.scope);
+        let premises = self.premises.count();
+        if premises >= TOO_MANY_FOR_A_GLANCE && self.follows_locally(&obligation) {
             return None;
         }
         let mut query = self.query(&obligation);
@@ -147,10 +152,16 @@ impl<'p> Prover<'p> {
             }
             query = self.query(&obligation);
         }
-        if query.calls().any(|call| self.executor.calls.all[call].is_recursive) {
-            if self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
-                || self.follows_quickly(&obligation)
-            {
+        let is_recursive = query.calls().any(|call| self.executor.calls.all[call].is_recursive);
+        let awaits_slice = (query::MANY_PREMISES..TOO_MANY_FOR_A_GLANCE).contains(&premises);
+        if (is_recursive || awaits_slice)
+            && self.decide(&mut query, &[], Budget::GLANCE) == Outcome::Proved
+            || awaits_slice && self.follows_locally(&obligation)
+        {
+            return None;
+        }
+        if is_recursive {
+            if self.follows_quickly(&obligation) {
                 return None;
             }
             if is_broken(&obligation) {

@@ -399,8 +399,10 @@ impl<'p> Refuter<'p> {
 
     /// Goes on through a target's generated inputs, until it has had `count` or `steps` are spent.
     fn enumerate(&mut self, target: Target, count: usize, steps: u64) {
-        let mut stream = self.streams.remove(&target).unwrap_or_else(|| {
-            Stream { inputs: Box::new(self.generator(target).inputs()), tried: 0, inconclusive: 0 }
+        let mut stream = self.streams.remove(&target).unwrap_or_else(|| Stream {
+            inputs: Box::new(self.generator(target).inputs()),
+            tried: 0,
+            inconclusive: 0,
         });
         let mut most_steps = self.replayer.steps_taken + steps;
         // If no short run has ended, the solver's input and its longer run are the better bet.
