@@ -104,7 +104,7 @@ fn to_markdown(text: &str) -> String {
             markdown.extend([&fence, padding, code, padding, &fence]);
             rest = after;
         } else {
-            markdown.extend(matches!(first, '<' | '[' | '*' | '\\').then_some('\\'));
+            markdown.extend(matches!(first, '<' | '&' | '[' | '*' | '\\').then_some('\\'));
             markdown.push(first);
             rest = &rest[first.len_utf8()..];
         }

@@ -124,6 +124,7 @@ fn each_doc_comment_has_one_owner() {
         doc,
         &[
             ("(** Is [x.(0)] < [[]]. *)\nlet $0a = 1", "Is `x.(0)` \\< `[]`."),
+            ("(** Not &lt;, nor [a && b]. *)\nlet $0a = 1", "Not \\&lt;, nor `a && b`."),
             ("(** One.\r\n    Two. *)\r\nlet $0a = 1", "One.\nTwo."),
             ("(* Plain. *)\nlet $0a = 1", ""),
             ("(** Of the file. *)\n\nlet $0a = 1", ""),
