@@ -7,13 +7,6 @@ impl Terms {
         if value { Term::TRUE } else { Term::FALSE }
     }
 
-    pub fn as_bool(&self, term: Term) -> Option<bool> {
-        match *self.op(term) {
-            Op::Bool(value) => Some(value),
-            _ => None,
-        }
-    }
-
     pub fn not(&mut self, a: Term) -> Term {
         debug_assert_eq!(self.sort(a), Sort::BOOL);
         match *self.op(a) {

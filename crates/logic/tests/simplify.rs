@@ -55,7 +55,7 @@ fn offsets_combine() {
     assert_eq!(terms.arith(Arith::Add, two, twice), x);
     // This is false of `min_int`.
     let smaller = terms.lt(once, x);
-    assert_eq!(terms.as_bool(smaller), None);
+    assert!(![Term::TRUE, Term::FALSE].contains(&smaller));
 }
 
 #[test]

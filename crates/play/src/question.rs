@@ -70,8 +70,9 @@ impl Question {
         };
         let mut all = lessons().iter().flat_map(|lesson| &lesson.exercises);
         all.find(|it| it.name == name).filter(|it| {
-            *interface == File { name: format!("{name}.mli"), text: it.interface.into() }
-                && code.name == it.task().file_name()
+            let task = it.task();
+            code.name == task.file_name()
+                && *interface == File { name: task.interface_name(), text: task.interface }
         })
     }
 }

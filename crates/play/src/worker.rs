@@ -8,6 +8,7 @@ use std::{process, thread};
 
 use refrain_diagnostics::{Cancel, catch_panic};
 use refrain_driver::{STACK_SIZE, with_all_workers};
+use rlimit::Resource;
 use serde_json::{Value, json};
 
 use crate::answers::Desk;
@@ -57,18 +58,9 @@ fn answer(desk: &mut Desk, line: &str, cancel: &Cancel) -> Value {
 
 /// A worker that runs out of memory aborts, and must not leave a core file.
 fn lower_limits(memory: usize) -> io::Result<()> {
-    for (resource, most) in [(libc::RLIMIT_DATA, memory as libc::rlim_t), (libc::RLIMIT_CORE, 0)] {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: both calls are given a pointer to one live `rlimit`.
-        let has_failed = unsafe {
-            libc::getrlimit(resource, &mut limit) != 0 || {
-                limit.rlim_cur = limit.rlim_cur.min(most);
-                libc::setrlimit(resource, &limit) != 0
-            }
-        };
-        if has_failed {
-            return Err(io::Error::last_os_error());
-        }
+    for (resource, most) in [(Resource::DATA, memory as u64), (Resource::CORE, 0)] {
+        let (soft, hard) = resource.get()?;
+        resource.set(soft.min(most), hard)?;
     }
     Ok(())
 }

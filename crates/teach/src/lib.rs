@@ -4,9 +4,11 @@
 
 mod errors;
 mod explanation;
+mod files;
 mod gradebook;
 mod lesson;
 mod loopholes;
+mod mark;
 mod markdown;
 mod set;
 mod submission;
@@ -14,8 +16,9 @@ mod task;
 mod workbook;
 
 pub use explanation::{Explanation, explanation, explanations, pointer_to, pointer_to_explanation};
-pub use gradebook::{Grade, Gradebook, Mark};
+pub use gradebook::Gradebook;
 pub use lesson::{Block, Exercise, Lesson, lessons};
+pub use mark::{Grade, Mark};
 pub use markdown::{Fence, fences};
 pub use set::{Set, SetError};
 pub use submission::Submission;

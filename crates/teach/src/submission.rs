@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use crate::set::{is_visible, name_of, read_source, visible_entries};
+use crate::files::{is_visible, name_of, read_source, visible_entries};
 use crate::{Set, SetError, Task};
 
 pub struct Submission {

@@ -33,6 +33,10 @@ impl Task {
         format!("{}.ml", self.name)
     }
 
+    pub fn interface_name(&self) -> String {
+        format!("{}.mli", self.name)
+    }
+
     /// Checks a solution and reviews it. Call it inside [`refrain_driver::with_workers`].
     pub fn judge(&self, solution: &str) -> Report {
         let analysis = Analysis::new(&self.project(solution), Options::default());
@@ -47,7 +51,7 @@ impl Task {
     }
 
     fn project_with(&self, solution: Option<&str>) -> Project {
-        let (own, interface) = (self.file_name(), self.file_name() + "i");
+        let (own, interface) = (self.file_name(), self.interface_name());
         let mut files = vec![(&*interface, &*self.interface)];
         files.extend(solution.map(|text| (&*own, text)));
         files.extend(self.given.iter().map(|(name, text)| (name.as_str(), text.as_str())));
@@ -59,7 +63,7 @@ impl Task {
         let options = Options { interfaces: true, ..Options::default() };
         let analysis = Analysis::new(&self.project_with(None), options);
         let mut report = analysis.check(options);
-        if let Some(file) = analysis.file(Path::new(&(self.file_name() + "i"))) {
+        if let Some(file) = analysis.file(Path::new(&self.interface_name())) {
             if is_solved(&report) {
                 let given = report.definitions.iter().filter(|it| it.span.file != file);
                 report.diagnostics.extend(not_proved(given));

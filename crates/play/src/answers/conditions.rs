@@ -29,7 +29,7 @@ pub fn of_module(analysis: &Analysis, file: &str) -> Value {
         let duties = is_wanted.then(|| duties(program, analysis.modes(), sources, id));
         let conditions: Value =
             duties.filter(|it| !it.is_empty())?.into_iter().map(condition).collect();
-        let name = definition.names.first().map_or("_", |(name, _)| name.as_str());
+        let name = definition.name().unwrap_or("_");
         Some(json!({ "definition": position, "name": name, "conditions": conditions }))
     };
     analysis.written().enumerate().filter_map(describe).collect()

@@ -33,7 +33,9 @@ impl Desk {
         let (analysis, is_exercise) = (&*analysis, question.exercise.is_some());
         let verify = || {
             let mut report = analysis.verify(None, cancel, &|_| {})?;
-            question.exercise().inspect(|it| it.task().review(analysis, &mut report));
+            if let Some(exercise) = question.exercise() {
+                exercise.task().review(analysis, &mut report);
+            }
             Ok(report)
         };
         let place = |at| place(analysis, at);
