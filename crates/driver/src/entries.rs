@@ -38,10 +38,7 @@ impl<'p> Entries<'p> {
     pub fn definitions_at(&self, at: Span) -> Vec<DefId> {
         let program = &self.analysis.program;
         let written: Vec<DefId> = self.analysis.written().map(|(id, _)| id).collect();
-        let touches = |id: DefId| {
-            let span = program[id].span;
-            span.file == at.file && span.start <= at.end && at.start <= span.end
-        };
+        let touches = |id: DefId| program[id].span.touches(at);
         let touched = written.iter().filter(|&&id| touches(id));
         let shared: FxHashSet<Name> = touched.flat_map(|&id| names(program, id)).collect();
         let is_wanted =

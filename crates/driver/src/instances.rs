@@ -142,7 +142,7 @@ fn natural_structure(program: &Program, prefix: &str, used: &[DefId]) -> Option<
 }
 
 fn bound(program: &Program, id: DefId) -> impl Iterator<Item = VarId> {
-    program[id].bindings().iter().filter_map(|binding| program.bound_var(binding))
+    program.defined_vars(id)
 }
 
 /// A law needs no code: the check of the instance proves it.

@@ -1,7 +1,7 @@
 //! Where OCaml's `compare` decides `===`. It takes two cells with equal contents for one, and the
 //! two zeros too, and it sees nothing of what has been erased.
 
-use refrain_ir::{DeclKind, ExprKind, Hidden, Program, Shape, ShapeId, TypeVarId};
+use refrain_ir::{Binding, DeclKind, ExprId, ExprKind, Program, Shape, ShapeId, TypeVarId};
 use rustc_hash::FxHashSet;
 
 pub fn compare_decides(program: &Program, shape: ShapeId) -> bool {
@@ -15,8 +15,7 @@ pub fn compare_decides(program: &Program, shape: ShapeId) -> bool {
             return false;
         }
         if contents.type_variable {
-            let variables = program.arenas.type_vars.iter().map(|(id, _)| id);
-            let held = variables.filter(|&it| program.has_type_variable(shape, it));
+            let held = program.type_variables(shape);
             let new: FxHashSet<_> = held.filter(|&it| seen.insert(it)).collect();
             if !new.is_empty() && !follow(program, &new, &mut pending) {
                 return false;
@@ -28,35 +27,23 @@ pub fn compare_decides(program: &Program, shape: ShapeId) -> bool {
 
 /// Finds all that the program puts in the place of these variables, or gives up.
 fn follow(program: &Program, variables: &FxHashSet<TypeVarId>, found: &mut Vec<ShapeId>) -> bool {
-    let has_one = |shape| variables.iter().any(|&it| program.has_type_variable(shape, it));
-    let mut exported = FxHashSet::default();
-    for (id, definition) in program.definitions() {
-        for binding in definition.bindings() {
-            if let ExprKind::Hidden(Hidden::Sealed(behind)) = program[binding.value].kind
-                && has_one(program[behind].shape)
-            {
-                exported.insert(id);
-            }
+    let has_one = |expr: ExprId| {
+        program.type_variables(program[expr].shape).any(|it| variables.contains(&it))
+    };
+    let exports = |binding: &Binding| program.behind_seal(binding.value).is_some_and(has_one);
+    let exporters = program.definitions().filter(|(_, it)| it.bindings().iter().any(exports));
+    let exported: FxHashSet<_> = exporters.map(|(id, _)| id).collect();
+    for (id, expr) in program.arenas.exprs.iter() {
+        // A polymorphic field keeps no record of its instances.
+        if program.behind_packing(id).is_some_and(has_one) {
+            return false;
         }
-    }
-    for expr in program.arenas.exprs.values() {
-        match &expr.kind {
-            ExprKind::Var(instance) => {
-                let var = &program[instance.var];
-                let is_exported = var.definition.is_some_and(|it| exported.contains(&it));
-                let pairs = var.generics.iter().zip(&instance.shapes);
-                found.extend(
-                    pairs.filter(|it| is_exported || variables.contains(it.0)).map(|it| it.1),
-                );
-            }
-            // A polymorphic field keeps no record of its instances.
-            ExprKind::Hidden(Hidden::Sealed(behind))
-                if matches!(program[expr.shape], Shape::Named(decl, _) if decl == program.builtins.packed)
-                    && has_one(program[*behind].shape) =>
-            {
-                return false;
-            }
-            _ => {}
+        if let ExprKind::Var(instance) = &expr.kind {
+            let is_exported =
+                program[instance.var].definition.is_some_and(|it| exported.contains(&it));
+            let is_followed =
+                |(generic, _): &(TypeVarId, ShapeId)| is_exported || variables.contains(generic);
+            found.extend(program.substitution(instance).filter(is_followed).map(|(_, it)| it));
         }
     }
     true

@@ -1,7 +1,7 @@
 //! The items of structures and signatures.
 
 use refrain_diagnostics::{Span, deep};
-use refrain_ir::{IarrayOp, Label, OpaqueOp, Primitive, Scalar, Shape, Type, VarId};
+use refrain_ir::{Label, Primitive, Scalar, Shape, Type, VarId};
 use refrain_syntax::ast::{
     self, AttributeKind, Bindings, Item, ItemKind, ModuleExprKind, Name, TypeDeclaration,
     ValueDeclaration,
@@ -265,16 +265,7 @@ impl<'a> Printer<'a> {
             matches!(program[it], Shape::Arrow(_, first, _)
                 if matches!(program[first], Shape::Named(decl, _) if decl == program.builtins.iarray))
         });
-        // Two primitives of arrays serve immutable ones too.
-        let op = match op {
-            Primitive::Opaque(OpaqueOp::ArrayLength) if takes_iarray => {
-                Primitive::Iarray(IarrayOp::Length)
-            }
-            Primitive::Opaque(OpaqueOp::ArrayGet) if takes_iarray => {
-                Primitive::Iarray(IarrayOp::Get)
-            }
-            _ => op,
-        };
+        let op = if takes_iarray { op.on_iarray() } else { op };
         let labels = shape.into_iter().flat_map(|it| crate::predicate::labels(self.program, it));
         let labels = labels.chain(std::iter::repeat(&Label::None)).take(op.arity());
         let names: Vec<_> = (0..op.arity()).map(|_| Code::word(&self.fresh("x"))).collect();

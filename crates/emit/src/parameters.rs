@@ -24,13 +24,6 @@ pub struct Merged<'a> {
     pub first_late: Option<usize>,
 }
 
-/// The body, if that takes further parameters of the same function.
-fn continuation(function: &Function) -> Option<&ExprKind> {
-    let is_annotated = function.result.is_some() || !function.result_modes.is_empty();
-    Some(&function.body.kind)
-        .filter(|it| !is_annotated && matches!(it, ExprKind::Fun(_) | ExprKind::Function(_)))
-}
-
 impl<'a> Printer<'a> {
     /// A function with a parameter to put off takes in the functions that it directly holds.
     pub fn merged(&self, function: &'a Function) -> Merged<'a> {
@@ -38,11 +31,10 @@ impl<'a> Printer<'a> {
             ParameterKind::Value(value) => self.is_late(value, function),
             ParameterKind::Type(_) => false,
         });
-        let (mut parameters, mut last) = (Vec::from_iter(&function.parameters), function);
-        while let (Some(_), Some(ExprKind::Fun(inner))) = (first_late, continuation(last)) {
-            parameters.extend(&inner.parameters);
-            last = inner;
-        }
+        let (parameters, last) = match first_late {
+            Some(_) => function.merged(),
+            None => (Vec::from_iter(&function.parameters), function),
+        };
         Merged { parameters, last, first_late }
     }
 
@@ -74,7 +66,7 @@ impl<'a> Printer<'a> {
                 },
             });
         }
-        if function.first_late.is_some() && continuation(function.last).is_some() {
+        if function.first_late.is_some() && function.last.continuation().is_some() {
             let subject = Code::word(&self.fresh("v"));
             printed.push(subject.doc.clone());
             self.unmatched.insert(function.last.body.span, subject);

@@ -6,7 +6,7 @@ use refrain_ir::{Case, DefId, ExprId, ExprKind, Node, Program};
 
 use crate::layout::{end_of, start_of};
 use crate::uncovered::uncovered;
-use crate::{Context, Fix, FixKind, touches};
+use crate::{Context, Fix, FixKind};
 
 impl Context<'_> {
     pub(crate) fn missing_cases(self, at: Span) -> Option<Fix> {
@@ -15,7 +15,7 @@ impl Context<'_> {
         let written = |&(span, _): &(Span, _)| {
             let code =
                 self.text(span).trim_start_matches('(').trim_start_matches("begin").trim_start();
-            touches(span, at) && (code.starts_with("match") || code.starts_with("function"))
+            span.touches(at) && (code.starts_with("match") || code.starts_with("function"))
         };
         let (whole, cases) = partial_matches(program, definition)
             .filter(written)

@@ -101,7 +101,7 @@ impl Context<'_> {
         // Away from every error, such as on the definition's name, each is meant.
         let is_marked = |fault: &&Fault| {
             let labels = self.diagnostics[fault.index].labels.iter().map(|label| label.span);
-            labels.chain([fault.site]).any(|span| touches(span, at))
+            labels.chain([fault.site]).any(|span| span.touches(at))
         };
         let mut meant: Vec<_> = faults.iter().filter(is_marked).collect();
         if meant.is_empty() {
@@ -145,8 +145,4 @@ impl Fix {
 fn is_of_proof(diagnostic: &Diagnostic) -> bool {
     diagnostic.is_error()
         && matches!(diagnostic.kind(), Kind::Refuted | Kind::Unproved | Kind::Termination)
-}
-
-fn touches(a: Span, b: Span) -> bool {
-    a.file == b.file && a.start <= b.end && b.start <= a.end
 }

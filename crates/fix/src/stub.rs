@@ -10,7 +10,7 @@ use refrain_syntax::ast::{
 use crate::layout::{hanging, is_word};
 use crate::outline::all_items;
 use crate::trial::error_count;
-use crate::{Context, Fix, FixKind, NewFile, touches};
+use crate::{Context, Fix, FixKind, NewFile};
 
 const NO_IMPLEMENTATION: Code = Code(Kind::Trust, 2);
 const MISSING_ITEM: Code = Code(Kind::Type, 74);
@@ -27,9 +27,9 @@ impl<'a> Context<'a> {
         let is_meant = |it: &Diagnostic| match it.code {
             NO_IMPLEMENTATION => it.span.file == at.file,
             MISSING_ITEM => {
-                it.labels.iter().any(|label| touches(label.span, at))
+                it.labels.iter().any(|label| label.span.touches(at))
                     || it.span.file == at.file
-                        && self.structure_at(it.span).span.is_none_or(|it| touches(it, at))
+                        && self.structure_at(it.span).span.is_none_or(|it| it.touches(at))
             }
             _ => false,
         };

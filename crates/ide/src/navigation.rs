@@ -2,7 +2,7 @@
 
 use refrain_diagnostics::Span;
 use refrain_driver::Analysis;
-use refrain_ir::{ExprKind, Hidden, Program, VarId};
+use refrain_ir::{Program, VarId};
 use refrain_typing::Meaning;
 
 use crate::Place;
@@ -62,9 +62,7 @@ impl Reader<'_> {
 /// The variable that stands behind a signature.
 fn unsealed(program: &Program, var: VarId) -> Option<VarId> {
     let value = program.top_level_binding(var)?.value;
-    let ExprKind::Hidden(Hidden::Sealed(inner)) = program[value].kind else { return None };
-    let ExprKind::Var(instance) = &program[inner].kind else { return None };
-    Some(instance.var)
+    program.variable(program.behind_seal(value)?)
 }
 
 fn or_itself(found: Vec<Span>, name: Span) -> Vec<Span> {

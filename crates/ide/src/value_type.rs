@@ -7,10 +7,10 @@ use refrain_driver::Analysis;
 use refrain_ir::{Label, Shape, ShapeId};
 use refrain_modes::InferredModes;
 use refrain_syntax::ast::{
-    ArgumentLabel, Attribute, AttributeKind, Binding, ExprKind, Function, Modes, Name, Type,
-    TypeKind, ValueParameter,
+    Attribute, AttributeKind, Binding, ExprKind, Function, Modes, Name, Type, TypeKind,
+    ValueParameter,
 };
-use refrain_typing::ShapePrinter;
+use refrain_typing::{ShapePrinter, label_of};
 
 use crate::declaration::{Declaration, arrows, variable};
 use crate::inferred::{all_modes, unwritten_kinds};
@@ -231,7 +231,7 @@ impl<'a> Printer<'a> {
     }
 
     fn parameter(&mut self, parameter: &ValueParameter) -> Option<()> {
-        let label = label(&parameter.label);
+        let label = label_of(&parameter.label);
         let inferred = self.next_arrow().map(|(_, domain)| domain);
         // Such an annotation is the `option` that the body sees, and not what a caller passes.
         let is_option = matches!(label, Label::Optional(_)) && parameter.default.is_none();
@@ -273,7 +273,7 @@ impl<'a> Printer<'a> {
                 Some(binder) => format!("({} : {domain})", binder.text),
                 None => domain,
             };
-            self.push(label(&arrow.label), domain, &arrow.domain_modes);
+            self.push(label_of(&arrow.label), domain, &arrow.domain_modes);
         }
         let modes = arrows.last().map_or(modes, |last| &last.codomain_modes);
         self.found.result = self.result(self.reader.quote(result.span), modes);
@@ -333,14 +333,6 @@ fn is_whole(ty: &Type) -> bool {
 
 fn bracket((ty, is_arrow): (String, bool)) -> String {
     if is_arrow { format!("({ty})") } else { ty }
-}
-
-fn label(written: &ArgumentLabel) -> Label {
-    match written {
-        ArgumentLabel::None => Label::None,
-        ArgumentLabel::Labelled(name) => Label::Named(name.text.clone()),
-        ArgumentLabel::Optional(name) => Label::Optional(name.text.clone()),
-    }
 }
 
 fn words(modes: &[Name]) -> impl Iterator<Item = &str> {

@@ -18,8 +18,7 @@ fn handle_of(module: &str) -> Option<Handle> {
 
 impl Program {
     pub fn handle(&self, decl: DeclId) -> Option<Handle> {
-        let is_library = self[decl].definition.is_some_and(|id| self[id].library);
-        handle_of(split_path(&self[decl].name).0).filter(|_| is_library)
+        handle_of(split_path(&self[decl].name).0).filter(|_| self.is_library_decl(decl))
     }
 
     /// The declaration of a slice, and the shape of its elements.
@@ -35,8 +34,8 @@ impl Program {
     /// For a value that the module of a handle exports: its name in there.
     pub fn handle_operation(&self, var: VarId) -> Option<&str> {
         let (module, name) = split_path(&self[var].name);
-        let is_library = self[var].definition.is_some_and(|id| self[id].library);
-        (is_library && handle_of(module).is_some() && self.is_hidden(var)).then_some(name)
+        (self.is_library_var(var) && handle_of(module).is_some() && self.is_hidden(var))
+            .then_some(name)
     }
 
     /// The value of this name in the module of a handle.

@@ -31,18 +31,14 @@ const MAKERS: [(HeapMaker, &str); 5] = [
 impl Program {
     pub fn heap_type(&self, decl: DeclId) -> Option<HeapType> {
         let declared = &self[decl];
-        let is_library = || declared.definition.is_some_and(|id| self[id].library);
         let found = match declared.name.as_str() {
             "Pref.t" => HeapType::Pointer,
             "Pref.heap" => HeapType::Heap,
             "Pref.token" => HeapType::Token,
             _ => return None,
         };
-        (matches!(declared.kind, DeclKind::Sealed(_)) && is_library()).then_some(found)
-    }
-
-    pub fn is_library_type(&self, decl: DeclId, name: &str) -> bool {
-        self[decl].name == name && self[decl].definition.is_some_and(|id| self[id].library)
+        (matches!(declared.kind, DeclKind::Sealed(_)) && self.is_library_decl(decl))
+            .then_some(found)
     }
 
     /// There is none in a program that does not use `Pref`.

@@ -1,80 +1,47 @@
 //! The modes of ownership, each as a few facts that are true or false of a value.
 
-use std::ops::{BitAnd, BitOr, Not};
-
+use bitflags::bitflags;
 use rustc_hash::FxHashSet;
 
 use crate::{ConstructorId, DeclKind, Field, Program, Promise, Scalar, Shape, ShapeId};
 
-/// A set of those facts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Facets(u8);
+bitflags! {
+    /// A set of those facts.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Facets: u8 {
+        const ALIASED = 1;
+        const LOCAL = 1 << 1;
+        /// Another thread may read it, so this one may not write.
+        const SHARED = 1 << 2;
+        /// Another thread may write it, so this one may not read.
+        const CORRUPTED = 1 << 3;
+        const UNWRITABLE = 1 << 4;
+        const UNREADABLE = 1 << 5;
+        const MANY = 1 << 6;
+        const PORTABLE = 1 << 7;
+    }
+}
 
 impl Facets {
-    pub const NONE: Facets = Facets(0);
-    pub const ALL: Facets = Facets(u8::MAX);
     pub const COUNT: usize = 8;
 
-    pub const ALIASED: Facets = Facets(1);
-    pub const LOCAL: Facets = Facets(2);
-    /// Another thread may read it, so this one may not write.
-    pub const SHARED: Facets = Facets(4);
-    /// Another thread may write it, so this one may not read.
-    pub const CORRUPTED: Facets = Facets(8);
-    pub const UNWRITABLE: Facets = Facets(16);
-    pub const UNREADABLE: Facets = Facets(32);
-    pub const MANY: Facets = Facets(64);
-    pub const PORTABLE: Facets = Facets(128);
-
-    pub const CONTENDED: Facets = Facets::SHARED.with(Facets::CORRUPTED);
-    pub const IMMUTABLE: Facets = Facets::UNWRITABLE.with(Facets::UNREADABLE);
-    pub const ACCESS: Facets = Facets::CONTENDED.with(Facets::IMMUTABLE);
-    pub const BARS_READING: Facets = Facets::CORRUPTED.with(Facets::UNREADABLE);
-    pub const BARS_WRITING: Facets = Facets::SHARED.with(Facets::UNWRITABLE);
+    pub const CONTENDED: Facets = Facets::SHARED.union(Facets::CORRUPTED);
+    pub const IMMUTABLE: Facets = Facets::UNWRITABLE.union(Facets::UNREADABLE);
+    pub const ACCESS: Facets = Facets::CONTENDED.union(Facets::IMMUTABLE);
+    pub const BARS_READING: Facets = Facets::CORRUPTED.union(Facets::UNREADABLE);
+    pub const BARS_WRITING: Facets = Facets::SHARED.union(Facets::UNWRITABLE);
     /// These are asked of a value by the place that it goes to. The others go along with the value.
-    pub const DEMANDS: Facets = Facets::MANY.with(Facets::PORTABLE);
+    pub const DEMANDS: Facets = Facets::MANY.union(Facets::PORTABLE);
     /// What is true where a type names no mode.
-    pub const DEFAULT: Facets = Facets::ALIASED.with(Facets::MANY);
-
-    pub const fn with(self, other: Facets) -> Facets {
-        Facets(self.0 | other.0)
-    }
-
-    pub fn meets(self, other: Facets) -> bool {
-        self & other != Facets::NONE
-    }
+    pub const DEFAULT: Facets = Facets::ALIASED.union(Facets::MANY);
 
     pub fn at(index: usize) -> Facets {
-        Facets(1 << index)
+        Facets::from_bits_retain(1 << index)
     }
 
     /// The position of each member.
     pub fn indices(self) -> impl Iterator<Item = usize> {
-        (0..Facets::COUNT).filter(move |&index| self.meets(Facets::at(index)))
-    }
-}
-
-impl BitOr for Facets {
-    type Output = Facets;
-
-    fn bitor(self, other: Facets) -> Facets {
-        self.with(other)
-    }
-}
-
-impl BitAnd for Facets {
-    type Output = Facets;
-
-    fn bitand(self, other: Facets) -> Facets {
-        Facets(self.0 & other.0)
-    }
-}
-
-impl Not for Facets {
-    type Output = Facets;
-
-    fn not(self) -> Facets {
-        Facets(!self.0)
+        (0..Facets::COUNT).filter(move |&index| self.contains(Facets::at(index)))
     }
 }
 
@@ -87,10 +54,10 @@ pub struct Ownership {
 
 impl Ownership {
     pub const DEFAULT: Ownership =
-        Ownership { affirmed: Facets::DEFAULT, denied: Facets(!Facets::DEFAULT.0) };
+        Ownership { affirmed: Facets::DEFAULT, denied: Facets::DEFAULT.complement() };
 
     pub fn affirming(affirmed: Facets) -> Ownership {
-        Ownership { affirmed, denied: Facets::NONE }
+        Ownership { affirmed, denied: Facets::empty() }
     }
 
     pub fn stated(self) -> Facets {
@@ -108,7 +75,7 @@ impl Ownership {
     }
 
     pub fn code(self) -> usize {
-        usize::from(self.affirmed.0) << Facets::COUNT | usize::from(self.denied.0)
+        usize::from(self.affirmed.bits()) << Facets::COUNT | usize::from(self.denied.bits())
     }
 }
 
@@ -118,7 +85,7 @@ impl Field {
     pub fn modality(&self) -> Ownership {
         let written = self.modes.ownership;
         let denied = written.denied & Facets::LOCAL;
-        let aliased = if denied == Facets::NONE { Facets::NONE } else { Facets::ALIASED };
+        let aliased = if denied.is_empty() { Facets::empty() } else { Facets::ALIASED };
         Ownership { affirmed: written.affirmed & !Facets::LOCAL | aliased, denied }
     }
 }
@@ -126,7 +93,7 @@ impl Field {
 impl Promise {
     /// The facets that matter to a type of this kind, apart from its arguments.
     fn facets(self) -> Facets {
-        let unless = |is_promised, facets| if is_promised { Facets::NONE } else { facets };
+        let unless = |is_promised, facets| if is_promised { Facets::empty() } else { facets };
         unless(self.immediate, Facets::ALIASED | Facets::LOCAL)
             | unless(self.no_function, Facets::DEMANDS)
             | unless(self.immutable, Facets::CONTENDED)
@@ -142,7 +109,7 @@ impl Program {
 
     /// Whether it holds a token or the like: a type that threads can share, and yet a view can limit.
     pub fn holds_resource(&self, shape: ShapeId) -> bool {
-        self.facets_given(shape, |_| Facets::NONE) & Facets::ACCESS == Facets::IMMUTABLE
+        self.facets_given(shape, |_| Facets::empty()) & Facets::ACCESS == Facets::IMMUTABLE
     }
 
     pub fn facets_given(
@@ -153,13 +120,13 @@ impl Program {
         let is_constant = |&id: &ConstructorId| self[id].fields.is_empty();
         let mut found = match self[root] {
             Shape::Scalar(Scalar::Unit | Scalar::Bool | Scalar::Int | Scalar::Char) => {
-                return Facets::NONE;
+                return Facets::empty();
             }
             Shape::Var(var) => return of_var(var),
             Shape::Arrow(..) => return Facets::LOCAL | Facets::DEMANDS,
             Shape::Named(decl, _) => match &self[decl].kind {
-                DeclKind::Variant(all) if all.iter().all(is_constant) => return Facets::NONE,
-                DeclKind::Sealed(promise) if promise.immediate => return Facets::NONE,
+                DeclKind::Variant(all) if all.iter().all(is_constant) => return Facets::empty(),
+                DeclKind::Sealed(promise) if promise.immediate => return Facets::empty(),
                 _ => Facets::ALIASED | Facets::LOCAL,
             },
             Shape::Scalar(_) | Shape::Tuple(_) => Facets::ALIASED | Facets::LOCAL,
@@ -168,9 +135,9 @@ impl Program {
         let (mut pending, mut seen) = (vec![(root, false)], FxHashSet::default());
         while let Some((shape, in_decl)) = pending.pop() {
             match &self[shape] {
-                Shape::Var(var) if !in_decl => found = found | of_var(*var),
+                Shape::Var(var) if !in_decl => found |= of_var(*var),
                 Shape::Var(_) | Shape::Scalar(_) => {}
-                Shape::Arrow(..) => found = found | Facets::DEMANDS,
+                Shape::Arrow(..) => found |= Facets::DEMANDS,
                 _ if !seen.insert((shape, in_decl)) => {}
                 Shape::Tuple(parts) => pending.extend(parts.iter().map(|&it| (it, in_decl))),
                 Shape::Named(decl, parts) => {
@@ -179,14 +146,16 @@ impl Program {
                         _ if let Some(&behind) = self.representations.get(decl) => {
                             pending.push((behind, true))
                         }
-                        DeclKind::Sealed(promise) => found = found | promise.facets(),
-                        DeclKind::Exception | DeclKind::Abstract => return Facets::ALL,
-                        DeclKind::Array => found = found | Facets::ACCESS,
+                        DeclKind::Sealed(promise) => found |= promise.facets(),
+                        DeclKind::Exception | DeclKind::Abstract => return Facets::all(),
+                        DeclKind::Array => found |= Facets::ACCESS,
                         _ => {}
                     }
                     for field in self[*decl].constructors().iter().flat_map(|&it| &self[it].fields)
                     {
-                        found = if field.mutable { found | Facets::ACCESS } else { found };
+                        if field.mutable {
+                            found |= Facets::ACCESS;
+                        }
                         pending.push((field.shape, true));
                     }
                 }

@@ -1,4 +1,4 @@
-//! The primitives, with their names, types and effects. Every stage matches them exhaustively.
+//! The primitives, with their names, types and effects. `ARCHITECTURE.md` tells how to add one.
 
 /// What a call of a primitive may do besides returning a function of its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +70,15 @@ impl Primitive {
             self,
             Primitive::Thread(_) | Primitive::Slice(_) | Primitive::Heap(_) | Primitive::Pref(_)
         )
+    }
+
+    /// What it stands for on an `iarray`, which OCaml reads with the primitives of `array`.
+    pub fn on_iarray(self) -> Primitive {
+        match self {
+            Primitive::Opaque(OpaqueOp::ArrayLength) => Primitive::Iarray(IarrayOp::Length),
+            Primitive::Opaque(OpaqueOp::ArrayGet) => Primitive::Iarray(IarrayOp::Get),
+            _ => self,
+        }
     }
 
     pub fn arity(self) -> usize {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Arrow, Binding, Connective, ConstructorId, DeclId, DeclKind, ExprId, ExprKind, Lambda,
-    PatternKind, Program, Scalar, Shape, ShapeId, Type, TypeId, TypeVarId, VarId,
+    Arrow, Binding, Connective, ConstructorId, DeclId, DeclKind, DefId, ExprId, ExprKind, Hidden,
+    Lambda, PatternKind, Program, Scalar, Shape, ShapeId, Type, TypeId, VarId,
 };
 
 /// What the values of a shape may hold, at any depth.
@@ -95,20 +95,6 @@ impl Program {
         }
     }
 
-    pub fn has_type_variable(&self, shape: ShapeId, var: TypeVarId) -> bool {
-        let (mut pending, mut seen) = (vec![shape], FxHashSet::default());
-        while let Some(shape) = pending.pop() {
-            match &self[shape] {
-                Shape::Var(found) if *found == var => return true,
-                _ if !seen.insert(shape) => {}
-                Shape::Var(_) | Shape::Scalar(_) => {}
-                Shape::Named(_, parts) | Shape::Tuple(parts) => pending.extend(parts),
-                Shape::Arrow(_, parameter, result) => pending.extend([parameter, result]),
-            }
-        }
-        false
-    }
-
     /// The constructor that values are built with, behind any signatures.
     pub fn representation(&self, constructor: ConstructorId) -> ConstructorId {
         std::iter::successors(Some(constructor), |&id| self[id].behind)
@@ -122,6 +108,41 @@ impl Program {
             matches!(self[lambda.body].kind, ExprKind::Primitive { op, external: ref it, .. }
                 if op.is_trusted() && self[it.var].span == self[binding.pattern].span)
         })
+    }
+
+    /// The variable that an expression is, if it is nothing more.
+    pub fn variable(&self, expr: ExprId) -> Option<VarId> {
+        match &self[expr].kind {
+            ExprKind::Var(instance) => Some(instance.var),
+            _ => None,
+        }
+    }
+
+    /// The code that a signature or a polymorphic field hides, if this is such a value.
+    pub fn behind_seal(&self, expr: ExprId) -> Option<ExprId> {
+        match self[expr].kind {
+            ExprKind::Hidden(Hidden::Sealed(behind)) => Some(behind),
+            _ => None,
+        }
+    }
+
+    /// The code that is given to a polymorphic field, if this is the value of one.
+    pub fn behind_packing(&self, expr: ExprId) -> Option<ExprId> {
+        let is_packed = |_: &ExprId| matches!(self[self[expr].shape], Shape::Named(decl, _) if decl == self.builtins.packed);
+        self.behind_seal(expr).filter(is_packed)
+    }
+
+    /// Whether it is top-level in the library.
+    pub fn is_library_var(&self, var: VarId) -> bool {
+        self[var].definition.is_some_and(|id| self[id].library)
+    }
+
+    pub fn is_library_decl(&self, decl: DeclId) -> bool {
+        self[decl].definition.is_some_and(|id| self[id].library)
+    }
+
+    pub fn is_library_type(&self, decl: DeclId, name: &str) -> bool {
+        self[decl].name == name && self.is_library_decl(decl)
     }
 
     pub fn lambda(&self, expr: ExprId) -> Option<&Lambda> {
@@ -161,15 +182,19 @@ impl Program {
         }
     }
 
-    /// The first such top-level value after a type, which is where a signature declares its operations.
+    /// The [`Program::bound_var`] of each binding of a definition that has one.
+    pub fn defined_vars(&self, id: DefId) -> impl Iterator<Item = VarId> {
+        self[id].bindings().iter().filter_map(|binding| self.bound_var(binding))
+    }
+
+    /// The first wanted top-level value after a type, which is where a signature declares its operations.
     pub(crate) fn value_after(
         &self,
         decl: DeclId,
         is_wanted: impl Fn(VarId) -> bool,
     ) -> Option<VarId> {
         let later = self.definitions().skip(self[decl].definition?.into_raw().into_u32() as usize);
-        let bindings = later.flat_map(|(_, definition)| definition.bindings());
-        bindings.filter_map(|binding| self.bound_var(binding)).find(|&var| is_wanted(var))
+        later.flat_map(|(id, _)| self.defined_vars(id)).find(|&var| is_wanted(var))
     }
 
     /// The top-level binding of a variable, if it is given the whole value.
@@ -186,8 +211,7 @@ impl Program {
 
     /// The binding of a library function that rejects some arguments, if this is a full call of one.
     pub fn guarded_callee(&self, callee: ExprId, arguments: usize) -> Option<&Binding> {
-        let ExprKind::Var(instance) = &self[callee].kind else { return None };
-        let binding = self.top_level_binding(instance.var)?;
+        let binding = self.top_level_binding(self.variable(callee)?)?;
         (self.is_guarded(binding) && arguments >= self.spine(binding.value).0.len())
             .then_some(binding)
     }

@@ -63,8 +63,7 @@ impl Program {
 
     /// Whether it is top-level in the library, where a claim leaves out what callbacks raise.
     pub fn is_library(&self, binding: &Binding) -> bool {
-        let definition = self.bound_var(binding).and_then(|var| self[var].definition);
-        definition.is_some_and(|id| self[id].library)
+        self.bound_var(binding).is_some_and(|var| self.is_library_var(var))
     }
 
     /// Whether it is a library function whose claim says which arguments it rejects. Unless it has

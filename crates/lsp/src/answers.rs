@@ -18,7 +18,7 @@ use crate::features;
 use crate::output::Output;
 use crate::questions::{Delivery, DocumentQuestion, Need, Question};
 use crate::server::{Event, Events};
-use crate::view::{View, touches};
+use crate::view::View;
 use crate::worker::Worker;
 
 pub struct Answers {
@@ -161,8 +161,7 @@ fn readiness(question: &DocumentQuestion, editor: &Editor, checker: &Checker) ->
         Need::Verdicts => is_final,
         Need::ErrorIn(range) => {
             let span = View::new(editor, &analysis, &findings).span(file, range);
-            is_final
-                || findings.diagnostics.iter().any(|it| it.is_error() && touches(it.span, span))
+            is_final || findings.diagnostics.iter().any(|it| it.is_error() && it.span.touches(span))
         }
     };
     if is_ready { Readiness::Ready(analysis, findings, file) } else { Readiness::NotYet }

@@ -69,8 +69,3 @@ impl<'a> View<'a> {
         self.lines.borrow_mut().entry(file).or_insert_with(index).clone()
     }
 }
-
-/// Whether two spans overlap or meet.
-pub fn touches(a: Span, b: Span) -> bool {
-    a.file == b.file && a.start <= b.end && b.start <= a.end
-}

@@ -7,7 +7,7 @@ use refrain_diagnostics::{Diagnostic, Span};
 use refrain_ir::{ExprId, ExprKind, OpaqueOp, Primitive, Program, TypeId, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::containers::{Container, Operation, variable};
+use crate::containers::{Container, Operation};
 pub(crate) use scan::container;
 
 /// `let var = ref initial` or `let mutable var = initial`.
@@ -155,5 +155,5 @@ fn access(program: &Program, expr: ExprId) -> Option<(VarId, Access)> {
         },
         _ => return None,
     };
-    Some((variable(program, cell)?, access))
+    Some((program.variable(cell)?, access))
 }

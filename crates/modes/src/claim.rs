@@ -77,7 +77,7 @@ impl Checker<'_> {
 
     /// Nobody can add the attribute to the library, so there it is inferred.
     fn is_known_to_end(&mut self, var: VarId) -> bool {
-        let in_library = self.program[var].definition.is_some_and(|id| self.program[id].library);
+        let in_library = self.program.is_library_var(var);
         self.claims.claimed.contains(&var) || in_library && self.plainly_ends(var)
     }
 

@@ -137,7 +137,7 @@ fn primitive(op: OpaqueOp) -> Option<Operation> {
 fn library_function(program: &Program, function: VarId, arguments: usize) -> Option<Operation> {
     use Operation::*;
     let function = match program[program.top_level_binding(function)?.value].kind {
-        ExprKind::Hidden(Hidden::Sealed(behind)) => variable(program, behind)?,
+        ExprKind::Hidden(Hidden::Sealed(behind)) => program.variable(behind)?,
         _ => function,
     };
     let definition = &program[program[function].definition?];
@@ -187,14 +187,7 @@ pub(crate) fn measured(program: &Program, expr: ExprId) -> Option<VarId> {
             op: Primitive::Opaque(OpaqueOp::ArrayLength | OpaqueOp::BytesLength),
             args,
             ..
-        } => variable(program, args[0]),
-        _ => None,
-    }
-}
-
-pub(crate) fn variable(program: &Program, expr: ExprId) -> Option<VarId> {
-    match &program[expr].kind {
-        ExprKind::Var(used) => Some(used.var),
+        } => program.variable(args[0]),
         _ => None,
     }
 }

@@ -51,7 +51,7 @@ fn name(program: &Program, var: VarId) -> String {
 
 /// `links` leads from the code under `demand` to the operation that is partial.
 pub fn not_total(program: &Program, demand: Demand, links: &[Link]) -> Diagnostic {
-    let in_library = |var: VarId| program[var].definition.is_some_and(|id| program[id].library);
+    let in_library = |var: VarId| program.is_library_var(var);
     let first = match links[0] {
         Link::Uses(span, _) | Link::Does(span, _) => span,
     };

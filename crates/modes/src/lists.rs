@@ -39,7 +39,7 @@ pub fn counts_elements(program: &Program, var: VarId) -> bool {
 /// The library's proofs are not made again in each run, so nothing would show that one had made its
 /// function partial. `Array.of_list` has effects in any case.
 fn may_use_bound(program: &Program, definition: DefId) -> bool {
-    let mut own = program[definition].bindings().iter().filter_map(|it| program.bound_var(it));
+    let mut own = program.defined_vars(definition);
     !program[definition].library || own.any(|var| program[var].name == "Array.of_list")
 }
 
@@ -64,7 +64,7 @@ impl Lists {
             return known;
         }
         self.measuring.insert(id, false);
-        let mut own = program[id].bindings().iter().filter_map(|it| program.bound_var(it));
+        let mut own = program.defined_vars(id);
         let measures = own.any(|var| counts_elements(program, var))
             || program.dependencies(id).into_iter().any(|it| deep(|| self.measures(program, it)));
         self.measuring.insert(id, measures);

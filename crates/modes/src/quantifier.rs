@@ -5,8 +5,8 @@
 
 use refrain_diagnostics::Span;
 use refrain_ir::{
-    DeclId, DeclKind, DefId, DefinitionKind, ExprKind, Instance, Node, Program, Quantified, Scalar,
-    Shape, ShapeId, TypeVarId,
+    DeclKind, DefId, DefinitionKind, ExprKind, Instance, Node, Program, Quantified, Scalar, Shape,
+    ShapeId, TypeVarId,
 };
 use rustc_hash::FxHashSet;
 
@@ -47,7 +47,7 @@ impl Checker<'_> {
             }
         }
         let ranged = &mut self.modes.ranged;
-        ranged.extend(binders.iter().flat_map(|&var| variables(program, program[var].shape)));
+        ranged.extend(binders.iter().flat_map(|&var| program.type_variables(program[var].shape)));
 
         let is_export = |span| {
             let values = program[id].bindings().iter().map(|binding| program[binding.value].span);
@@ -64,7 +64,7 @@ impl Checker<'_> {
         loop {
             let before = ranged.len();
             let passed = limited(ranged).into_iter().filter(|&(.., span)| !is_export(span));
-            ranged.extend(passed.flat_map(|(_, shape, _)| variables(program, shape)));
+            ranged.extend(passed.flat_map(|(_, shape, _)| program.type_variables(shape)));
             if ranged.len() == before {
                 break;
             }
@@ -73,7 +73,7 @@ impl Checker<'_> {
         for &(var, shape, span) in &instances {
             if !is_named_by_its_sort(program, shape) {
                 self.errors.push(errors::ranged_instance(program, var, span));
-            } else if variables(program, shape).iter().any(|it| !ranged.contains(it)) {
+            } else if program.type_variables(shape).any(|it| !ranged.contains(&it)) {
                 self.errors.push(errors::ranged_export(program, var, span));
             }
         }
@@ -86,7 +86,7 @@ impl Checker<'_> {
             // Otherwise a type could have a value exactly if it has none.
             let binders = binders.iter().map(|&var| (program[var].shape, program[var].span));
             for (shape, span) in binders.chain(instances.iter().map(|&(_, it, span)| (it, span))) {
-                let own = decls.iter().find(|&&decl| names(program, shape, decl));
+                let own = decls.iter().find(|&&decl| program.names_type(shape, decl));
                 self.errors.extend(own.map(|&decl| errors::circular_range(&program[decl], span)));
             }
         }
@@ -101,38 +101,11 @@ fn is_plain(program: &Program, shape: ShapeId) -> bool {
 /// A `char` has the sort of `int`. A type that only a signature declares may come to be refined.
 fn is_named_by_its_sort(program: &Program, shape: ShapeId) -> bool {
     is_plain(program, shape)
-        && parts(program, shape).into_iter().all(|part| match program[part] {
+        && program.shapes_in(shape).all(|part| match *part {
             Shape::Scalar(Scalar::Char) => false,
             Shape::Named(decl, _) if matches!(program[decl].kind, DeclKind::Sealed(_)) => {
                 program[decl].definition.is_some_and(|id| program.run_order.contains(&id))
             }
             _ => true,
         })
-}
-
-fn names(program: &Program, shape: ShapeId, decl: DeclId) -> bool {
-    let is_it = |part: ShapeId| matches!(program[part], Shape::Named(named, _) if named == decl);
-    parts(program, shape).into_iter().any(is_it)
-}
-
-fn variables(program: &Program, shape: ShapeId) -> Vec<TypeVarId> {
-    let variable = |part: ShapeId| match program[part] {
-        Shape::Var(variable) => Some(variable),
-        _ => None,
-    };
-    parts(program, shape).into_iter().filter_map(variable).collect()
-}
-
-/// A shape, and each one that is written inside it.
-fn parts(program: &Program, shape: ShapeId) -> FxHashSet<ShapeId> {
-    let (mut found, mut pending) = (FxHashSet::default(), vec![shape]);
-    while let Some(shape) = pending.pop() {
-        match &program[shape] {
-            _ if !found.insert(shape) => {}
-            Shape::Named(_, parts) | Shape::Tuple(parts) => pending.extend(parts),
-            Shape::Arrow(_, parameter, result) => pending.extend([parameter, result]),
-            Shape::Var(_) | Shape::Scalar(_) => {}
-        }
-    }
-    found
 }

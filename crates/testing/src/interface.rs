@@ -26,9 +26,9 @@ pub fn is_abstract(program: &Program, decl: DeclId) -> bool {
 
 /// Whether the first shape has an abstract type that the second has not.
 pub fn hides_more(program: &Program, outer: ShapeId, inner: ShapeId) -> bool {
-    has(program, outer, &|it| {
+    program.shapes_in(outer).any(|it| {
         matches!(*it, Shape::Named(decl, _)
-            if is_abstract(program, decl) && !mentions(program, inner, decl))
+            if is_abstract(program, decl) && !program.names_type(inner, decl))
     })
 }
 
@@ -51,7 +51,9 @@ pub fn makers(program: &Program, decl: DeclId) -> Vec<Maker> {
     let mut makers: Vec<Maker> = values.flat_map(|value| search.makers(value)).collect();
     let parameters = |maker: &Maker| parameter_shapes(program, maker.function);
     let takes_function = |maker: &Maker| {
-        parameters(maker).iter().any(|&it| has(program, it, &|it| matches!(it, Shape::Arrow(..))))
+        parameters(maker)
+            .iter()
+            .any(|&it| program.shapes_in(it).any(|it| matches!(it, Shape::Arrow(..))))
     };
     // Where plain calls make many values, `map` and `filter` would only make them hard to read.
     let has_plain = makers.iter().any(|it| !takes_function(it) && !parameters(it).is_empty());
@@ -76,7 +78,7 @@ fn interface(program: &Program, decl: DeclId) -> Vec<VarId> {
         if let Some(var) = program.bound_var(binding).filter(|_| has_code)
             && !program[var].name.is_empty()
             && program[decl].name.starts_with(module_of(program, var))
-            && mentions(program, program[var].shape, decl)
+            && program.names_type(program[var].shape, decl)
         {
             by_name.insert(&program[var].name, var);
         }
@@ -116,7 +118,7 @@ impl Search<'_> {
             found.extend(own.iter().copied().map(Gives::Argument));
         }
         // The library is proved, so its simplest calls do: the others mostly give small values.
-        if program[decl].definition.is_some_and(|id| program[id].library) {
+        if program.is_library_decl(decl) {
             found.retain(|it| own.len() < 2 && !matches!(it, Gives::Result(at) if !at.is_empty()));
         }
         if parameters.iter().any(|&parameter| self.nests(parameter)) {
@@ -133,12 +135,8 @@ impl Search<'_> {
     fn nests(&self, shape: ShapeId) -> bool {
         let program = self.program;
         let is_var = |it: &Shape| matches!(it, Shape::Var(_));
-        let grows = |&it: &ShapeId| !is_var(&program[it]) && has(program, it, &is_var);
-        has(
-            program,
-            shape,
-            &|it| matches!(it, Shape::Named(decl, parts) if *decl == self.decl && parts.iter().any(grows)),
-        )
+        let grows = |&it: &ShapeId| !is_var(&program[it]) && program.shapes_in(it).any(is_var);
+        program.shapes_in(shape).any(|it| matches!(it, Shape::Named(decl, parts) if *decl == self.decl && parts.iter().any(grows)))
     }
 
     fn paths(&self, shape: ShapeId, picks_left: usize) -> Vec<Vec<Pick>> {
@@ -197,19 +195,4 @@ fn has_contract(program: &Program, function: VarId) -> bool {
         }
     }
     false
-}
-
-fn mentions(program: &Program, shape: ShapeId, decl: DeclId) -> bool {
-    has(program, shape, &|it| matches!(it, Shape::Named(named, _) if *named == decl))
-}
-
-/// Whether a shape, or any part of it as it is written, is as wanted.
-fn has(program: &Program, shape: ShapeId, is_wanted: &dyn Fn(&Shape) -> bool) -> bool {
-    let inside = |&part: &ShapeId| deep(|| has(program, part, is_wanted));
-    is_wanted(&program[shape])
-        || match &program[shape] {
-            Shape::Var(_) | Shape::Scalar(_) => false,
-            Shape::Named(_, parts) | Shape::Tuple(parts) => parts.iter().any(inside),
-            Shape::Arrow(_, parameter, result) => inside(parameter) || inside(result),
-        }
 }

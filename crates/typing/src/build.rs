@@ -13,7 +13,7 @@ use crate::typer::Typer;
 /// Values to compute first, in this order, and the made-up variables that hold them.
 pub type Temporaries = Vec<(VarId, ExprId)>;
 
-pub fn label(written: &ArgumentLabel) -> Label {
+pub fn label_of(written: &ArgumentLabel) -> Label {
     match written {
         ArgumentLabel::None => Label::None,
         ArgumentLabel::Labelled(name) => Label::Named(name.text.clone()),

@@ -24,6 +24,7 @@ use refrain_diagnostics::{Diagnostic, FileId};
 use refrain_ir::Program;
 use refrain_syntax::ast;
 
+pub use build::label_of;
 pub use index::{Index, Inherited, Item, Link, Meaning, Occurrence};
 pub use infer::show::{Printer as ShapePrinter, show_shape};
 pub use modules::{Claim, Export, Question, Subject};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use refrain_diagnostics::{Diagnostic, Kind};
-use refrain_ir::{DefId, Definition, ExprId, ExprKind, Hidden, Program, VarId};
+use refrain_ir::{DefId, Definition, Program, VarId};
 use refrain_testing::{hides_more, parameter_shapes};
 use rustc_hash::FxHashMap;
 
@@ -79,7 +79,7 @@ impl Applications {
         let is_tested = verifier.verdict(definition).status == Status::Tested;
         let mut callees = Vec::new();
         for code in self.copies(definition)? {
-            let bound = program[code].bindings().iter().filter_map(|it| program.bound_var(it));
+            let bound = program.defined_vars(code);
             let functions: Vec<_> =
                 bound.filter(|&var| !parameter_shapes(program, var).is_empty()).collect();
             let whole = Callee { definition: code, function: None, code };
@@ -147,13 +147,9 @@ impl Applications {
 /// The value that a definition matches with a `val` or hides behind one, and its name for that.
 fn export(program: &Program, definition: &Definition) -> Option<(VarId, VarId)> {
     let [binding] = definition.bindings() else { return None };
-    let read = |value: ExprId| match &program[value].kind {
-        ExprKind::Var(instance) => Some(instance.var),
-        _ => None,
-    };
-    let inner = match program[binding.value].kind {
-        ExprKind::Hidden(Hidden::Sealed(behind)) => read(behind),
-        _ => read(binding.value).filter(|_| definition.is_inclusion),
+    let inner = match program.behind_seal(binding.value) {
+        Some(behind) => program.variable(behind),
+        None => program.variable(binding.value).filter(|_| definition.is_inclusion),
     };
     inner.zip(program.bound_var(binding))
 }

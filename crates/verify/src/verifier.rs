@@ -301,7 +301,7 @@ impl<'p> Verifier<'p> {
             }
         }
         // Callers take a library function at its word that it raises only when it says.
-        let named = program[id].bindings().iter().filter_map(|binding| program.bound_var(binding));
+        let named = program.defined_vars(id);
         for var in named.filter(|&var| self.modes.is_guarded(program, var)) {
             if let Err(reasons) = self.judge_totality(var) {
                 let demand = refrain_modes::Demand {

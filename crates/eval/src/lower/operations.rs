@@ -1,9 +1,7 @@
 //! Lowering calls, primitives, constructors and writes, each with the checks that surround it.
 
 use refrain_diagnostics::Span;
-use refrain_ir::{
-    ConstructorId, DefId, ExprId, ExprKind, IntOp, OpaqueOp, Primitive, RaiseOp, Type, VarId,
-};
+use refrain_ir::{ConstructorId, DefId, ExprId, IntOp, OpaqueOp, Primitive, RaiseOp, Type, VarId};
 
 use super::Lowering;
 use super::raises::pass_on;
@@ -45,10 +43,7 @@ impl Lowering<'_> {
             return self.expr(callee).apply(self.exprs(args));
         }
         let program = self.program;
-        let var = match &program[callee].kind {
-            ExprKind::Var(instance) => Some(instance.var),
-            _ => None,
-        };
+        let var = program.variable(callee);
         let (names, bindings) = self.named(args);
         let blamed = (args.iter().zip(&names)).flat_map(|(&arg, &name)| {
             [self.blame(Fault::Argument(var), program[arg].span), name.into()]

@@ -158,6 +158,25 @@ pub struct Function {
     pub body: Expr,
 }
 
+impl Function {
+    /// The body, if it takes further parameters of this function: no annotation of a result comes between.
+    pub fn continuation(&self) -> Option<&ExprKind> {
+        let is_annotated = self.result.is_some() || !self.result_modes.is_empty();
+        Some(&self.body.kind)
+            .filter(|it| !is_annotated && matches!(it, ExprKind::Fun(_) | ExprKind::Function(_)))
+    }
+
+    /// Its parameters with those of each `fun` that continues it, and the last of these functions.
+    pub fn merged(&self) -> (Vec<&Parameter>, &Function) {
+        let (mut parameters, mut last) = (Vec::from_iter(&self.parameters), self);
+        while let Some(ExprKind::Fun(inner)) = last.continuation() {
+            parameters.extend(&inner.parameters);
+            last = inner;
+        }
+        (parameters, last)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub kind: ParameterKind,

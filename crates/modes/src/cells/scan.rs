@@ -8,7 +8,7 @@ use refrain_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Access, Cell, Cells, Escape, access};
-use crate::containers::{Container, Operation, last_uses, measured, variable};
+use crate::containers::{Container, Operation, last_uses, measured};
 
 /// Where a piece of code stands: each is the innermost such node around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,7 +142,7 @@ impl Scan<'_> {
         let Some((operation, operands)) = Operation::of(program, id) else { return false };
         let subjects = operation.subjects();
         for (at, &operand) in operands.iter().enumerate() {
-            match variable(program, operand).filter(|_| subjects.contains(&at)) {
+            match program.variable(operand).filter(|_| subjects.contains(&at)) {
                 Some(var) if self.is_in_sight(var, id, operation.target() == Some(at), frame) => {
                     self.cells.container_sites.insert(operand, var);
                 }

@@ -195,7 +195,7 @@ fn paths(
             let given = parameters.zip(arguments).collect();
             entered.push(*decl);
             for (index, field) in program[record].fields.iter().enumerate() {
-                let is_aliased = field.modality().affirmed.meets(Facets::ALIASED);
+                let is_aliased = field.modality().affirmed.intersects(Facets::ALIASED);
                 if !field.mutable && !field.modes.ghost && !is_aliased {
                     let inner = paths(program, field.shape, &given, entered);
                     found.extend(under((Some(record), index), inner));

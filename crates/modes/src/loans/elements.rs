@@ -6,8 +6,8 @@
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ir::{
-    DeclId, DeclKind, DefId, DefinitionKind, ExprKind, Hidden, Node, Program, Shape, ShapeId,
-    TypeVarId, VarId,
+    DeclId, DeclKind, DefId, DefinitionKind, ExprKind, Node, Program, Shape, ShapeId, TypeVarId,
+    VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,14 +27,13 @@ impl Elements {
         for node in program.descendants(Node::Definition(id)) {
             let Node::Expr(expr) = node else { continue };
             let ExprKind::Var(instance) = &program[expr].kind else { continue };
-            let generics = &program[instance.var].generics;
             if program.handle_operation(instance.var).is_some() {
                 let slices = self.parts(program, program[instance.var].shape).into_iter();
                 let elements = slices.filter_map(|it| program.slice(it));
                 self.limit(program, Vec::from_iter(elements.map(|(_, it)| it)));
             }
-            let given = generics.iter().zip(&instance.shapes);
-            uses.extend(given.map(|(&it, &shape)| (it, shape, instance.var, program[expr].span)));
+            let given = program.substitution(instance);
+            uses.extend(given.map(|(it, shape)| (it, shape, instance.var, program[expr].span)));
         }
         loop {
             let (now, later): (Vec<_>, _) =
@@ -55,20 +54,14 @@ impl Elements {
     }
 
     fn limit(&mut self, program: &Program, shapes: impl IntoIterator<Item = ShapeId>) {
-        for part in Vec::from_iter(shapes.into_iter().flat_map(|it| written_parts(program, it))) {
-            if let Shape::Var(variable) = program[part] {
-                self.limited.insert(variable);
-            }
-        }
+        self.limited.extend(shapes.into_iter().flat_map(|it| program.type_variables(it)));
     }
 
     /// A `val` has type variables of its own, which stand where those of the value behind it do.
     fn limit_sealed(&mut self, program: &Program, id: DefId) {
         for (seen, behind) in sealed_shapes(program, id) {
             for (seen, behind) in counterparts(program, seen, behind) {
-                let is_limited =
-                    |it| matches!(program[it], Shape::Var(it) if self.limited.contains(&it));
-                if written_parts(program, behind).into_iter().any(is_limited) {
+                if program.type_variables(behind).any(|it| self.limited.contains(&it)) {
                     self.limit(program, [seen]);
                 }
             }
@@ -87,21 +80,12 @@ impl Elements {
 
     /// A polymorphic field may be used at any type, with no instance to show it.
     fn packed_use(&self, program: &Program, id: DefId) -> Option<Span> {
-        let limited_in = |shape| {
-            let parts = written_parts(program, shape).into_iter();
-            parts.filter_map(|it| match program[it] {
-                Shape::Var(variable) if self.limited.contains(&variable) => Some(variable),
-                _ => None,
-            })
-        };
         program.descendants(Node::Definition(id)).find_map(|node| {
             let Node::Expr(expr) = node else { return None };
-            let (shape, packed) = (program[expr].shape, program.builtins.packed);
-            let ExprKind::Hidden(Hidden::Sealed(behind)) = program[expr].kind else { return None };
-            let is_bound = |variable| !program.has_type_variable(shape, variable);
-            (matches!(program[shape], Shape::Named(decl, _) if decl == packed)
-                && limited_in(program[behind].shape).any(is_bound))
-            .then_some(program[expr].span)
+            let variables = program.type_variables(program[program.behind_packing(expr)?].shape);
+            let is_bound = |variable| !program.has_type_variable(program[expr].shape, variable);
+            let mut limited = variables.filter(|it| self.limited.contains(it));
+            limited.any(is_bound).then_some(program[expr].span)
         })
     }
 
@@ -117,41 +101,12 @@ impl Elements {
 
     /// The shapes of all that its values may hold.
     fn parts(&self, program: &Program, shape: ShapeId) -> Vec<ShapeId> {
-        reached(program, shape, |decl| {
+        let inside = |decl: DeclId| {
             let fields = program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
             let hidden = self.hidden.get(&decl).into_iter().flatten().copied();
             fields.map(|field| field.shape).chain(hidden).collect()
-        })
-    }
-}
-
-fn written_parts(program: &Program, shape: ShapeId) -> Vec<ShapeId> {
-    reached(program, shape, |_| Vec::new())
-}
-
-fn reached(
-    program: &Program,
-    shape: ShapeId,
-    inside: impl Fn(DeclId) -> Vec<ShapeId>,
-) -> Vec<ShapeId> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![shape]);
-    while let Some(shape) = pending.pop() {
-        if seen.insert(shape) {
-            found.push(shape);
-            pending.extend(arguments(program, shape));
-            if let Shape::Named(decl, _) = program[shape] {
-                pending.extend(inside(decl));
-            }
-        }
-    }
-    found
-}
-
-fn arguments(program: &Program, shape: ShapeId) -> Vec<ShapeId> {
-    match &program[shape] {
-        Shape::Named(_, parts) | Shape::Tuple(parts) => parts.clone(),
-        &Shape::Arrow(_, parameter, result) => vec![parameter, result],
-        Shape::Var(_) | Shape::Scalar(_) => Vec::new(),
+        };
+        program.shapes_reached(shape, inside).collect()
     }
 }
 
@@ -169,9 +124,7 @@ fn sealed_shapes(program: &Program, id: DefId) -> Vec<(ShapeId, ShapeId)> {
         program[seen].fields.iter().zip(behind).map(|(seen, behind)| (seen.shape, behind.shape))
     });
     let values = program[id].bindings().iter().filter_map(|binding| {
-        let ExprKind::Hidden(Hidden::Sealed(behind)) = program[binding.value].kind else {
-            return None;
-        };
+        let behind = program.behind_seal(binding.value)?;
         Some((program[binding.pattern].shape, program[behind].shape))
     });
     fields.chain(values).collect()
@@ -191,9 +144,7 @@ fn counterparts(program: &Program, seen: ShapeId, behind: ShapeId) -> Vec<(Shape
             {
                 found.push((seen, behind));
             }
-            _ => {
-                pending.extend(arguments(program, seen).into_iter().zip(arguments(program, behind)))
-            }
+            _ => pending.extend(program[seen].parts().zip(program[behind].parts())),
         }
     }
     found

@@ -30,7 +30,7 @@ impl Inference<'_> {
     }
 
     pub fn touch(&mut self, holder: Slot, shape: ShapeId, barred: Facets, span: Span) {
-        let why = if barred.meets(Facets::BARS_WRITING) { Why::Writes } else { Why::Reads };
+        let why = if barred.intersects(Facets::BARS_WRITING) { Why::Writes } else { Why::Reads };
         let (access, facets) = (self.graph.slot(), self.facets(shape) & barred);
         self.graph.flow(holder, access, facets, &Reason::Obvious);
         self.graph.deny(access, facets, &Reason::at(span, why));
@@ -57,7 +57,7 @@ impl Inference<'_> {
         let (field, facets) = (&constructor.fields[index], self.facets(shape));
         let is_exception = matches!(self.program[constructor.owner].kind, DeclKind::Exception);
         let implied =
-            Ownership::affirming(if is_exception { Facets::ALIASED } else { Facets::NONE });
+            Ownership::affirming(if is_exception { Facets::ALIASED } else { Facets::empty() });
         let (written, implied) = (field.modality().only(facets), implied.only(facets));
         let span = field.binder.map_or(constructor.span, |var| self.program[var].span);
         let slot = self.graph.slot();
@@ -80,7 +80,7 @@ impl Inference<'_> {
     /// So a total function there that gives a unique value must be `many`.
     pub fn limit_giver(&mut self, value: &Subject, record: ExprId, at: (ConstructorId, usize)) {
         let modes = self.program[at.0].fields[at.1].modes;
-        if self.facets(value.shape).meets(Facets::MANY)
+        if self.facets(value.shape).intersects(Facets::MANY)
             && (modes.total || modes.ghost || !self.owners.partial_data.contains(&record))
             && let declared = self.field_inside(at, &Inside::Plain)
             && self.gives_unique(&declared, true)
@@ -115,7 +115,7 @@ impl Inference<'_> {
             return Subject { path: None, ..part };
         }
         self.graph.flow(record.place.slot, slot, free, &Reason::Obvious);
-        if (self.facets(shape) & !free).meets(Facets::ALIASED) {
+        if (self.facets(shape) & !free).intersects(Facets::ALIASED) {
             self.graph.affirm(slot, free & Facets::MANY, &Reason::at(span, Why::Used(record.var)));
             return Subject { path: None, ..part };
         }

@@ -55,7 +55,7 @@ impl Why {
         let it = |var| name(program, var).unwrap_or_else(|| "it".into());
         let callee = |var| name(program, var).unwrap_or_else(|| "a function".into());
         match self {
-            Why::Declared { facet, holds, written } if written.stated().meets(facet) => {
+            Why::Declared { facet, holds, written } if written.stated().intersects(facet) => {
                 format!("the type here says `{}`", mode(facet, holds, written))
             }
             Why::Declared { facet, holds, written } => {
@@ -129,7 +129,7 @@ pub fn conflict(
         }
         Facets::MANY => (USED_AGAIN, format!("{subject} can be used only once")),
         Facets::LOCAL => (ESCAPES, format!("{subject} is local, and would outlive its region")),
-        _ if end.meets(Facets::BARS_READING) => {
+        _ if end.intersects(Facets::BARS_READING) => {
             (NO_ACCESS, format!("{subject} cannot be read here"))
         }
         _ => (NO_ACCESS, format!("{subject} cannot be written here")),
@@ -179,7 +179,7 @@ fn not_portable(program: &Program, links: &[Link]) -> String {
     }
     if opening == "which" {
         let is_mutable = links.last().is_some_and(|last| match last.why {
-            Why::Declared { facet, .. } => facet.meets(Facets::ACCESS),
+            Why::Declared { facet, .. } => facet.intersects(Facets::ACCESS),
             why => matches!(why, Why::Reads | Why::Writes | Why::Stored),
         });
         message += if is_mutable { ", which is mutable" } else { ", which is not" };

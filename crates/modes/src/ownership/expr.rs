@@ -93,7 +93,7 @@ impl Inference<'_> {
                     let mut place = Place { inside: result.inside.part(position), ..result };
                     if let ExprKind::Array(_) = kind {
                         place.slot = self.graph.slot();
-                        self.store(place.slot, Facets::ALL, part.span);
+                        self.store(place.slot, Facets::all(), part.span);
                     }
                     self.flow(&part.place, &place, part.shape, &Reason::Obvious);
                 }
@@ -148,7 +148,7 @@ impl Inference<'_> {
             // A polymorphic field is packed and unpacked like this.
             ExprKind::Hidden(Hidden::Sealed(behind)) => {
                 let ((given, uses), place) = (self.expr(*behind), self.default_place(shape, span));
-                self.graph.flow(given.slot, result.slot, Facets::ALL, &Reason::Obvious);
+                self.graph.flow(given.slot, result.slot, Facets::all(), &Reason::Obvious);
                 self.fit(&given.inside, &Inside::Plain, &Reason::at(span, Why::Put));
                 return (Place { inside: place.inside, ..result }, uses);
             }

@@ -90,7 +90,7 @@ impl Graph {
     /// A value goes from one slot to another.
     pub fn flow(&mut self, from: Slot, to: Slot, facets: Facets, reason: &Reason) {
         for index in facets.indices() {
-            match Facets::DEMANDS.meets(Facets::at(index)) {
+            match Facets::DEMANDS.intersects(Facets::at(index)) {
                 true => self.imply((to, index), (from, index), reason),
                 false => self.imply((from, index), (to, index), reason),
             }
@@ -101,7 +101,7 @@ impl Graph {
     pub fn declare(&mut self, slot: Slot, written: Ownership, implied: Ownership, span: Span) {
         let modes = written.or(implied);
         for facet in modes.stated().indices().map(Facets::at) {
-            let holds = modes.affirmed.meets(facet);
+            let holds = modes.affirmed.intersects(facet);
             let reason = Reason::at(span, Why::Declared { facet, holds, written });
             if holds { self.affirm(slot, facet, &reason) } else { self.deny(slot, facet, &reason) }
         }

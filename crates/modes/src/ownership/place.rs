@@ -91,7 +91,7 @@ impl Inference<'_> {
         deep(|| match (from, to) {
             (Inside::Arrow(from), Inside::Arrow(to)) => {
                 for (from, to) in [(&to[0], &from[0]), (&from[1], &to[1])] {
-                    self.graph.flow(from.slot, to.slot, Facets::ALL, reason);
+                    self.graph.flow(from.slot, to.slot, Facets::all(), reason);
                     self.fit(&from.inside, &to.inside, reason);
                 }
             }
@@ -124,10 +124,10 @@ impl Inference<'_> {
             Inside::Plain | Inside::Var(_) => {}
             Inside::Arrow(ends) => {
                 for (end, is_leaving) in ends.iter().zip([!is_leaving, is_leaving]) {
-                    let default = self.default_slot(Facets::ALL, span);
+                    let default = self.default_slot(Facets::all(), span);
                     let (from, to) =
                         if is_leaving { (end.slot, default) } else { (default, end.slot) };
-                    self.graph.flow(from, to, Facets::ALL, &Reason::Obvious);
+                    self.graph.flow(from, to, Facets::all(), &Reason::Obvious);
                     self.forget(&end.inside, is_leaving, span);
                 }
             }
@@ -135,7 +135,7 @@ impl Inference<'_> {
                 for part in parts.iter() {
                     part.slots()
                         .into_iter()
-                        .for_each(|it| self.make_default(it, Facets::ALL, span));
+                        .for_each(|it| self.make_default(it, Facets::all(), span));
                 }
             }
         })
@@ -156,7 +156,7 @@ impl Inference<'_> {
         match function {
             Inside::Arrow(ends) => (**ends).clone(),
             _ => [(); 2].map(|()| Place {
-                slot: self.default_slot(Facets::ALL, span),
+                slot: self.default_slot(Facets::all(), span),
                 inside: Inside::Plain,
             }),
         }

@@ -15,7 +15,7 @@ fn barred(op: Primitive) -> Facets {
     use OpaqueOp::*;
     match (op, op.effect()) {
         (Primitive::Compare(CompareOp::Physical | CompareOp::NotPhysical), _)
-        | (_, Effect::Total | Effect::Guarded) => Facets::NONE,
+        | (_, Effect::Total | Effect::Guarded) => Facets::empty(),
         (_, Effect::Comparison) => Facets::BARS_READING,
         (Primitive::Opaque(Read | ArrayGet | ArraySub | ArrayAppend | Hash | ShowException), _)
         | (Primitive::Opaque(BytesToString | BytesGet | BytesSub | TextLength | TextSub), _) => {
@@ -61,7 +61,7 @@ impl Inference<'_> {
                 op,
                 Primitive::Raise(_) | Primitive::Opaque(OpaqueOp::Ref | OpaqueOp::ArrayMake)
             );
-        let gives = if is_new { Facets::NONE } else { self.facets(shape) };
+        let gives = if is_new { Facets::empty() } else { self.facets(shape) };
         for (index, operand) in operands.iter().enumerate() {
             let (slot, facets) = (operand.place.slot, self.facets(operand.shape));
             if let Primitive::Basic(BasicOp::Identity | BasicOp::Ignore) = op {

@@ -35,7 +35,7 @@ impl Scheme {
 
         let mut graph = Graph { slots: slots.len(), ..Graph::default() };
         for (position, &slot) in slots.iter().enumerate() {
-            for index in Facets::ALL.indices() {
+            for index in Facets::all().indices() {
                 let (fact, copy) = ((slot, index), (Slot(position), index));
                 if truths.0.contains_key(&fact) && !whole.falsehoods.contains_key(&fact) {
                     graph.truths.push((copy, reason(truths.path(fact).1)));
@@ -87,7 +87,7 @@ pub fn settle(graph: &mut Graph, slots: &[Slot], reason: &Reason) {
     let defaults = facts(Facets::DEFAULT).filter(|it| !doomed.contains(it));
     graph.truths.extend(defaults.map(|it| (it, reason.clone())));
     let truths = graph.all_truths();
-    let open: Vec<_> = facts(Facets::ALL).filter(|it| !truths.0.contains_key(it)).collect();
+    let open: Vec<_> = facts(Facets::all()).filter(|it| !truths.0.contains_key(it)).collect();
     for (slot, index) in open {
         graph.deny(slot, Facets::at(index), reason);
     }

@@ -119,14 +119,14 @@ impl Inference<'_> {
         if frames.iter().any(|frame| matches!(frame, Frame::Ghost)) {
             let mut limits = Facets::DEFAULT;
             if self.program.holds_resource(shape) {
-                limits = limits | Facets::IMMUTABLE;
+                limits |= Facets::IMMUTABLE;
                 // It may outlive its region, unless a closure in it could give a readable borrow.
-                if !facets.meets(Facets::MANY) {
-                    facets = facets & !Facets::LOCAL;
+                if !facets.intersects(Facets::MANY) {
+                    facets &= !Facets::LOCAL;
                 }
             }
             self.graph.affirm(view, limits & facets, &Reason::at(span, Why::Ghost(var)));
-            facets = facets & (Facets::LOCAL | Facets::IMMUTABLE | Facets::MANY);
+            facets &= Facets::LOCAL | Facets::IMMUTABLE | Facets::MANY;
         }
         let why = if frames.is_empty() { Why::Used(Some(var)) } else { Why::Captured(var) };
         let reason = Reason::at(span, why);

@@ -28,7 +28,7 @@ impl Owners {
         let is_denied = |slot, facet| graph.falsehoods.contains_key(&fact(slot, facet));
         let words = |table: &[(&'static str, Facets, bool)], shape| -> Vec<_> {
             let facets = program.facets(shape);
-            table.iter().filter(|it| it.2 && facets.meets(it.1)).map(|it| it.0).collect()
+            table.iter().filter(|it| it.2 && facets.intersects(it.1)).map(|it| it.0).collect()
         };
 
         let (mut parameters, mut given, mut consumes) = (Vec::new(), Vec::new(), false);

@@ -124,16 +124,16 @@ impl Inference<'_> {
                 let [takes, gives] = [part_shape(0), part_shape(1)];
                 let (mut result_modes, mut is_partial) = (arrow.result_modes, false);
                 if let Type::Arrow(_) = program[arrow.result] {
-                    let facets = takes.map_or(Facets::ALL, |it| self.facets(it));
+                    let facets = takes.map_or(Facets::all(), |it| self.facets(it));
                     let closure = partial_application(own, arrow.parameter_modes, facets);
                     result_modes.ownership = result_modes.ownership.or(closure);
                     result_modes.total |= own.total;
                     is_partial = true;
                 }
                 let open =
-                    if is_partial && reading.has_code { Facets::PORTABLE } else { Facets::NONE };
+                    if is_partial && reading.has_code { Facets::PORTABLE } else { Facets::empty() };
                 let ends = [
-                    (arrow.parameter, takes, arrow.parameter_modes, Facets::NONE),
+                    (arrow.parameter, takes, arrow.parameter_modes, Facets::empty()),
                     (arrow.result, gives, result_modes, open),
                 ];
                 Inside::Arrow(Arc::new(ends.map(|(ty, shape, modes, open)| {
@@ -152,7 +152,7 @@ impl Inference<'_> {
         open: Facets,
         reading: Reading,
     ) -> Place {
-        let facets = shape.map_or(Facets::ALL, |it| self.facets(it));
+        let facets = shape.map_or(Facets::all(), |it| self.facets(it));
         let is_portable = modes.total && shape.is_some_and(|it| self.gives_no_state(it));
         let implied = facets & !if is_portable { Facets::PORTABLE } else { open };
         let (slot, written) = (self.graph.slot(), modes.ownership.only(facets));
@@ -166,7 +166,7 @@ impl Inference<'_> {
             Shape::Arrow(_, parameter, result) => {
                 !self.program.contents(parameter).function && deep(|| self.gives_no_state(result))
             }
-            _ => !self.facets(shape).meets(Facets::CONTENDED | Facets::PORTABLE),
+            _ => !self.facets(shape).intersects(Facets::CONTENDED | Facets::PORTABLE),
         }
     }
 
@@ -196,11 +196,13 @@ impl Inference<'_> {
 /// The modes of a closure over a function and its argument, of which these `facets` matter.
 fn partial_application(function: Modes, argument: Modes, facets: Facets) -> Ownership {
     let (function, argument) = (function.ownership, argument.ownership.only(facets));
-    let is_once = function.denied.meets(Facets::MANY) || argument.denied.meets(Facets::DEFAULT);
-    let can_travel = !(facets & !argument.affirmed).meets(Facets::PORTABLE | Facets::CONTENDED);
-    let portable = if can_travel { function.affirmed & Facets::PORTABLE } else { Facets::NONE };
+    let is_once =
+        function.denied.intersects(Facets::MANY) || argument.denied.intersects(Facets::DEFAULT);
+    let can_travel =
+        !(facets & !argument.affirmed).intersects(Facets::PORTABLE | Facets::CONTENDED);
+    let portable = if can_travel { function.affirmed & Facets::PORTABLE } else { Facets::empty() };
     Ownership {
         affirmed: (function.affirmed | argument.affirmed) & Facets::LOCAL | portable,
-        denied: if is_once { Facets::MANY } else { Facets::NONE },
+        denied: if is_once { Facets::MANY } else { Facets::empty() },
     }
 }

@@ -102,7 +102,7 @@ impl Uses {
         let (covers_parts, lasts) = (!matches!(manner, Manner::Inspected), slot.is_some());
         let state = State { slot, facets, covers_parts, lasts, is_first: true, is_last: true };
         let only = (path.root, vec![Use { fields: path.fields.clone(), at, state }]);
-        let by_root = BTreeMap::from_iter((facets != Facets::NONE).then_some(only));
+        let by_root = BTreeMap::from_iter((!facets.is_empty()).then_some(only));
         Uses { by_root, ..Uses::default() }
     }
 

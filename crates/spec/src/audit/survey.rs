@@ -200,7 +200,7 @@ fn locate(analysis: &Analysis, name: Span) -> Option<(&ast::Binding, Module, boo
 }
 
 pub fn bound(program: &Program, id: DefId) -> impl Iterator<Item = VarId> {
-    program[id].bindings().iter().filter_map(|binding| program.bound_var(binding))
+    program.defined_vars(id)
 }
 
 fn is_sealed(program: &Program, id: DefId) -> bool {

@@ -312,7 +312,10 @@ impl Comparer<'_, '_> {
                     ("limited in its cost", binding.is_some_and(|it| it.cost.is_some())),
                     ("limited in what it raises", modes.total || program.raises(var).is_some()),
                     (REAL, !modes.ghost),
-                    ("`portable`", modes.total || modes.ownership.affirmed.meets(Facets::PORTABLE)),
+                    (
+                        "`portable`",
+                        modes.total || modes.ownership.affirmed.intersects(Facets::PORTABLE),
+                    ),
                 ]
             }
             Subject::Type(decl) => {

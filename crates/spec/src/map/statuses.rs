@@ -77,6 +77,5 @@ pub fn var_behind(program: &Program, id: DefId) -> Option<VarId> {
         _ if program[id].is_inclusion => value,
         _ => return None,
     };
-    let ExprKind::Var(instance) = &program[named].kind else { return None };
-    Some(instance.var)
+    program.variable(named)
 }

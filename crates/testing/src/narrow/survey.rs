@@ -79,7 +79,7 @@ impl Survey {
             return survey;
         }
         for &id in &reached {
-            for var in program[id].bindings().iter().filter_map(|it| program.bound_var(it)) {
+            for var in program.defined_vars(id) {
                 let counter = measured_in(program, var).filter(|_| counts(&survey, var));
                 survey.counters.extend(counter.map(|scalar| (var, scalar)));
             }

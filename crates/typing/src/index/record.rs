@@ -58,7 +58,7 @@ fn describe(program: &Program, entry: &Entry) -> (Option<Span>, Meaning, Option<
             (program[var].span, Meaning::Value(var), Some(program[var].shape))
         }
         Entry::Mutable(cell, _) => {
-            let contents = crate::infer::parts(&program[program[cell].shape]).next();
+            let contents = program[program[cell].shape].parts().next();
             (program[cell].span, Meaning::Value(cell), contents)
         }
         Entry::Constructor(id) => (program[id].span, Meaning::Constructor(id), None),

@@ -8,8 +8,8 @@ use refrain_ir::{
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
+use super::Slot;
 use super::show::letter_name;
-use super::{Slot, parts};
 use crate::typer::{Checked, Typer};
 use crate::{MAX_TYPE_SIZE, errors};
 
@@ -258,7 +258,7 @@ impl Typer<'_> {
         if let Some(copy) = self.slots.recall(shape) {
             return copy;
         }
-        let inner: Vec<ShapeId> = parts(&self.program[shape]).collect();
+        let inner: Vec<ShapeId> = self.program[shape].parts().collect();
         let inner = inner.into_iter().map(|part| deep(|| self.copy_shape(part))).collect();
         let copy = self.with_parts(shape, inner);
         self.slots.remember(shape, copy);

@@ -74,16 +74,6 @@ fn shape_at(position: usize) -> ShapeId {
     ShapeId::from_raw(RawIdx::from(position as u32))
 }
 
-/// The shapes directly inside one.
-pub fn parts(shape: &Shape) -> impl DoubleEndedIterator<Item = ShapeId> + '_ {
-    let (list, pair) = match shape {
-        Shape::Named(_, parts) | Shape::Tuple(parts) => (&parts[..], None),
-        Shape::Arrow(_, parameter, result) => (&[][..], Some([*parameter, *result])),
-        Shape::Var(_) | Shape::Scalar(_) => (&[][..], None),
-    };
-    list.iter().copied().chain(pair.into_iter().flatten())
-}
-
 impl Slots {
     pub fn new(program: &mut Program) -> Slots {
         let shapes = &mut program.arenas.shapes;
@@ -178,7 +168,7 @@ impl Typer<'_> {
         let shape = self.find(shape);
         let root = |part| self.slots.root(part);
         match &self.program[shape] {
-            node if parts(node).map(root).eq(inner.iter().copied().map(root)) => shape,
+            node if node.parts().map(root).eq(inner.iter().copied().map(root)) => shape,
             Shape::Named(decl, _) => self.shape(Shape::Named(*decl, inner)),
             Shape::Arrow(label, ..) => self.shape(Shape::Arrow(label.clone(), inner[0], inner[1])),
             _ => self.shape(Shape::Tuple(inner)),
@@ -260,7 +250,7 @@ impl Typer<'_> {
                 self.slots.remember(shape, shape);
                 match &self.program[shape] {
                     Shape::Var(_) => found.push(shape),
-                    node => pending.extend(parts(node).rev()),
+                    node => pending.extend(node.parts().rev()),
                 }
             }
         }
@@ -273,7 +263,7 @@ impl Typer<'_> {
         while let Some(shape) = pending.pop() {
             if seen.insert(shape) {
                 let node = self.head(shape).cloned().unwrap_or(Shape::Var(self.slots.placeholder));
-                pending.extend(parts(&node));
+                pending.extend(node.parts());
                 self.program[shape] = node;
             }
         }
@@ -314,7 +304,7 @@ impl Typer<'_> {
     fn size(&mut self, shape: ShapeId) -> u32 {
         let shape = self.find(shape);
         if self.slots.sizes[position(shape)] == 0 {
-            let inner: Vec<ShapeId> = parts(&self.program[shape]).collect();
+            let inner: Vec<ShapeId> = self.program[shape].parts().collect();
             let add = |sum: u32, part| sum.saturating_add(deep(|| self.size(part)));
             let size = inner.into_iter().fold(1, add);
             self.slots.sizes[position(shape)] = size;

@@ -4,7 +4,7 @@ use refrain_diagnostics::Span;
 use refrain_ir::{DeclId, Shape, ShapeId};
 use rustc_hash::FxHashSet;
 
-use super::{Level, Slot, parts};
+use super::{Level, Slot};
 use crate::errors::{self, Subject};
 use crate::typer::{Checked, Failure, Typer};
 
@@ -93,7 +93,7 @@ impl Typer<'_> {
                 (Slot::Unknown { level, .. }, _) => self.solve(a, level, b)?,
                 (_, Slot::Unknown { level, .. }) => self.solve(b, level, a)?,
                 _ if same_head(&self.program[a], &self.program[b]) => {
-                    pending.extend(parts(&self.program[a]).rev().zip(parts(&self.program[b]).rev()))
+                    pending.extend(self.program[a].parts().rev().zip(self.program[b].parts().rev()))
                 }
                 _ => return Err(Mismatch::Clash(a, b)),
             }

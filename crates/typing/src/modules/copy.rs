@@ -12,7 +12,6 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::deferred::StandIn;
 use super::{Functor, Template};
-use crate::infer::parts;
 use crate::names::Address;
 use crate::names::Entry;
 use crate::typer::Typer;
@@ -243,7 +242,7 @@ impl Typer<'_> {
             return shape;
         };
         let after: Vec<_> =
-            parts(&node).map(|part| deep(|| self.renamed_shape(part, renaming))).collect();
+            node.parts().map(|part| deep(|| self.renamed_shape(part, renaming))).collect();
         match node {
             Shape::Named(decl, _) if renaming.decl(decl) != decl => {
                 self.shape_of_decl(renaming.decl(decl), &after)
@@ -259,7 +258,7 @@ impl Typer<'_> {
         while let Some(shape) = pending.pop() {
             if seen.insert(shape) {
                 found.extend(self.head_decl(shape));
-                pending.extend(self.head(shape).into_iter().flat_map(parts));
+                pending.extend(self.head(shape).into_iter().flat_map(Shape::parts));
             }
         }
         found

@@ -296,10 +296,7 @@ impl Typer<'_> {
     /// The variable itself, if this one only names it at the type of a `val`.
     pub(super) fn unchecked(&self, var: VarId) -> VarId {
         let named =
-            |&var: &VarId| match &self.program[self.program.top_level_binding(var)?.value].kind {
-                refrain_ir::ExprKind::Var(instance) => Some(instance.var),
-                _ => None,
-            };
+            |&var: &VarId| self.program.variable(self.program.top_level_binding(var)?.value);
         std::iter::successors(Some(var), named).last().unwrap_or(var)
     }
 }

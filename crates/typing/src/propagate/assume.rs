@@ -2,8 +2,8 @@
 
 use refrain_diagnostics::deep;
 use refrain_ir::{
-    Binding, ConstructorId, DefinitionKind, ExprId, ExprKind, Lambda, Node, PatternKind, Type,
-    TypeId, VarId,
+    Binding, ConstructorId, DefinitionKind, ExprId, ExprKind, Lambda, Node, PatternKind, Shape,
+    Type, TypeId, VarId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -178,7 +178,7 @@ impl Typer<'_> {
     ) -> Vec<Position> {
         let (owner, shape) = (self.program[constructor].owner, self.program[expr].shape);
         let arguments = self.constructor_arguments(constructor, args, wanted);
-        let shapes: Vec<_> = self.head(shape).into_iter().flat_map(crate::infer::parts).collect();
+        let shapes: Vec<_> = self.head(shape).into_iter().flat_map(Shape::parts).collect();
         let arguments =
             self.or_plain(arguments, &shapes).into_iter().map(|argument| argument.ty).collect();
         let whole = Some(self.ty(Type::Named(owner, arguments)));

@@ -6,7 +6,6 @@ use refrain_ir::{
     TypeId, TypeVarId, VarId,
 };
 
-use crate::infer::parts;
 use crate::typer::Typer;
 use crate::types::Written;
 
@@ -77,7 +76,7 @@ impl Typer<'_> {
     /// The top of a compound shape, as a type with plain parts.
     pub fn spelled_out(&mut self, shape: ShapeId) -> Option<TypeId> {
         let node = self.head(shape)?.clone();
-        let inner: Vec<_> = parts(&node).map(|part| self.plain(part).ty).collect();
+        let inner: Vec<_> = node.parts().map(|part| self.plain(part).ty).collect();
         let ty = match node {
             Shape::Var(_) | Shape::Scalar(_) => return None,
             Shape::Named(decl, _) => Type::Named(decl, inner),

@@ -191,7 +191,8 @@ impl Typer<'_> {
             _ => false,
         };
         // An exception may hide a mutable part.
-        let mutable = self.program.facets_given(shape, |_| Facets::NONE).meets(Facets::CONTENDED);
+        let mutable =
+            self.program.facets_given(shape, |_| Facets::empty()).intersects(Facets::CONTENDED);
         let resource = mutable || self.program.holds_resource(shape);
         let present = [contents.function, mutable, contents.opaque, !immediate, resource];
         FAULTS.iter().zip(present).filter(|(_, present)| *present).map(|((bit, _), _)| bit).sum()

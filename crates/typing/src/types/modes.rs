@@ -29,23 +29,23 @@ pub fn mode_words() -> impl Iterator<Item = &'static str> {
 /// A word with no meaning here restricts nothing that a proof relies on.
 fn meaning(word: &str) -> Ownership {
     let (affirmed, denied) = match word {
-        "global" => (Facets::NONE, Facets::LOCAL),
-        "local" => (Facets::LOCAL, Facets::NONE),
-        "aliased" => (Facets::ALIASED, Facets::NONE),
-        "unique" => (Facets::NONE, Facets::ALIASED),
-        "many" => (Facets::MANY, Facets::NONE),
-        "once" => (Facets::NONE, Facets::MANY),
-        "portable" | "stateless" => (Facets::PORTABLE, Facets::NONE),
-        "nonportable" | "shareable" | "corruptible" => (Facets::NONE, Facets::PORTABLE),
-        "uncontended" => (Facets::NONE, Facets::CONTENDED),
+        "global" => (Facets::empty(), Facets::LOCAL),
+        "local" => (Facets::LOCAL, Facets::empty()),
+        "aliased" => (Facets::ALIASED, Facets::empty()),
+        "unique" => (Facets::empty(), Facets::ALIASED),
+        "many" => (Facets::MANY, Facets::empty()),
+        "once" => (Facets::empty(), Facets::MANY),
+        "portable" | "stateless" => (Facets::PORTABLE, Facets::empty()),
+        "nonportable" | "shareable" | "corruptible" => (Facets::empty(), Facets::PORTABLE),
+        "uncontended" => (Facets::empty(), Facets::CONTENDED),
         "shared" => (Facets::SHARED, Facets::CORRUPTED),
         "corrupted" => (Facets::CORRUPTED, Facets::SHARED),
-        "contended" => (Facets::CONTENDED, Facets::NONE),
-        "read_write" => (Facets::NONE, Facets::IMMUTABLE),
+        "contended" => (Facets::CONTENDED, Facets::empty()),
+        "read_write" => (Facets::empty(), Facets::IMMUTABLE),
         "read" => (Facets::BARS_WRITING, Facets::UNREADABLE),
         "write" => (Facets::BARS_READING, Facets::UNWRITABLE),
-        "immutable" => (Facets::ACCESS, Facets::NONE),
-        _ => (Facets::NONE, Facets::NONE),
+        "immutable" => (Facets::ACCESS, Facets::empty()),
+        _ => (Facets::empty(), Facets::empty()),
     };
     Ownership { affirmed, denied }
 }

@@ -207,7 +207,7 @@ impl Typer<'_> {
     }
 
     fn written_arrow(&mut self, arrow: &ast::Arrow) -> Checked<Written> {
-        let label = build::label(&arrow.label);
+        let label = build::label_of(&arrow.label);
         let mut parameter = self.written(&arrow.domain)?;
         let parameter_modes = self.modes(&arrow.domain_modes)?;
         if matches!(label, Label::Optional(_)) {

@@ -74,7 +74,7 @@ impl Typer<'_> {
         span: Span,
     ) -> Checked<ExprId> {
         for ast::Argument { label, value } in arguments.iter().rev() {
-            given.push_front(Given { label: build::label(label), ..Given::plain(value) });
+            given.push_front(Given { label: build::label_of(label), ..Given::plain(value) });
         }
         let Ast::Variable(path) = &callee.kind else {
             let function = self.infer(callee)?;

@@ -3,9 +3,7 @@
 use std::mem;
 
 use refrain_diagnostics::{FileId, Span};
-use refrain_ir::{
-    Arrow, Binding, DeclId, ExprKind, Hidden, IarrayOp, OpaqueOp, Primitive, ShapeId, VarId,
-};
+use refrain_ir::{Arrow, Binding, DeclId, ExprKind, Hidden, Primitive, ShapeId, VarId};
 use refrain_syntax::ast::AttributeKind::{Cost, Raises, Terminates};
 use refrain_syntax::ast::{self, Name};
 
@@ -111,15 +109,10 @@ impl Typer<'_> {
         Ok(External::Function(binding))
     }
 
-    /// OCaml reads an `iarray` with the primitives of `array`.
     fn overloaded(&self, op: Primitive, shape: ShapeId) -> Primitive {
         let subject =
             self.head_arrow(shape).and_then(|(_, parameter, _)| self.head_decl(parameter));
-        match (op, subject == Some(self.program.builtins.iarray)) {
-            (Primitive::Opaque(OpaqueOp::ArrayLength), true) => Primitive::Iarray(IarrayOp::Length),
-            (Primitive::Opaque(OpaqueOp::ArrayGet), true) => Primitive::Iarray(IarrayOp::Get),
-            _ => op,
-        }
+        if subject == Some(self.program.builtins.iarray) { op.on_iarray() } else { op }
     }
 
     /// A variable of a written type, general in all its type variables.

@@ -95,9 +95,7 @@ struct Context {
 
 impl Typer<'_> {
     pub fn is_format(&self, shape: ShapeId) -> bool {
-        self.head_decl(shape).map(|decl| &self.program[decl]).is_some_and(|decl| {
-            decl.name == "format4" && decl.definition.is_some_and(|id| self.program[id].library)
-        })
+        self.head_decl(shape).is_some_and(|decl| self.program.is_library_type(decl, "format4"))
     }
 
     /// A name of `Stdlib`, whatever the user has shadowed.

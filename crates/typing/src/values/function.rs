@@ -23,61 +23,44 @@ pub struct Header<'e> {
     pub result: Option<&'e ast::Type>,
     result_modes: &'e [ast::Name],
     body: &'e ast::Expr,
+    /// Those of a final `function`, which adds a parameter.
+    cases: Option<&'e [ast::Case]>,
 }
 
 impl<'e> Header<'e> {
     pub fn of(function: &'e ast::Function) -> Header<'e> {
-        let mut header = Header::of_body(&function.body);
-        header.extend(function);
-        header.flattened()
+        let (parameters, last) = function.merged();
+        let ast::Function { result, result_modes, body, .. } = last;
+        let cases = last.continuation().and_then(cases_of);
+        Header { parameters, result: result.as_ref(), result_modes, body, cases }
     }
 
     /// The header of an expression, which has no parameters unless that is a function.
     pub fn of_expr(body: &'e ast::Expr) -> Header<'e> {
-        Header::of_body(body).flattened()
-    }
-
-    fn of_body(body: &'e ast::Expr) -> Header<'e> {
-        Header { parameters: Vec::new(), result: None, result_modes: &[], body }
-    }
-
-    fn extend(&mut self, function: &'e ast::Function) {
-        self.parameters.extend(&function.parameters);
-        (self.result, self.result_modes) = (function.result.as_ref(), &function.result_modes);
-        self.body = &function.body;
-    }
-
-    fn flattened(mut self) -> Header<'e> {
-        while let ast::ExprKind::Fun(inner) = &self.body.kind
-            && !self.is_annotated()
-        {
-            self.extend(inner);
+        if let ast::ExprKind::Fun(function) = &body.kind {
+            return Header::of(function);
         }
-        self
-    }
-
-    fn is_annotated(&self) -> bool {
-        self.result.is_some() || !self.result_modes.is_empty()
-    }
-
-    /// The cases of a final `function`, which adds a parameter.
-    fn cases(&self) -> Option<&'e [ast::Case]> {
-        match &self.body.kind {
-            ast::ExprKind::Function(cases) if !self.is_annotated() => Some(cases),
-            _ => None,
-        }
+        let cases = cases_of(&body.kind);
+        Header { parameters: Vec::new(), result: None, result_modes: &[], body, cases }
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Label> {
         let written = self.parameters.iter().filter_map(|parameter| match &parameter.kind {
-            ParameterKind::Value(parameter) => Some(build::label(&parameter.label)),
+            ParameterKind::Value(parameter) => Some(build::label_of(&parameter.label)),
             ParameterKind::Type(_) => None,
         });
-        written.chain(self.cases().map(|_| Label::None))
+        written.chain(self.cases.map(|_| Label::None))
     }
 
     pub fn is_function(&self) -> bool {
         self.labels().next().is_some()
+    }
+}
+
+fn cases_of(kind: &ast::ExprKind) -> Option<&[ast::Case]> {
+    match kind {
+        ast::ExprKind::Function(cases) => Some(cases),
+        _ => None,
     }
 }
 
@@ -181,7 +164,7 @@ impl Typer<'_> {
         partial: &mut Partial,
         function_span: Span,
     ) -> Checked<()> {
-        let label = build::label(&parameter.label);
+        let label = build::label_of(&parameter.label);
         let place = if partial.arrows.is_empty() { function_span } else { span };
         let shape = self.next_parameter(&label, partial, place)?;
         let var = self.made_up_var(shape, parameter.pattern.span);
@@ -325,7 +308,7 @@ impl Typer<'_> {
         }
         let modes = self.modes(header.result_modes)?;
         let result = result.map(|written| written.ty);
-        let mut body = match header.cases() {
+        let mut body = match header.cases {
             Some(cases) => self.function_cases(cases, &mut partial, header.body.span)?,
             None => self.spine_or_body(header.body, own, partial.rest)?,
         };

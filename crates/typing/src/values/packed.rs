@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::build::plain_binding;
 use crate::errors;
-use crate::infer::{Slot, parts};
+use crate::infer::Slot;
 use crate::names::{Entry, Namespace};
 use crate::typer::{Checked, Typer};
 use crate::types::Written;
@@ -90,7 +90,7 @@ impl Typer<'_> {
         ) {
             (0, Some(node)) => {
                 let inner =
-                    parts(&node).map(|part| deep(|| self.unmarked(part, chosen, choose))).collect();
+                    node.parts().map(|part| deep(|| self.unmarked(part, chosen, choose))).collect();
                 self.with_parts(shape, inner)
             }
             (0, None) => shape,

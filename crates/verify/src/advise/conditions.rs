@@ -83,8 +83,7 @@ impl<'a> Adviser<'a, '_> {
 
     fn is_lemma(&self) -> bool {
         let program = self.program;
-        let vars =
-            program[self.definition].bindings().iter().filter_map(|it| program.bound_var(it));
+        let vars = program.defined_vars(self.definition);
         vars.into_iter().all(|var| self.signature(var).1 == Some(Scalar::Unit))
     }
 

@@ -121,7 +121,7 @@ impl<'a> Adviser<'a, '_> {
         let vars = earlier.flat_map(|(_, it)| it.bindings()).filter_map(|it| program.bound_var(it));
         let mut lemmas: Vec<_> = vars.filter(is_lemma).filter(is_apt).collect();
         lemmas.reverse();
-        lemmas.sort_by_key(|&var| program[var].definition.is_some_and(|id| program[id].library));
+        lemmas.sort_by_key(|&var| program.is_library_var(var));
         lemmas.truncate(MOST_LEMMAS);
         lemmas.retain(|&var| {
             program[var].definition.is_some_and(|id| self.verifier.holds(id))

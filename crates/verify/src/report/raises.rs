@@ -71,7 +71,7 @@ impl Reporter<'_> {
 Cause::Operation(id) if self.makes_sequence(id) => "a length must lie in 0 to `Sys.max_array_length`, which another length may already be; bound it by a precondition, such as `Array.length a < Sys.max_array_length`".to_owned(),
 Cause::Comparison => { "a type variable, an abstract type or an exception may hide a function; annotate the type of what is compared".to_owned()
             }
-            Cause::Inferred(callee) if !self.is_library(callee) => format!(
+            Cause::Inferred(callee) if !self.program.is_library_var(callee) => format!(
                 "the arguments are not followed into {}; give it a `[@@raises]` of its own",
                 self.name(Some(callee))
             ),
@@ -89,7 +89,7 @@ Cause::Comparison => { "a type variable, an abstract type or an exception may hi
             None => format!(
                 "nothing says what {name} raises; mark it `@ total`, catch what it raises, or leave the claim to the callers, which know their arguments"
             ),
-            Some(_) if self.is_library(callee) => {
+            Some(_) if self.program.is_library_var(callee) => {
                 format!("{name} calls functions that it takes out of data; catch what it raises")
             }
             Some(_) if program.is_hidden(callee) => {
@@ -106,9 +106,5 @@ Cause::Comparison => { "a type variable, an abstract type or an exception may hi
     fn makes_sequence(&self, id: ExprId) -> bool {
         matches!(self.program[id].kind, ExprKind::Primitive { op, .. }
             if matches!(op, Primitive::Opaque(OpaqueOp::ArrayMake) | Primitive::Iarray(IarrayOp::Make) | Primitive::String(StringOp::Make)))
-    }
-
-    fn is_library(&self, var: VarId) -> bool {
-        self.program[var].definition.is_some_and(|id| self.program[id].library)
     }
 }

@@ -7,8 +7,7 @@ use refrain_ir::{Binding, ExprId, ExprKind, Node, OpaqueOp, Primitive, Program, 
 use super::{Executor, Ty, TyKind, Val};
 
 fn is_library(program: &Program, function: VarId, names: &[&str]) -> bool {
-    names.contains(&program[function].name.as_str())
-        && program[function].definition.is_some_and(|id| program[id].library)
+    names.contains(&program[function].name.as_str()) && program.is_library_var(function)
 }
 
 const MATRIX_MAKERS: [&str; 2] = ["Array.make_matrix", "Array.init_matrix"];

@@ -305,9 +305,8 @@ impl<'p> Executor<'p> {
 
     /// Whether a call of it is `tabulated`, which no contract can say of a function that may be partial.
     pub(super) fn is_tabulator(&self, function: VarId) -> bool {
-        let function = &self.program[function];
-        TABULATORS.contains(&function.name.as_str())
-            && function.definition.is_some_and(|id| self.program[id].library)
+        TABULATORS.contains(&self.program[function].name.as_str())
+            && self.program.is_library_var(function)
     }
 
     /// There are finitely many strings, so their order is that of their places in a list of all.

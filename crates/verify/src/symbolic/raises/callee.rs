@@ -282,7 +282,7 @@ impl<'p> Executor<'p> {
             let summary = global.map(|var| (var, self.summary(var, arguments.len())));
             // Running it again could only tell more of its own exceptions, or of its callbacks' arguments.
             let is_enough = summary.as_ref().is_some_and(|(var, summary)| {
-                let is_library = program[*var].definition.is_some_and(|id| program[id].library);
+                let is_library = program.is_library_var(*var);
                 let is_walk = is_library && !function.group.is_empty();
                 summary.exceptions.is_empty()
                     && !summary.anything
