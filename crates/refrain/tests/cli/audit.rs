@@ -177,3 +177,12 @@ val clear : (a : int Owned_array.t) @ unique ->
     let report = audit(&[("a.ml", code), ("a.mli", interface)]);
     assert_eq!(trivial(&report, "clear"), ["fun a -> a"]);
 }
+
+#[test]
+fn an_exported_function_whose_every_run_is_long_is_audited() {
+    let code = "let[@opaque] rec spin (n : int) : unit = if n > 0 then spin (n - 1)
+let sign (x : int) = spin 40_000; if x < 0 then 0 else 1";
+    let interface = "val sign : int -> {r : int | r = 0 || r = 1} @@ total";
+    let report = audit(&[("a.ml", code), ("a.mli", interface)]);
+    assert!(trivial(&report, "sign").contains(&&json!("fun _ -> 0")), "{report}");
+}

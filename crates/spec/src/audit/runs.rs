@@ -11,14 +11,25 @@ use super::counterpart::Counterparts;
 /// How many inputs of a function are drawn, and how many valid ones are kept.
 const MOST_DRAWN: usize = 600;
 const MOST_KEPT: usize = 150;
+
 /// The steps of one run, and of all the runs of one function.
-const STEPS: u64 = 30_000;
-const ALL_STEPS: u64 = 600_000;
+#[derive(Clone, Copy)]
+pub struct Steps {
+    each: u64,
+    all: u64,
+}
+
+impl Steps {
+    pub const USUAL: Steps = Steps { each: 30_000, all: 600_000 };
+    /// Checking the contracts of its helpers can make even the smallest call of a function long.
+    pub const AMPLE: Steps = Steps { each: 1_000_000, all: 6_000_000 };
+}
 
 /// A function, and how it ends on some inputs that meet its preconditions.
 pub struct Runs {
     pub function: VarId,
     runs: Vec<(Vec<Sample>, Ending)>,
+    steps_each: u64,
 }
 
 /// A call that an edit answers otherwise, in source syntax.
@@ -30,7 +41,7 @@ pub struct Difference {
 }
 
 impl Runs {
-    pub fn of(analysis: &Analysis, function: VarId) -> Runs {
+    pub fn of(analysis: &Analysis, function: VarId, steps: Steps) -> Runs {
         let program = &analysis.program;
         let definition = program[function].definition.expect("it is top-level");
         let must_not_fail = |operation| analysis.modes().must_not_fail(operation);
@@ -44,14 +55,14 @@ impl Runs {
         let mut runs = Vec::new();
         for args in Generator::new(program, &[function], &literals).inputs().take(MOST_DRAWN) {
             let call = Call { definition, function: Some(function), args, probe: None };
-            if let (Outcome::Passed, Some(ending)) = replayer.ending(&call, STEPS) {
+            if let (Outcome::Passed, Some(ending)) = replayer.ending(&call, steps.each) {
                 runs.push((call.args, ending));
             }
-            if runs.len() == MOST_KEPT || replayer.steps_taken > ALL_STEPS {
+            if runs.len() == MOST_KEPT || replayer.steps_taken > steps.all {
                 break;
             }
         }
-        Runs { function, runs }
+        Runs { function, runs, steps_each: steps.each }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -73,7 +84,7 @@ impl Rerun<'_> {
     /// Whether no run breaks a contract.
     pub fn passes(&mut self, runs: &Runs) -> bool {
         runs.runs.iter().filter_map(|(args, _)| self.counterparts.call(runs.function, args)).all(
-            |call| match self.replayer.call(&call, STEPS) {
+            |call| match self.replayer.call(&call, runs.steps_each) {
                 Outcome::Passed | Outcome::Discarded => true,
                 Outcome::Inconclusive | Outcome::Violated(_) => false,
             },
@@ -91,7 +102,7 @@ impl Rerun<'_> {
         let seen: Vec<_> = parameter_shapes(program, function).into_iter().map(is_seen).collect();
         runs.runs.iter().find_map(|(args, ending)| {
             let call = self.counterparts.call(function, args)?;
-            let (outcome, new) = self.replayer.ending(&call, STEPS);
+            let (outcome, new) = self.replayer.ending(&call, runs.steps_each);
             let after = match (outcome, new) {
                 (Outcome::Passed, Some(new)) if self.may_not_return || new.result.is_ok() => {
                     worded(self.after, call.definition, &new, &seen)
@@ -99,7 +110,7 @@ impl Rerun<'_> {
                 (Outcome::Inconclusive, _)
                     if self.may_not_return && self.replayer.halt == Halt::Steps =>
                 {
-                    format!("has not ended after {STEPS} steps")
+                    format!("has not ended after {} steps", runs.steps_each)
                 }
                 _ => return None,
             };

@@ -10,7 +10,7 @@ use refrain_ir::VarId;
 
 use super::bodies;
 use super::counterpart::Counterparts;
-use super::runs::{Difference, Rerun, Runs};
+use super::runs::{Difference, Rerun, Runs, Steps};
 use super::survey::{Function, Survey, bound, origin, result_shape};
 
 /// What any other code for some functions is held to.
@@ -47,14 +47,16 @@ impl<'a> Bench<'a> {
             let mut vars = copies.flat_map(|&id| bound(program, id));
             vars.find(|&copy| program[copy].span == program[var].span)
         };
-        let runs = |vars: Vec<VarId>| -> Vec<Runs> {
+        let runs = |vars: Vec<VarId>, steps| -> Vec<Runs> {
             let running: Vec<_> = vars.into_iter().filter_map(running).collect();
-            running.into_par_iter().map(|var| Runs::of(analysis, var)).collect()
+            running.into_par_iter().map(|var| Runs::of(analysis, var, steps)).collect()
         };
-        let witnesses = runs(witnesses(analysis, survey, changed));
-        if witnesses.iter().all(Runs::is_empty) {
-            return Err("no input was found on which it can be run");
-        }
+        let is_exported = changed.iter().any(|it| !it.views.is_empty());
+        let witnesses = std::iter::once(Steps::USUAL)
+            .chain(is_exported.then_some(Steps::AMPLE))
+            .map(|steps| runs(witnesses(analysis, survey, changed), steps))
+            .find(|found| !found.iter().all(Runs::is_empty))
+            .ok_or("no input was found on which it can be run")?;
         // A `val` is tested by the value that is matched with it, unless that is stated otherwise.
         let is_repeated = |var: VarId| {
             program[var].definition.is_some_and(|id| program[id].is_inclusion)
@@ -64,7 +66,8 @@ impl<'a> Bench<'a> {
                         && specification.contains(&it.var)
                 })
         };
-        let tests = runs(specification.iter().copied().filter(|&it| !is_repeated(it)).collect());
+        let tested = specification.iter().copied().filter(|&it| !is_repeated(it));
+        let tests = runs(tested.collect(), Steps::USUAL);
         let affected = survey.affected(changed);
         let lemmas =
             survey.functions.iter().filter(|it| it.is_lemma && affected.contains(&it.definition));
