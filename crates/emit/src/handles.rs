@@ -14,19 +14,18 @@ use crate::printer::Printer;
 /// Which code may write through a handle.
 pub struct Updates<'a> {
     program: &'a Program,
-    has_handles: bool,
     definitions: FxHashMap<DefId, bool>,
 }
 
 impl<'a> Updates<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Updates { program, has_handles: program.has_handles(), definitions: FxHashMap::default() }
+        Updates { program, definitions: FxHashMap::default() }
     }
 
     /// Apart from what its operands do when they are evaluated.
     pub fn in_call(&mut self, callee: ExprId, args: &[ExprId]) -> bool {
         let program = self.program;
-        self.has_handles
+        program.has_handles()
             && args.iter().chain([&callee]).any(|&it| match &program[it].kind {
                 _ if !program.contents(program[it].shape).callable => false,
                 ExprKind::Var(it) if program[it.var].definition.is_some() => self.by_name(it),

@@ -27,10 +27,6 @@ impl Program {
         (self.handle(*decl) == Some(Handle::Slice)).then(|| (*decl, elements[0]))
     }
 
-    pub fn has_handles(&self) -> bool {
-        self.arenas.decls.iter().any(|(decl, _)| self.handle(decl).is_some())
-    }
-
     /// For a value that the module of a handle exports: its name in there.
     pub fn handle_operation(&self, var: VarId) -> Option<&str> {
         let (module, name) = split_path(&self[var].name);

@@ -41,18 +41,6 @@ impl Program {
             .then_some(found)
     }
 
-    /// There is none in a program that does not use `Pref`.
-    pub fn heap_decl(&self, wanted: HeapType) -> Option<DeclId> {
-        // Checking a signature declares its types once before it does so for clients.
-        let mut decls = self.arenas.decls.iter().rev().map(|(decl, _)| decl);
-        decls.find(|&decl| self.heap_type(decl) == Some(wanted))
-    }
-
-    /// Whether it may use a token, a slice or an owned array.
-    pub fn has_resources(&self) -> bool {
-        self.has_handles() || self.heap_decl(HeapType::Token).is_some()
-    }
-
     /// The primitive on heaps or cells that a variable of the library is an `external` for.
     pub fn heap_external(&self, var: VarId) -> Option<Primitive> {
         self[var].definition.filter(|&id| self[id].library)?;

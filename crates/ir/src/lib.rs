@@ -16,6 +16,7 @@ mod program;
 mod quantifier;
 mod query;
 mod raises;
+mod resources;
 mod shapes;
 mod types;
 mod walk;

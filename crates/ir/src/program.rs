@@ -8,6 +8,7 @@ use refrain_diagnostics::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use crate::resources::Resources;
 use crate::{
     Binding, Builtins, Constructor, ConstructorId, Decl, DeclId, Expr, Pattern, Shape, Type,
     TypeVar, Var, VarId,
@@ -51,6 +52,12 @@ impl Definition {
     /// The first, if it has several.
     pub fn name(&self) -> Option<&str> {
         self.names.first().map(|(name, _)| name.as_str())
+    }
+
+    /// The name of the part that holds `place`: the last one before it, or else the first.
+    pub fn name_at(&self, place: Span) -> Option<&str> {
+        let before = self.names.iter().rfind(|(_, span)| span.start <= place.start);
+        before.map(|(name, _)| name.as_str()).or(self.name())
     }
 
     pub fn bindings(&self) -> &[Binding] {
@@ -131,6 +138,7 @@ pub struct Program {
     pub representations: FxHashMap<DeclId, crate::ShapeId>,
     /// The files that have `borrow_`, or a mode other than `total` and `ghost`.
     pub owning_files: FxHashSet<FileId>,
+    pub(crate) resources: Resources,
 }
 
 impl Default for Program {
@@ -144,6 +152,7 @@ impl Default for Program {
             has_costs: false,
             builtins,
             representations: FxHashMap::default(),
+            resources: Resources::default(),
             run_order,
             units,
             imports: FxHashSet::default(),

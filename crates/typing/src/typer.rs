@@ -200,6 +200,7 @@ impl<'a> Typer<'a> {
         self.settle_shapes();
         self.program.private.clone_from(&self.private);
         self.program.kinds = self.kinds.iter().map(|(&var, kind)| (var, kind.promise())).collect();
+        self.program.find_resources();
     }
 
     /// A polymorphic recursive call was given shapes for the annotation's own variables, before the

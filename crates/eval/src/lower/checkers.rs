@@ -203,7 +203,7 @@ impl Lowering<'_> {
         let is_proved = context.wraps_all
             && matches!(program[arrow.result], Type::Refined(_))
             && self.trusts_library()
-            && self.has_handles();
+            && self.monitors_resources();
         let result = if is_proved { None } else { self.check(arrow.result, context) };
         if parameter.is_none() && result.is_none() && !(context.wraps_all && is_written) {
             return None;

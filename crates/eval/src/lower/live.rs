@@ -15,8 +15,7 @@ impl<'a> Lowering<'a> {
         must_not_fail: &'a dyn Fn(ExprId) -> bool,
     ) -> Lowering<'a> {
         let monitored = Lowering::monitored(program, sources, must_not_fail);
-        let has_handles = Some(program.has_resources());
-        Lowering { live: Some(users_of_axioms(program)), has_handles, ..monitored }
+        Lowering { live: Some(users_of_axioms(program)), ..monitored }
     }
 
     /// Whether a live run must pass over this ghost code, since it may reach a value with no code.
@@ -48,7 +47,7 @@ impl<'a> Lowering<'a> {
             }
             // A total function may write through a slice.
             ExprKind::Apply { args, .. }
-                if self.has_handles == Some(true)
+                if program.has_resources()
                     && args.iter().any(|&it| program.contents(program[it].shape).sealed) =>
             {
                 false

@@ -12,9 +12,9 @@ const STALE: Fault = Fault::Misuse("uses a handle that is stale");
 const BELIED: Fault = Fault::Misuse("updates a loan whose `final` is already settled");
 
 impl Lowering<'_> {
-    pub(super) fn has_handles(&mut self) -> bool {
-        let program = self.program;
-        self.is_monitored() && *self.has_handles.get_or_insert_with(|| program.has_resources())
+    /// Whether the uses of tokens, slices and owned arrays are checked.
+    pub(super) fn monitors_resources(&self) -> bool {
+        self.is_monitored() && self.program.has_resources()
     }
 
     /// Runs `operation` if the handles that it is given may be used for it.
@@ -46,7 +46,7 @@ impl Lowering<'_> {
 
     /// A predicate may name a handle that was consumed, and then means its snapshot.
     pub(super) fn on_snapshots(&mut self, truth: Term) -> Term {
-        if !self.has_handles() {
+        if !self.monitors_resources() {
             return truth;
         }
         let [outer, result] = self.fresh();

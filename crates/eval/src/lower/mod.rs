@@ -48,7 +48,6 @@ pub struct Lowering<'a> {
     missing_checkers: Vec<(DeclId, Depth)>,
     has_quantifier: Option<bool>,
     has_threads: Option<bool>,
-    has_handles: Option<bool>,
     /// Where loans are finished automatically. A replay has no need to know, as it runs twice.
     pub loans: Option<&'a refrain_modes::Loans>,
     /// The `[@@raises]` claim of each body that is about to be lowered.
@@ -82,7 +81,6 @@ impl<'a> Lowering<'a> {
             missing_checkers: Vec::new(),
             has_quantifier: None,
             has_threads: None,
-            has_handles: None,
             loans: None,
             claims: FxHashMap::default(),
             costs: FxHashMap::default(),

@@ -63,7 +63,7 @@ impl Lowering<'_> {
         let program = self.program;
         if !self.is_monitored()
             || !(*self.has_quantifier.get_or_insert_with(|| program.has_quantifier())
-                || self.has_handles())
+                || self.monitors_resources())
         {
             return truth;
         }
