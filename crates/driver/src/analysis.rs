@@ -188,7 +188,6 @@ pub(crate) fn attribute_diagnostics(program: &Program, diagnostics: &mut [Diagno
         let at = diagnostic.span;
         let before = &owners[..owners.partition_point(|owner| place(owner.span) <= place(at))];
         let Some(owner) = before.last().filter(|owner| owner.span.contains(at)) else { continue };
-        let nearest = owner.names.iter().rfind(|(_, span)| span.start <= at.start);
-        diagnostic.definition = Some(nearest.unwrap_or(&owner.names[0]).0.to_string());
+        diagnostic.definition = owner.name_at(at).map(String::from);
     }
 }

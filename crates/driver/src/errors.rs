@@ -1,23 +1,32 @@
 //! What can go wrong before a file is parsed.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 
 use crate::manifest::{KEYS, MANIFEST, VERSION};
 
 /// A reason why a command could not start.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("cannot read `{0}`: {1}")]
     Unreadable(PathBuf, io::Error),
+    #[error("cannot create `{0}`: {1}")]
     Unwritable(PathBuf, io::Error),
+    #[error("there is no .ml file in `{0}`")]
     NoSources(PathBuf),
+    #[error("`{0}` is a folder; name the file to run")]
     NotAFile(PathBuf),
+    #[error("there is no `{MANIFEST}` in or above this folder; an empty one will do")]
     NoManifest,
+    #[error("the project has no .ml file for the module `{0}`")]
     NoImplementation(String),
+    #[error("cannot start threads: {0}; try `--jobs 1`")]
     NoThreads(rayon::ThreadPoolBuildError),
+    #[error("cannot run `cvc5`: {0}; install it, on Debian or Ubuntu with `apt install cvc5`")]
     NoCvc5(io::Error),
+    #[error("`cvc5` did not take a query, and said: {0}")]
     Cvc5Refuses(String),
 }
 
@@ -26,35 +35,6 @@ impl Error {
         move |why| Error::Unreadable(path.as_ref().to_owned(), why)
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Unreadable(path, why) => write!(f, "cannot read `{}`: {why}", path.display()),
-            Error::Unwritable(path, why) => write!(f, "cannot create `{}`: {why}", path.display()),
-            Error::NoSources(path) => write!(f, "there is no .ml file in `{}`", path.display()),
-            Error::NotAFile(path) => {
-                write!(f, "`{}` is a folder; name the file to run", path.display())
-            }
-            Error::NoManifest => {
-                write!(f, "there is no `{MANIFEST}` in or above this folder; an empty one will do")
-            }
-            Error::NoImplementation(module) => {
-                write!(f, "the project has no .ml file for the module `{module}`")
-            }
-            Error::NoThreads(why) => write!(f, "cannot start threads: {why}; try `--jobs 1`"),
-            Error::NoCvc5(why) => write!(
-                f,
-                "cannot run `cvc5`: {why}; install it, on Debian or Ubuntu with `apt install cvc5`"
-            ),
-            Error::Cvc5Refuses(reply) => {
-                write!(f, "`cvc5` did not take a query, and said: {reply}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for Error {}
 
 pub fn not_utf8(at: Span, byte: u8) -> Diagnostic {
     Diagnostic::error(Code(Kind::Syntax, 90), at, "this file is not UTF-8 text")

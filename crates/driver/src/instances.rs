@@ -120,7 +120,7 @@ fn natural_arguments(program: &Program, mut functor: &ModuleExpr) -> Option<Stri
 fn natural_structure(program: &Program, prefix: &str, used: &[DefId]) -> Option<String> {
     let names = |id: DefId| match &program[id].kind {
         DefinitionKind::Types(decls) => decls.iter().map(|&decl| &program[decl].name).collect(),
-        _ => bound(program, id).map(|var| &program[var].name).collect::<Vec<_>>(),
+        _ => program.defined_vars(id).map(|var| &program[var].name).collect::<Vec<_>>(),
     };
     let is_member = |id: &DefId| names(*id).iter().all(|name| name.starts_with(prefix));
     let known = *used.iter().rfind(|id| is_member(id) && !names(**id).is_empty())?;
@@ -133,16 +133,12 @@ fn natural_structure(program: &Program, prefix: &str, used: &[DefId]) -> Option<
             let open = decls.filter(|decl| matches!(decl.kind, DeclKind::Sealed(_)));
             items.extend(open.map(|decl| format!("type {} = int", &decl.name[prefix.len()..])));
         }
-        for var in bound(program, id).filter(|&var| program.is_hidden(var)) {
+        for var in program.defined_vars(id).filter(|&var| program.is_hidden(var)) {
             let name = &program[var].name[prefix.len()..];
             items.push(format!("let {name} = {}", natural_value(program, var, name)?));
         }
     }
     Some(format!("(struct {} end)", items.iter().unique().join(" ")))
-}
-
-fn bound(program: &Program, id: DefId) -> impl Iterator<Item = VarId> {
-    program.defined_vars(id)
 }
 
 /// A law needs no code: the check of the instance proves it.

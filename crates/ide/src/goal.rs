@@ -31,9 +31,7 @@ pub fn goal(analysis: &Analysis, file: FileId, offset: u32) -> Option<Goal> {
     let (program, id) = (&analysis.program, definition_at(analysis, cursor)?);
     let Outlook { facts, goals } =
         outlook(program, analysis.modes(), &analysis.sources, id, cursor)?;
-    let names = &program[id].names;
-    let name = names.iter().rfind(|(_, span)| span.start <= cursor.start).or(names.first());
-    Some(Goal { definition: name.map_or("_".into(), |(name, _)| name.to_string()), facts, goals })
+    Some(Goal { definition: program[id].name_at(cursor).unwrap_or("_").into(), facts, goals })
 }
 
 /// The innermost definition of values that the user wrote around the start of a span.

@@ -1,26 +1,25 @@
-//! The verdict of each definition, and the totality of each function, each settled once on demand.
+//! The verdict of each definition, settled once on demand from its own proof and the verdicts of what it uses.
 
-use std::cell::LazyCell;
+mod attempt;
+mod totality;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use refrain_diagnostics::{Diagnostic, FileId, Kind, Sources, catch_fault, deep, working_on};
 use refrain_ir::{DefId, ExprId, ExprKind, Hidden, Node, Program, Type, VarId};
-use refrain_modes::{Link, Modes, not_total};
+use refrain_modes::Modes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cache::{Cache, Claim, Keys, Memory};
+use self::attempt::Attempt;
+use self::totality::Totality;
+use crate::cache::{Cache, Keys, Memory};
 use crate::demands::makes_demands;
-use crate::examiner::{Examiner, Subject};
-use crate::prove::{Failure, Prover};
-use crate::refute::{Phase, Refuter, is_runnable};
+use crate::examiner::Examiner;
+use crate::refute::Refuter;
 use crate::report::Reporter;
-use crate::symbolic::{Earlier, Executor, Goal};
-use crate::unreached::unreached;
+use crate::symbolic::Earlier;
 use crate::{Options, Status, Verdict};
-
-/// Why a function is not total, if it is not.
-type Totality = Result<(), Vec<Link>>;
 
 pub struct Verifier<'p> {
     pub(crate) program: &'p Program,
@@ -65,18 +64,6 @@ impl Settled {
         let verdict = Verdict::new(status, Vec::new());
         Settled { verdict, refines_users: true, crash: None, has_huge_type: false }
     }
-}
-
-/// What came of a definition's obligations.
-#[derive(Default)]
-struct Attempt {
-    diagnostics: Vec<Diagnostic>,
-    /// Some obligation failed only for another definition's error.
-    is_held_up: bool,
-    /// The automatic lemmas of the proof that pass their status on.
-    relied_on: Vec<DefId>,
-    found_lemmas: Vec<String>,
-    needs_list_bound: Option<refrain_diagnostics::Span>,
 }
 
 impl<'p> Verifier<'p> {
@@ -228,13 +215,11 @@ impl<'p> Verifier<'p> {
                 used.extend(relied_on.iter().map(|&lemma| self.settled(lemma)));
             }
         }
-        let name = definition.name().map(String::from);
+        let is_group = definition.bindings().len() > 1;
         for diagnostic in &mut diagnostics {
-            let holder =
-                definition.names.iter().rfind(|(_, span)| span.start <= diagnostic.span.start);
-            let is_group = definition.bindings().len() > 1;
-            diagnostic.definition =
-                holder.filter(|_| is_group).map(|(name, _)| name.to_string()).or(name.clone());
+            let name =
+                if is_group { definition.name_at(diagnostic.span) } else { definition.name() };
+            diagnostic.definition = name.map(String::from);
         }
 
         let reports =
@@ -286,198 +271,12 @@ impl<'p> Verifier<'p> {
                 || matches!(program[id].kind, ExprKind::Prove(_) | ExprKind::Unreachable))
     }
 
-    /// The errors of a definition that needs a function to be total, where no proof shows that.
-    fn failed_reliances(&self, id: DefId) -> Vec<Diagnostic> {
-        let program = self.program;
-        let mut seen = FxHashSet::default();
-        let mut errors = Vec::new();
-        for reliance in
-            self.modes.reliances(id).iter().filter(|reliance| seen.insert(reliance.function))
-        {
-            if let Err(reasons) = self.totality(reliance.function) {
-                let links =
-                    [&[Link::Uses(reliance.used_at, reliance.function)], &reasons[..]].concat();
-                errors.push(not_total(program, reliance.demand, &links));
-            }
-        }
-        // Callers take a library function at its word that it raises only when it says.
-        let named = program.defined_vars(id);
-        for var in named.filter(|&var| self.modes.is_guarded(program, var)) {
-            if let Err(reasons) = self.judge_totality(var) {
-                let demand = refrain_modes::Demand {
-                    cause: refrain_modes::Cause::Declared(var),
-                    span: program[var].span,
-                };
-                errors.push(not_total(program, demand, &reasons));
-            }
-        }
-        errors
-    }
-
-    /// With `operations`, it is for the proof that none of them fails.
-    fn prover(&self, id: DefId, operations: Option<FxHashSet<ExprId>>) -> Prover<'_> {
-        let mut prover = Prover::new(Executor::new(self.program, self.modes, self, id, operations));
-        if self.examiner.is_some() {
-            prover.solver.start_recording();
-        }
-        prover
-    }
-
-    /// An objection is a crash like any other, which leaves the definition without a proof.
-    fn submit(&self, prover: &Prover, id: DefId, total: Option<VarId>) {
-        let Some(examiner) = self.examiner else { return };
-        let definition = &self.program[id];
-        let first_name = definition.names.first().map_or("_", |(name, _)| name.as_str());
-        let name = total.map_or(first_name, |var| self.program[var].name.as_str());
-        let (span, is_totality) = (definition.span, total.is_some());
-        let subject = Subject { name, span, sources: self.sources, is_totality };
-        let queries = prover.solver.recorded(&prover.executor.terms);
-        examiner.examine(subject, &queries).unwrap_or_else(|objection| panic!("{objection}"));
-    }
-
-    /// A prover of their own makes them the same whether or not the proof came from the cache.
-    fn warnings(&self, definition: DefId) -> Vec<Diagnostic> {
-        let reporter = Reporter { program: self.program, sources: self.sources, definition };
-        let places = unreached(&mut self.prover(definition, None), self.sources, definition);
-        places.into_iter().map(|place| reporter.unreached(place)).collect()
-    }
-
-    fn verify(&self, id: DefId, is_refined: bool) -> Attempt {
-        let is_brief = self.options.is_brief;
-        if self.recalls(Claim::Holds(id)) {
-            return Attempt::default();
-        } else if self
-            .memory
-            .as_ref()
-            .is_some_and(|it| it.knows(Claim::HoldsWithWarnings(id), self))
-        {
-            return Attempt { diagnostics: self.warnings(id), ..Attempt::default() };
-        }
-        let mut prover = self.prover(id, None);
-        if is_brief {
-            prover.shorten_search();
-        }
-        let reporter = Reporter { program: self.program, sources: self.sources, definition: id };
-
-        let must_not_fail = |operation| self.modes.must_not_fail(operation);
-        let mut refuter =
-            LazyCell::new(|| Refuter::new(self.program, self.sources, &must_not_fail, self, id));
-        let mut failures = prover.failures_on_trial(|_| true, &mut |it| refuter.breaks(it));
-        let mut refutations = Vec::new();
-        if !failures.is_empty() {
-            refutations = refuter.search(&mut prover, &failures, Phase::Quick);
-        }
-        // The long search waits until no run has shown that it is in vain.
-        if refutations.is_empty() {
-            failures = prover.without_inductions(failures);
-        }
-        if refutations.is_empty() && !failures.is_empty() && !is_brief {
-            refutations = refuter.search(&mut prover, &failures, Phase::Deep);
-        }
-        self.submit(&prover, id, None);
-        if failures.is_empty() {
-            let relied_on = prover.executor.lemmas.relied_on.iter().copied().collect();
-            let needs_list_bound = prover.needs_list_bound;
-            let mut attempt = Attempt { relied_on, needs_list_bound, ..Attempt::default() };
-            if self.options.show_proofs {
-                attempt.found_lemmas = prover.lemma_sources(self.sources);
-            }
-            if is_refined && !is_brief && !unreached(&mut prover, self.sources, id).is_empty() {
-                attempt.diagnostics = self.warnings(id);
-                self.keep(Claim::HoldsWithWarnings(id), &prover);
-            } else {
-                self.keep(Claim::Holds(id), &prover);
-            }
-            return attempt;
-        }
-
-        let mut diagnostics: Vec<_> =
-            refutations.iter().map(|found| reporter.refuted(found)).collect();
-        // A run stops at the first thing that it breaks, so it says nothing of the others.
-        let open = failures
-            .iter()
-            .filter(|failure| refutations.is_empty() || !is_runnable(&failure.obligation));
-        let (held_up, own): (Vec<&Failure>, Vec<_>) =
-            open.partition(|failure| failure.needs_failed_definition);
-        let mut sites = FxHashSet::default();
-        let own = own.into_iter().filter(|failure| sites.insert(failure.obligation.site));
-        diagnostics.extend(own.map(|failure| reporter.unproved(failure)));
-        if !diagnostics.is_empty() {
-            self.memory.iter().for_each(|memory| memory.keep_failure(id, self));
-        }
-        Attempt { diagnostics, is_held_up: !held_up.is_empty(), ..Attempt::default() }
-    }
-
-    fn totality(&self, global: VarId) -> &Totality {
-        if let Some(totality) = self.base.and_then(|base| base.totality.get(&global)?.get()) {
-            return totality;
-        }
-        self.findings.totality[&global].get_or_init(|| {
-            let definition = self.program[global].definition.expect("it is top-level");
-            // Its users are blocked in any case, and get no error on its account.
-            if self.has_failed(definition) {
-                Ok(())
-            } else if let Some(site) = self.verdict(definition).needs_list_bound {
-                let reason = "is proved only for lists that fit in memory".to_owned();
-                Err(vec![Link::Does(site, reason)])
-            } else {
-                deep(|| self.judge_totality(global))
-            }
-        })
-    }
-
-    fn judge_totality(&self, global: VarId) -> Totality {
-        let program = self.program;
-        let definition = program[global].definition.expect("it is top-level");
-        let Some(conditions) = self.modes.conditions(global) else {
-            return Err(vec![Link::Does(
-                program[global].span,
-                "has an effect, or may not end".to_owned(),
-            )]);
-        };
-        for (used, span) in conditions.globals {
-            if program[used].definition != Some(definition)
-                && let Err(reasons) = self.totality(used)
-            {
-                return Err([Link::Uses(span, used)]
-                    .into_iter()
-                    .chain(reasons.iter().take(8).cloned())
-                    .collect());
-            }
-        }
-        if conditions.operations.is_empty() || self.recalls(Claim::IsTotal(global)) {
-            return Ok(());
-        }
-        let operations: FxHashSet<ExprId> = conditions.operations.into_iter().collect();
-        let mut prover = self.prover(definition, Some(operations));
-        let failures = prover.failures(|goal| matches!(goal, Goal::Safe(_) | Goal::Ends(_)));
-        self.submit(&prover, definition, Some(global));
-        match failures.first() {
-            Some(failure) => Err(vec![crate::report::may_raise(program, &failure.obligation)]),
-            None => {
-                self.keep(Claim::IsTotal(global), &prover);
-                Ok(())
-            }
-        }
-    }
-
     fn guesses_failure(&self, id: DefId) -> bool {
         let may_guess = !self.urgent.is_empty() && !self.urgent.contains(&id);
         let memory = self.memory.as_ref().filter(|_| may_guess);
         let guesses = memory.is_some_and(|memory| memory.recalls_failure(id, self));
         self.has_guessed.fetch_or(guesses, Ordering::Relaxed);
         guesses
-    }
-
-    fn recalls(&self, claim: Claim) -> bool {
-        self.memory.as_ref().is_some_and(|memory| memory.recalls(claim, self))
-    }
-
-    fn keep(&self, claim: Claim, proof: &Prover) {
-        // A key does not tell that the proof has made its function partial.
-        let is_kept = !self.options.is_brief && proof.needs_list_bound.is_none();
-        let memory = self.memory.iter().filter(|_| is_kept);
-        memory.for_each(|memory| memory.keep(claim, &proof.executor, self));
     }
 }
 

@@ -9,8 +9,6 @@ use refrain_eval::{Call, Gives, Maker, Pick, Sample};
 use refrain_ir::{ConstructorId, VarId};
 use rustc_hash::FxHashMap;
 
-use super::survey::bound;
-
 /// Its file or its type, its name, and whether it is a copy.
 type Label<'a> = (&'a str, &'a str, bool);
 
@@ -93,7 +91,7 @@ fn vars(analysis: &Analysis) -> impl Iterator<Item = (Label<'_>, VarId)> {
     let program = &analysis.program;
     program.definitions().flat_map(move |(id, definition)| {
         let (file, is_copy) = (file_name(analysis, definition.span), definition.original.is_some());
-        bound(program, id).map(move |var| ((file, program[var].name.as_str(), is_copy), var))
+        program.defined_vars(id).map(move |var| ((file, program[var].name.as_str(), is_copy), var))
     })
 }
 

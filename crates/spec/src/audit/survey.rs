@@ -45,7 +45,7 @@ impl<'a> Survey<'a> {
         let (mut views, mut users) = <(FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>)>::default();
         for (id, definition) in program.definitions().filter(|(_, it)| !it.library) {
             if is_sealed(program, id) {
-                let vars = bound(program, id);
+                let vars = program.defined_vars(id);
                 vars.for_each(|var| views.entry(origin(program, var)).or_default().push(var));
             } else {
                 let used = program.dependencies(id).into_iter().chain(definition.original);
@@ -84,7 +84,7 @@ impl<'a> Survey<'a> {
         let (mut observers, mut observed) = (FxHashSet::default(), FxHashSet::default());
         let mut pending = Vec::new();
         for (id, _) in self.analysis.written() {
-            let is_law = bound(program, id).any(|var| states_law(program, var));
+            let is_law = program.defined_vars(id).any(|var| states_law(program, var));
             for claim in claims(program, id) {
                 let used = own_globals(program, claim);
                 self.mentioned.extend(used.iter().map(|&var| origin(program, var)));
@@ -175,7 +175,9 @@ impl<'a> Survey<'a> {
         for (id, definition) in self.analysis.written() {
             if affected.contains(&id) && !is_private(id) {
                 let is_near = unit(definition.span.file) == unit(changed[0].span.file);
-                found.extend(bound(program, id).filter(|&var| is_near || states_law(program, var)));
+                found.extend(
+                    program.defined_vars(id).filter(|&var| is_near || states_law(program, var)),
+                );
             }
         }
         found
@@ -197,10 +199,6 @@ fn locate(analysis: &Analysis, name: Span) -> Option<(&ast::Binding, Module, boo
         }
     }
     Some((binding?, (name.file, structure), is_argument))
-}
-
-pub fn bound(program: &Program, id: DefId) -> impl Iterator<Item = VarId> {
-    program.defined_vars(id)
 }
 
 fn is_sealed(program: &Program, id: DefId) -> bool {

@@ -11,7 +11,7 @@ use refrain_ir::VarId;
 use super::bodies;
 use super::counterpart::Counterparts;
 use super::runs::{Difference, Rerun, Runs, Steps};
-use super::survey::{Function, Survey, bound, origin, result_shape};
+use super::survey::{Function, Survey, origin, result_shape};
 
 /// What any other code for some functions is held to.
 pub struct Bench<'a> {
@@ -44,7 +44,7 @@ impl<'a> Bench<'a> {
                 .run_order
                 .iter()
                 .filter(|&&id| Some(program.first_original(id)) == program[var].definition);
-            let mut vars = copies.flat_map(|&id| bound(program, id));
+            let mut vars = copies.flat_map(|&id| program.defined_vars(id));
             vars.find(|&copy| program[copy].span == program[var].span)
         };
         let runs = |vars: Vec<VarId>, steps| -> Vec<Runs> {

@@ -51,10 +51,7 @@ impl Reporter<'_> {
     /// What to call the part of this definition that holds `site`.
     fn subject(&self, site: Span) -> String {
         let definition = &self.program[self.program.first_original(self.definition)];
-        let before = definition.names.iter().rfind(|(_, span)| span.start <= site.start);
-        before
-            .or(definition.names.first())
-            .map_or("this code".to_owned(), |(name, _)| format!("`{name}`"))
+        definition.name_at(site).map_or("this code".to_owned(), |name| format!("`{name}`"))
     }
 
     fn quote(&self, span: Span) -> String {

@@ -71,8 +71,7 @@ impl Reporter<'_> {
 
     fn named(&self, refutation: &Refutation) -> Diagnostic {
         let error = self.refuted(refutation);
-        let names = &self.program[self.program.first_original(self.definition)].names;
-        let name = names.iter().rfind(|(_, span)| span.start <= error.span.start).or(names.first());
-        Diagnostic { definition: name.map(|(name, _)| name.to_string()), ..error }
+        let name = self.program[self.program.first_original(self.definition)].name_at(error.span);
+        Diagnostic { definition: name.map(String::from), ..error }
     }
 }
