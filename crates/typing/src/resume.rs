@@ -77,7 +77,9 @@ impl Checkpoint {
         settings: &Settings,
     ) -> Elaborated {
         let mut typer = self.restore(program.clone(), loader, settings);
-        typer.units.forget(changed);
+        let stale = typer.units.forget(changed);
+        // Or each constructor and field would seem to have two types to choose from.
+        typer.members.retain(|&(owner, _), _| !stale.contains(&program[owner].span.file));
         Elaborated { checkpoint: None, ..typer.elaborate_for_editor(&[root]) }
     }
 }

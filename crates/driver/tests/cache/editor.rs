@@ -163,6 +163,17 @@ fn a_preview_sees_the_edits_since_the_last_whole_check() {
 }
 
 #[test]
+fn a_preview_finds_the_errors_that_a_whole_check_does() {
+    let text = "type t = A of int\nlet f () = ignore oops; ignore (A true)\n";
+    let editor = Editor::project(&[("a.ml", text)]);
+    editor.set("a.ml", text);
+    let whole = editor.workspace.analyze(&editor.path("a.ml")).unwrap();
+    editor.set("a.ml", &format!("{text}\n"));
+    let preview = editor.workspace.preview(&editor.path("a.ml")).unwrap();
+    assert_eq!([whole.diagnostics.len(), preview.diagnostics.len()], [2, 2]);
+}
+
+#[test]
 fn there_is_no_preview_where_another_module_can_settle_a_type() {
     for (cell, has_preview) in [("let r = ref []", false), ("let r = ref [0]", true)] {
         let editor = Editor::project(&[("a.ml", cell)]);

@@ -28,6 +28,8 @@ pub struct Units {
     users: FxHashMap<SmolStr, FxHashSet<SmolStr>>,
     /// As each of the project's modules began and ended, so that it can be read again alike.
     needs: FxHashMap<SmolStr, [LibraryNeeds; 2]>,
+    /// Those that each of the project's modules was read from.
+    files: FxHashMap<SmolStr, Vec<FileId>>,
     /// Whether some file left the type of a value open. Only an editor asks.
     pub share_unknowns: bool,
 }
@@ -37,13 +39,16 @@ impl Units {
         self.library.get("Stdlib").cloned().flatten()
     }
 
-    /// These modules, and all that use them, are read again when they are next named.
-    pub fn forget(&mut self, modules: &[&str]) {
+    /// These modules, and all that use them, are read again when they are next named. Gives their files.
+    pub fn forget(&mut self, modules: &[&str]) -> FxHashSet<FileId> {
+        let mut files = FxHashSet::default();
         let mut pending: Vec<SmolStr> = modules.iter().map(SmolStr::new).collect();
         while let Some(module) = pending.pop() {
             self.project.remove(&module);
+            files.extend(self.files.remove(&module).into_iter().flatten());
             pending.extend(self.users.remove(&module).into_iter().flatten());
         }
+        files
     }
 
     /// Starts on another version of the project, with the same library.
@@ -131,6 +136,7 @@ impl Typer<'_> {
                 unit.interface.iter().chain(&unit.implementation).map(|file| file.id).collect();
             let module = self.in_file(name, &files, false, |typer| typer.unit(name, &unit));
             self.units.loading.pop();
+            self.units.files.insert(name.clone(), files);
             module
         });
         self.units.project.insert(name.clone(), module.clone());
