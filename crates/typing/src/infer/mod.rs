@@ -8,6 +8,8 @@ pub mod show;
 mod unify;
 mod weak;
 
+use std::ops::Range;
+
 use la_arena::{ArenaMap, RawIdx};
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{DeclId, Label, Program, Scalar, Shape, ShapeId, TypeVar, TypeVarId};
@@ -57,6 +59,8 @@ pub struct Slots {
 
     /// The size of each shape as a tree, or 0 if it is not measured yet.
     sizes: Vec<u32>,
+    /// The stretches of shapes that are known to be small enough, in order.
+    small: Vec<Range<usize>>,
     /// How many types had been declared when each shape could first be seen.
     horizons: Vec<u32>,
     /// The one shape of each type variable.
@@ -88,6 +92,7 @@ impl Slots {
             walk: 0,
             settled: 0,
             sizes: vec![0; shapes.len()],
+            small: Vec::new(),
             horizons: vec![0; shapes.len()],
             variables: variables.collect(),
             scalars,
@@ -293,11 +298,19 @@ impl Typer<'_> {
     }
 
     pub fn check_sizes_from(&mut self, first_shape: usize, span: Span) -> Checked<()> {
-        for shape in (first_shape..self.slots.slots.len()).map(shape_at) {
+        // A definition spans every file that it was first to name, and those have been measured.
+        let all = first_shape..self.slots.slots.len();
+        let (mut gaps, mut end) = (Vec::new(), all.end);
+        while let Some(known) = self.slots.small.pop_if(|it| it.start >= first_shape) {
+            gaps.push(known.end..end);
+            end = known.start;
+        }
+        for shape in (first_shape..end).chain(gaps.into_iter().rev().flatten()).map(shape_at) {
             if self.size(shape) > MAX_TYPE_SIZE {
                 return Err(errors::type_too_large(span).into());
             }
         }
+        self.slots.small.push(all);
         Ok(())
     }
 
