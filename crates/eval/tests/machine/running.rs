@@ -147,3 +147,20 @@ fn primitives_have_their_stated_domains() {
     assert_eq!(bigint(BigintOp::Div, 7, 0), Some(big(0)));
     assert_eq!(bigint(BigintOp::Modulo, 7, 0), Some(big(7)));
 }
+
+#[test]
+fn a_path_computes_what_the_lemmas_of_its_types_rest_on() {
+    let program = |attribute: &str| {
+        format!(
+            "module F (X : sig end) = struct
+               let absurd : {{u : unit | false}} = failwith \"computed\"
+               let stuck (n : int) : {{u : unit | succ n = n}} = absurd {attribute}
+               type t = int
+             end
+             module Nothing = struct end
+             let zero : F(Nothing).t = 0"
+        )
+    };
+    dies(&program("[@@auto]"), "exception Failure(\"computed\")");
+    prints(&program(""), "");
+}

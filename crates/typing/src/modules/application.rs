@@ -171,7 +171,7 @@ impl Typer<'_> {
             let mut shared = typer.pass_module(functor, Some(&module), site)?;
             typer.enter_body(functor, &mut shared);
             if functor.parameter.is_some() {
-                let needed = typer.behind_types(&functor.body);
+                let needed = typer.behind_paths(&functor.body);
                 for &id in functor.body.definitions.iter().filter(|id| needed.contains(id)) {
                     typer.copy_definition(id, &mut shared);
                 }
@@ -179,6 +179,7 @@ impl Typer<'_> {
             Checked::Ok(shared)
         });
         let home = self.home_of(&definitions);
+        self.limit_shared_lemmas(&definitions, home, argument);
         self.place_at(home, &definitions);
         let shared = shared?;
         if self.diagnostics.len() == errors {
@@ -189,6 +190,27 @@ impl Typer<'_> {
                 .insert(key, Application { shared: shared.clone(), definitions, _modules });
         }
         Ok(shared)
+    }
+
+    /// The proofs of a shared part serve all its users, so they get only lemmas that all those have.
+    fn limit_shared_lemmas(&mut self, definitions: &[DefId], home: usize, argument: &Arc<Table>) {
+        let mut given = FxHashSet::from_iter(definitions.iter().copied());
+        let mut needed = definitions.iter().flat_map(|&id| self.program.dependencies(id));
+        let needs_this_file = needed.any(|id| !given.contains(&id) && !self.is_of_another_file(id));
+        self.definitions_in(&Entry::Module(argument.clone()), &mut given);
+        for &id in definitions {
+            self.limit_lemmas(id, |typer, lemma| {
+                let is_everywhere = typer.program[lemma].library && typer.is_of_another_file(lemma);
+                let is_ours = needs_this_file || given.contains(&lemma) || is_everywhere;
+                typer.program[id].original.is_some()
+                    || is_ours && typer.nesting.depth_of(lemma) <= home
+            });
+        }
+    }
+
+    /// Whether it runs with a file that is complete.
+    pub(super) fn is_of_another_file(&self, id: DefId) -> bool {
+        self.program.run_order.contains(&id)
     }
 
     /// `functor (argument)` in the path of a type, which runs only what the types mention.
@@ -208,6 +230,10 @@ impl Typer<'_> {
                 "paths with a local argument, or a functor that is only declared,",
             )
             .into());
+        }
+        if self.leaves_out_an_effect(&functor.body) {
+            let features = "paths through a functor whose module types or inner functors rely on a computed value";
+            return Err(errors::not_yet(span, features).into());
         }
         let (outer, errors) = (mem::take(&mut self.attempt), self.diagnostics.len());
         let level = self.scope.outer_level.take();

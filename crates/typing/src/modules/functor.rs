@@ -1,10 +1,9 @@
 //! Functors and their types. The body is checked once, against the parameter's signature.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use refrain_diagnostics::Span;
-use refrain_ir::{DefId, DefinitionKind};
+use refrain_ir::DefId;
 use refrain_syntax::ast::{self, FunctorParameter};
 use smol_str::format_smolstr;
 
@@ -109,15 +108,20 @@ impl Typer<'_> {
         let body = self.template(|typer| typer.scoped(|typer| body(typer, parameter.as_ref())))?;
         if parameter.is_some() && !matches!(body.module, Entry::Functor(_)) {
             for id in self.behind_types(&body) {
-                let definition = &mut self.program[id];
-                if definition.original.is_some() && !definition.is_shared {
-                    // An effect in a copy is this functor's fault, and not that of the original.
-                    (definition.span, definition.library) = (span, self.scope.in_library);
-                }
-                definition.is_shared = true;
+                self.share(id, span);
             }
         }
         Ok(self.new_functor(parameter, body, is_declared))
+    }
+
+    /// Demands, for the code at `span`, that all copies of a definition have the same value.
+    pub(super) fn share(&mut self, id: DefId, span: Span) {
+        let definition = &mut self.program[id];
+        if definition.original.is_some() && !definition.is_shared {
+            // An effect in a copy is the fault of that code, and not of the original.
+            (definition.span, definition.library) = (span, self.scope.in_library);
+        }
+        definition.is_shared = true;
     }
 
     pub(super) fn new_functor(
@@ -127,20 +131,6 @@ impl Typer<'_> {
         is_declared: bool,
     ) -> Arc<Functor> {
         Arc::new(Functor { parameter, body, is_declared, is_closed: self.nesting.depth() == 0 })
-    }
-
-    /// A body's types, and those of its definitions that they depend on.
-    pub(super) fn behind_types(&self, body: &Template) -> BTreeSet<DefId> {
-        let own: BTreeSet<DefId> = body.definitions.iter().copied().collect();
-        let is_type = |id: &DefId| matches!(self.program[*id].kind, DefinitionKind::Types(_));
-        let (mut found, mut pending) =
-            (BTreeSet::new(), own.iter().copied().filter(is_type).collect::<Vec<_>>());
-        while let Some(id) = pending.pop() {
-            if own.contains(&id) && found.insert(id) {
-                pending.extend(self.program.dependencies(id));
-            }
-        }
-        found
     }
 
     /// The parameter of a functor in a signature, in terms of the module that is being matched.

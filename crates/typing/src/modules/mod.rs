@@ -22,6 +22,7 @@ mod local;
 mod matching;
 mod nesting;
 mod open_types;
+mod paths;
 mod progress;
 mod same;
 mod seal;

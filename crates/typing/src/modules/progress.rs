@@ -106,29 +106,46 @@ impl Typer<'_> {
 
     /// A definition of the signature that an item mentions, and that is not matched yet.
     pub(super) fn awaited(&mut self, entry: &Entry, matching: &mut Matching) -> Option<DefId> {
-        let mut own = FxHashSet::default();
-        self.definitions_in(entry, &mut own);
-        let mut needed: Vec<_> = own.iter().flat_map(|&id| self.program.dependencies(id)).collect();
+        let (mut own, mut all) = (FxHashSet::default(), FxHashSet::default());
+        self.gather(entry, &mut |id, may_be_alias| {
+            all.insert(id);
+            own.extend((!may_be_alias).then_some(id));
+        });
+        // A module type also mentions each item of a module that it has an alias of.
+        let needed = all.iter().flat_map(|&id| self.program.dependencies(id));
+        let mut needed: Vec<_> = needed.chain(all.iter().copied()).collect();
         needed.retain(|id| !own.contains(id));
         needed.sort_unstable();
         needed.into_iter().find_map(|id| self.obstacle(id, matching))
     }
 
     pub(super) fn definitions_in(&self, entry: &Entry, found: &mut FxHashSet<DefId>) {
-        let templates = match entry {
-            Entry::Module(table) => {
-                return table
-                    .visible()
-                    .for_each(|(_, _, entry)| deep(|| self.definitions_in(entry, found)));
+        self.gather(entry, &mut |id, _| _ = found.insert(id));
+    }
+
+    /// Visits each definition in an item, and says whether that is as a name inside a template.
+    fn gather(&self, entry: &Entry, visit: &mut impl FnMut(DefId, bool)) {
+        let mut pending = vec![(entry, false)];
+        while let Some((entry, is_inside)) = pending.pop() {
+            let templates = match entry {
+                Entry::Module(table) => {
+                    pending.extend(table.visible().map(|(_, _, entry)| (entry, is_inside)));
+                    continue;
+                }
+                Entry::Functor(functor) if functor.is_closed => continue,
+                Entry::Functor(functor) => {
+                    functor.parameter.iter().chain([&functor.body]).collect()
+                }
+                Entry::Signature(signature) => vec![&**signature],
+                _ => {
+                    self.definition_of(entry).into_iter().for_each(|id| visit(id, is_inside));
+                    continue;
+                }
+            };
+            for template in templates {
+                template.definitions.iter().for_each(|&id| visit(id, false));
+                pending.push((&template.module, true));
             }
-            Entry::Functor(functor) if functor.is_closed => return,
-            Entry::Functor(functor) => functor.parameter.iter().chain([&functor.body]).collect(),
-            Entry::Signature(signature) => vec![&**signature],
-            _ => return found.extend(self.definition_of(entry)),
-        };
-        for template in templates {
-            found.extend(&template.definitions);
-            deep(|| self.definitions_in(&template.module, found));
         }
     }
 

@@ -69,6 +69,8 @@ impl Typer<'_> {
 
     pub(super) fn signature_items(&mut self, items: &[ast::Item]) -> Arc<Table> {
         let (mark, outer) = (self.scope.mark(), mem::replace(&mut self.scope.in_signature, true));
+        let outer_depth = self.scope.signature_depth;
+        self.scope.signature_depth.get_or_insert(self.nesting.depth());
         let mut defaults: &[Name] = &[];
         for (index, item) in items.iter().enumerate() {
             self.noting_item(item, |typer| match &item.kind {
@@ -79,7 +81,7 @@ impl Typer<'_> {
                 _ => typer.signature_item(item),
             });
         }
-        self.scope.in_signature = outer;
+        (self.scope.in_signature, self.scope.signature_depth) = (outer, outer_depth);
         Arc::new(self.scope.close(mark))
     }
 
@@ -118,6 +120,14 @@ impl Typer<'_> {
                         .bindings_mut()
                         .iter_mut()
                         .for_each(|binding| binding.modes.total = true);
+                }
+            }
+            // The same goes for whatever is computed here in order to be opened.
+            ItemKind::Open(_) => {
+                let first = self.emitted.len();
+                self.item(item);
+                for id in self.emitted[first..].to_vec() {
+                    self.share(id, item.span);
                 }
             }
             _ => self.item(item),

@@ -18,7 +18,24 @@ impl Typer<'_> {
         if let ModuleExprKind::Path(_) = module.kind {
             self.find_definitions(&found, &mut own);
         }
-        self.declare_module(&found, own, &mut Renaming::default())
+        let first = self.program.arenas.definitions.len();
+        let declared = self.declare_module(&found, own, &mut Renaming::default());
+        let made: Vec<_> = self.program.definitions().skip(first).map(|(id, _)| id).collect();
+        made.into_iter().for_each(|id| self.prove_anew(id));
+        declared
+    }
+
+    /// The original's proof knew the module's definitions and lemmas, and a copy has only `val`s.
+    fn prove_anew(&mut self, id: DefId) {
+        let definition = &mut self.program[id];
+        if definition.broken || definition.original.take().is_none() {
+            return;
+        }
+        definition.library = self.scope.in_library;
+        if let DefinitionKind::Exception(constructor) = definition.kind {
+            self.program[constructor].is_promised = true;
+        }
+        self.limit_lemmas(id, |typer, lemma| typer.is_of_another_file(lemma));
     }
 
     /// The `own` definitions may never run, so the signature must mention none of them. Types from

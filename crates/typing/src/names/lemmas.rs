@@ -84,8 +84,8 @@ impl Typer<'_> {
         let modules = self.scope.open_modules().iter().map(|(_, module)| module).chain(files);
         let mut all: Vec<_> = modules.flat_map(|module| self.lemmas_in(module)).copied().collect();
         all.extend(bound.iter().map(|&(_, lemma)| lemma));
-        if self.scope.in_signature {
-            all.retain(|&lemma| !self.may_be_owed(lemma));
+        if let Some(depth) = self.scope.signature_depth {
+            all.retain(|&lemma| !self.may_be_owed(lemma, depth));
         }
         all.sort();
         all.dedup();
@@ -97,10 +97,19 @@ impl Typer<'_> {
 
     /// An implementation inherits a `let` once the `val`s that it names are defined. Had its proof
     /// used one unnamed, it could then serve to prove that very `val`.
-    fn may_be_owed(&self, lemma: VarId) -> bool {
+    fn may_be_owed(&self, lemma: VarId, signature_depth: usize) -> bool {
         let program = &self.program;
-        program.is_declared(lemma)
-            || program[lemma].definition.is_some_and(|id| program[id].is_shared)
+        let is_owed =
+            |id: DefId| program[id].is_shared || self.nesting.depth_of(id) >= signature_depth;
+        program.is_declared(lemma) || program[lemma].definition.is_some_and(is_owed)
+    }
+
+    /// Leaves a proof only the lemmas whose definitions pass a test.
+    pub fn limit_lemmas(&mut self, id: DefId, keeps: impl Fn(&Self, DefId) -> bool) {
+        let all = self.program.lemmas_in_scope(id).iter().copied();
+        let is_kept = |&it: &VarId| self.program[it].definition.is_some_and(|it| keeps(self, it));
+        let kept: Arc<[VarId]> = all.filter(is_kept).collect();
+        self.program.lemma_scopes.entry(id).and_modify(|lemmas| *lemmas = kept);
     }
 
     /// A copy has the lemmas of its original, or what stands for them.

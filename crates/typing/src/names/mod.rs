@@ -222,6 +222,8 @@ pub struct Scope {
     pub unit: SmolStr,
     pub in_library: bool,
     pub in_signature: bool,
+    /// How deep the template of the outermost signature around this place is.
+    pub signature_depth: Option<usize>,
     /// In the items of a local module: the level of the expression around it.
     pub outer_level: Option<Level>,
     /// What a signature asks of the definitions whose names are at these places.
