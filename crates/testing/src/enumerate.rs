@@ -28,6 +28,8 @@ const TURNS_PER_SIZE: usize = 250;
 /// such as a true claim gets before its proof, does none.
 const STEPS_PER_TURN: usize = 25;
 const MENDING_RESERVE: usize = 15_000;
+const VALID_TURNS: usize = 100;
+const VALID_STEPS: usize = 1_000_000;
 
 /// The [`Generator::inputs`] of values with no precondition.
 pub fn enumerate<'p>(
@@ -62,6 +64,18 @@ impl<'p> Generator<'p> {
             })
         });
         inputs.into_iter().flatten()
+    }
+
+    /// Random inputs of rising size that all meet the preconditions, until an allowance is spent.
+    /// There are none if there is no precondition.
+    pub fn valid_inputs(self) -> impl Iterator<Item = Vec<Sample>> + use<'p> {
+        let (mut rng, mut steps) = (Rng::with_seed(SEED), Steps(VALID_STEPS));
+        let turns = if self.has_inputs() && self.has_preconditions() { VALID_TURNS } else { 0 };
+        let draw = move |turn| {
+            let size = rng.usize(..=LAST_SIZE * turn / VALID_TURNS + 1);
+            (steps.0 > 0).then(|| self.valid(&mut rng, size, &mut steps))
+        };
+        (0..turns).map_while(draw).flatten()
     }
 }
 

@@ -160,7 +160,7 @@ impl<'p> Generator<'p> {
         self.mend(seed, None, &mut Steps(DRAW_STEPS))
     }
 
-    pub fn has_preconditions(&self) -> bool {
+    pub(crate) fn has_preconditions(&self) -> bool {
         !self.survey().signatures.is_empty()
     }
 

@@ -158,10 +158,12 @@ fn tokens_include_what_the_grammar_never_sees() {
     assert_eq!(kinds, expected);
 }
 
-/// The tour and the examples.
+/// The tour, and the examples that are not whole projects, which are too long to damage throughout.
 fn programs() -> Vec<String> {
     let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"));
-    let folders = examples.unwrap().filter_map(|folder| folder.unwrap().path().read_dir().ok());
+    let folders = examples.unwrap().map(|folder| folder.unwrap().path());
+    let small = folders.filter(|folder| !folder.join("refrain.toml").exists());
+    let folders = small.filter_map(|folder| folder.read_dir().ok());
     let mut paths: Vec<_> = folders.flatten().map(|file| file.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "ml"));
     paths.sort();

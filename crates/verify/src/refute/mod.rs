@@ -11,7 +11,6 @@ mod premise;
 mod seeds;
 mod smallest;
 mod tested;
-mod valid;
 
 use indexmap::{IndexMap, IndexSet};
 use refrain_diagnostics::{Sources, Span};
@@ -427,6 +426,18 @@ impl<'p> Refuter<'p> {
             }
         }
         self.streams.insert(target, stream);
+    }
+
+    /// Few of the enumerated inputs meet the invariant of a data structure, and these all do.
+    fn try_valid_inputs(&mut self, target: Target) {
+        let most_steps = self.replayer.steps_taken + Phase::Quick.allowance().steps;
+        let mut inputs = self.generator(target).valid_inputs();
+        while self.found.is_empty()
+            && self.replayer.steps_taken < most_steps
+            && let Some(input) = inputs.next()
+        {
+            self.run(target, &input, SMALL_STEPS);
+        }
     }
 
     fn shrink(&mut self, fault: Fault) {
