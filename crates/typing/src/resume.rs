@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use refrain_diagnostics::Span;
 use refrain_ir::{DeclId, ExprId, Program, ShapeId, TypeVarId, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -79,7 +80,8 @@ impl Checkpoint {
         let mut typer = self.restore(program.clone(), loader, settings);
         let stale = typer.units.forget(changed);
         // Or each constructor and field would seem to have two types to choose from.
-        typer.members.retain(|&(owner, _), _| !stale.contains(&program[owner].span.file));
+        let is_written_there = |span: Span| span != Span::default() && stale.contains(&span.file);
+        typer.members.retain(|&(owner, _), _| !is_written_there(program[owner].span));
         Elaborated { checkpoint: None, ..typer.elaborate_for_editor(&[root]) }
     }
 }

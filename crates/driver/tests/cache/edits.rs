@@ -128,7 +128,8 @@ fn random_edits_in_an_editor_end_with_the_report_of_a_check() {
             for entry in entries {
                 assert!(
                     heard.contains(&(entry.name.clone(), entry.status)),
-                    "step {step}: {entry:?}"
+                    "step {step}, {name}: {entry:?} is not among {heard:?}\n{:?}",
+                    preview.diagnostics
                 );
                 previews += 1;
             }
