@@ -11,7 +11,7 @@ mod term;
 mod text;
 
 pub use arith::{Arith, INT_BITS, MAX_INT, MIN_INT, narrow};
-pub use outline::Reach;
 pub use numbers::MAX_BITS;
+pub use outline::Reach;
 pub use sort::{Sort, SortKind};
 pub use term::{Op, Symbol, Term, Terms};
