@@ -126,8 +126,8 @@ impl Typer<'_> {
             ItemKind::Open(_) => {
                 let first = self.emitted.len();
                 self.item(item);
-                for id in self.emitted[first..].to_vec() {
-                    self.share(id, item.span);
+                for at in first..self.emitted.len() {
+                    self.share(self.emitted[at], item.span);
                 }
             }
             _ => self.item(item),
