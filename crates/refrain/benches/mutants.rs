@@ -14,6 +14,10 @@ use std::{env, fs};
 use serde_json::Value;
 use walkdir::WalkDir;
 
+/// For when no folder is given. The catalogue would take hours.
+const SMALL_EXAMPLES: [&str; 5] =
+    ["abs", "array-search", "insertion-sort", "ledger", "ring-buffer"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Answer {
     Refuted,
@@ -28,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))?;
     let mut folders: Vec<_> = env::args().skip(1).filter(|arg| !arg.starts_with("--")).collect();
     if folders.is_empty() {
-        folders.push("examples".into());
+        folders.extend(SMALL_EXAMPLES.map(|name| format!("examples/{name}")));
     }
     let (mut times, mut counts) = (Vec::new(), BTreeMap::<Answer, usize>::new());
     for entry in folders.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()) {

@@ -9,6 +9,7 @@ mod commands;
 mod editor;
 mod measure;
 mod peers;
+mod playground;
 mod project;
 mod run;
 mod shapes;
@@ -23,7 +24,7 @@ type Report = fn(&[PathBuf]) -> Result<()>;
 const HERE: &str = "crates/refrain/benches/speed";
 
 /// Each has a name, a heading, and a method.
-const SECTIONS: [(&str, &str, &str, Report); 9] = [
+const SECTIONS: [(&str, &str, &str, Report); 10] = [
     ("peers", "Against Why3 and Dafny", peers::METHOD, peers::report),
     ("commands", "Each command", commands::METHOD, commands::report),
     ("shapes", "Large inputs", shapes::METHOD, shapes::report),
@@ -31,6 +32,7 @@ const SECTIONS: [(&str, &str, &str, Report); 9] = [
     ("catalogue", "The catalogue", catalogue::METHOD, catalogue::report),
     ("editor", "In an editor", editor::METHOD, editor::report),
     ("memory", "An editor's memory", editor::MEMORY_METHOD, editor::report_memory),
+    ("playground", "In the playground", playground::METHOD, playground::report),
     ("testing", "Testing", testing::METHOD, testing::report),
     ("run", "Running", run::METHOD, run::report),
 ];
