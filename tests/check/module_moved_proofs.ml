@@ -70,6 +70,26 @@ end
 
 module Helped : Helps(Nothing).Claim = struct end
 
+(* So a path's argument cannot be a module that another path has left unfinished. *)
+
+module Trusts (X : sig val all_odd : (n : int) -> {u : unit | is_odd n} @@ total end) = struct
+  type t = {n : int | X.all_odd n; is_odd n}
+end
+
+module Unfinished (X : sig end) = struct
+  let absurd : {u : unit | false} = failwith "never"
+  module Law = struct let all_odd (n : int) : {u : unit | is_odd n} = absurd end
+end
+
+(* expect: unsupported *)
+let trusted : Trusts(Unfinished(Nothing).Law).t = 2
+
+module Above (X : sig val least : int end) = struct type t = {n : int | n > X.least} end
+
+module Finished (X : sig end) = struct module Bound = struct let least = 1 end end
+
+let above : Above(Finished(Nothing).Bound).t = 2
+
 (* `module type of` hides the definitions that the module's own predicates were proved with. *)
 
 (* expect: unproved *)

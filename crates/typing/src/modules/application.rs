@@ -15,7 +15,11 @@ use crate::typer::{Checked, Failure, Typer};
 
 /// As in OCaml, applications of a functor to the same named module have the same types.
 #[derive(Clone, Default)]
-pub struct Applications(FxHashMap<(Address, Address), Application>);
+pub struct Applications {
+    known: FxHashMap<(Address, Address), Application>,
+    /// The definitions that applications in paths have made, and that do not run.
+    left_out: Vec<DefId>,
+}
 
 #[derive(Clone)]
 struct Application {
@@ -148,7 +152,7 @@ impl Typer<'_> {
     }
 
     fn is_applied(&self, functor: &Arc<Functor>, argument: &Arc<Table>) -> bool {
-        self.applications.0.contains_key(&(Address::of(functor), Address::of(argument)))
+        self.applications.known.contains_key(&(Address::of(functor), Address::of(argument)))
     }
 
     /// What all applications of a functor to one module have in common. It goes into the outermost
@@ -160,7 +164,7 @@ impl Typer<'_> {
         site: Span,
     ) -> Checked<Renaming> {
         let key = (Address::of(functor), Address::of(argument));
-        if let Some(Application { shared, definitions, .. }) = self.applications.0.get(&key) {
+        if let Some(Application { shared, definitions, .. }) = self.applications.known.get(&key) {
             let (shared, definitions) = (shared.clone(), definitions.clone());
             self.place_at(0, &definitions);
             return Ok(shared);
@@ -186,7 +190,7 @@ impl Typer<'_> {
             definitions.retain(|_| home == 0);
             let _modules = (functor.clone(), argument.clone());
             self.applications
-                .0
+                .known
                 .insert(key, Application { shared: shared.clone(), definitions, _modules });
         }
         Ok(shared)
@@ -215,7 +219,7 @@ impl Typer<'_> {
 
     /// `functor (argument)` in the path of a type, which runs only what the types mention.
     pub fn applied_in_path(&mut self, functor: Entry, argument: &ast::Path) -> Checked<Entry> {
-        let span = argument.span();
+        let (span, earlier) = (argument.span(), self.applications.left_out.len());
         let (Entry::Functor(functor), Entry::Module(argument)) =
             (functor, self.lookup(Namespace::Module, argument)?)
         else {
@@ -231,6 +235,13 @@ impl Typer<'_> {
             )
             .into());
         }
+        // The functor relies on its argument's values, so those have to be computed after all.
+        let needed = self.applications.left_out.split_off(earlier);
+        if !needed.iter().all(|&id| self.is_inert(id)) {
+            let features = "paths whose argument comes from a functor that computes values";
+            return Err(errors::not_yet(span, features).into());
+        }
+        self.place_at(self.home_of(&needed), &needed);
         if self.leaves_out_an_effect(&functor.body) {
             let features = "paths through a functor whose module types or inner functors rely on a computed value";
             return Err(errors::not_yet(span, features).into());
@@ -238,7 +249,11 @@ impl Typer<'_> {
         let (outer, errors) = (mem::take(&mut self.attempt), self.diagnostics.len());
         let level = self.scope.outer_level.take();
         let shared = self.shared_part(&functor, &argument, span);
-        let module = shared.map(|shared| self.collect(|typer| typer.instance(&functor, shared)).0);
+        let module = shared.map(|shared| {
+            let (module, left_out) = self.collect(|typer| typer.instance(&functor, shared));
+            self.applications.left_out.extend(left_out);
+            module
+        });
         (self.attempt, self.scope.outer_level) = (outer, level);
         if self.diagnostics.len() == errors { module } else { Err(Failure::Silent) }
     }
