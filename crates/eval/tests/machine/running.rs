@@ -164,3 +164,15 @@ fn a_path_computes_what_the_lemmas_of_its_types_rest_on() {
     dies(&program("[@@auto]"), "exception Failure(\"computed\")");
     prints(&program(""), "");
 }
+
+#[test]
+fn a_path_computes_an_argument_that_another_path_leads_to() {
+    let program = "module Nothing = struct end
+         module Limits (X : sig end) = struct module Small = struct let most = 3 end end
+         module Reader (X : sig val most : int end) = struct
+           module type S = sig let most () = X.most end
+         end
+         module Small : Reader(Limits(Nothing).Small).S = struct end
+         let () = print_int (Small.most ())";
+    prints(program, "3");
+}
