@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
 use refrain_diagnostics::render;
 use refrain_driver::{Analysis, Options, Project, Report, Status, library_modules, with_workers};
 use refrain_verify::Verifier;
@@ -33,11 +34,12 @@ fn broken_by_running(text: &str, status: Status, in_library: bool) -> Vec<String
 fn no_run_breaks_a_proved_definition() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/check");
     let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    for file in files.filter(|file| file.extension().is_some_and(|it| it == "ml")) {
+    let files = files.filter(|file| file.extension().is_some_and(|it| it == "ml"));
+    files.par_bridge().for_each(|file| {
         let broken =
             broken_by_running(&std::fs::read_to_string(&file).unwrap(), Status::Proved, false);
         assert!(broken.is_empty(), "{}\n{}", file.display(), broken.concat());
-    }
+    });
 }
 
 #[test]
