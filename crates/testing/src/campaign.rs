@@ -1,11 +1,13 @@
 //! Testing one property: random cases until one fails, and then that one made small.
 
 use crate::crew::{Attempt, Attempts, Crew, Row};
+use crate::generator::LONGEST_DRAW;
 use crate::shrink::{Budget, Shrinker};
 use crate::{Recording, Subject, Tape, Verdict};
 
-/// How many cases are handed to the threads at a time.
-const ROW: usize = 256;
+/// How many cases are handed to the threads at a time. Rows double, so that a hopeless one is short.
+const FIRST_ROW: usize = 16;
+const LONGEST_ROW: usize = 256;
 /// So many inputs in a row that were all seen before mean that there are no others.
 const MOST_REPEATS: usize = 250;
 /// Beyond a first allowance, a campaign puts up with this many discards for each case that passes.
@@ -13,6 +15,9 @@ const DISCARDS_PER_CASE: usize = 10;
 const FREE_DISCARDS: usize = 1000;
 /// A tape that gives no input may have cost a long search.
 const FREE_UNDRAWN: usize = 120;
+/// The same allowances for the work of drawing, in searches that take all their steps.
+const FREE_DRAWS: usize = 16;
+const DRAWS_PER_CASE: usize = 2;
 /// A run that is cut off takes a whole budget of steps, so few are allowed. A large number is the
 /// usual cause, so those are avoided once the free ones are spent.
 const CASES_PER_CUT_OFF: usize = 20;
@@ -61,13 +66,15 @@ impl Campaign {
         let mut crew = Crew::hiring(make);
         let mut report =
             Report { passed: 0, discarded: 0, cut_off: 0, first_cut_off: None, failure: None };
-        let (mut index, mut repeats, mut undrawn) = (0, 0, 0);
-        while report.passed < self.cases {
-            let row = if report.passed == 0 { FREE_UNDRAWN } else { ROW };
-            let count = row.min(self.cases - report.passed);
+        let (mut index, mut repeats, mut undrawn, mut drawing) = (0, 0, 0, 0);
+        while report.passed < self.cases
+            && drawing < LONGEST_DRAW * (FREE_DRAWS + DRAWS_PER_CASE * report.passed) as u64
+        {
+            let count = index.clamp(FIRST_ROW, LONGEST_ROW).min(self.cases - report.passed);
             let is_mild = report.cut_off >= FREE_CUT_OFFS;
-            let Attempts { each, stop, .. } =
+            let Attempts { each, stop, drawing_steps } =
                 crew.attempt(&Cases { seed: self.seed, first: index, count, is_mild });
+            drawing += drawing_steps;
             for attempt in each {
                 repeats = if matches!(attempt, Attempt::Repeated) { repeats + 1 } else { 0 };
                 match attempt {

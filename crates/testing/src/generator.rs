@@ -18,6 +18,8 @@ const MEND_STEPS: usize = 4_000;
 const MEND_STEPS_PER_NODE: usize = 500;
 /// About how many steps the machine takes in the time of one step of mending.
 const RUN_STEPS_PER_STEP: u64 = 4;
+/// What a tape is charged for a search that takes all its steps.
+pub(crate) const LONGEST_DRAW: u64 = RUN_STEPS_PER_STEP * DRAW_STEPS as u64;
 const RETRIES: usize = 24;
 /// The size of each wish in turn, in eighths of the size that was asked for.
 const WISH_SIZES: [usize; 9] = [8, 4, 2, 1, 0, 2, 4, 2, 8];
@@ -93,19 +95,18 @@ impl<'p> Generator<'p> {
             Some(rng) => {
                 let mut draw = || self.valid(rng, size, steps).or_else(|| self.seed(rng));
                 let mild = (0..redraws).find_map(|_| draw().filter(|it| it.iter().all(is_mild)));
-                mild.or_else(draw)?
+                mild.or_else(draw)
             }
             None => {
                 let wish = spelling::read(&self.grammar, tape);
                 if !self.has_preconditions() {
                     return Some(wish);
                 }
-                let mended = self.mend(&wish, None, steps);
-                tape.spend(RUN_STEPS_PER_STEP * (DRAW_STEPS - steps.0) as u64);
-                mended?
+                self.mend(&wish, None, steps)
             }
         };
-        Some(spelling::write(&self.grammar, &input, tape))
+        tape.spend(RUN_STEPS_PER_STEP * (DRAW_STEPS - steps.0) as u64);
+        Some(spelling::write(&self.grammar, &input?, tape))
     }
 
     /// Puts an input on a tape. Gives `None` if the tape can only hold one that is like it.

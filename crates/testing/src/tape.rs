@@ -112,7 +112,7 @@ impl Tape {
         self.recorded.size += by;
     }
 
-    /// Notes the work of a search for a valid input, so that the budget of shrinking covers it.
+    /// Notes the work of a search for a valid input, so that budgets cover it.
     pub fn spend(&mut self, steps: u64) {
         self.steps += steps;
     }

@@ -13,9 +13,10 @@ const ROWS: usize = 3;
 const HEAP: usize = 4;
 const WIDE: RangeInclusive<i128> = -1 << 62..=1 << 62;
 
-struct Property<D, J>(D, J);
+/// Not generic in its functions, or the shrinker would be compiled again for each test.
+struct Property<'a, I>(&'a dyn Fn(&mut Tape) -> I, &'a dyn Fn(&I) -> Verdict<u8>);
 
-impl<I, D: Fn(&mut Tape) -> I, J: Fn(&I) -> Verdict<u8>> Subject for Property<D, J> {
+impl<I> Subject for Property<'_, I> {
     type Input = I;
     type Fault = u8;
 
@@ -33,7 +34,15 @@ fn test<I>(
     draw: impl Fn(&mut Tape) -> I + Sync,
     judge: impl Fn(&I) -> Verdict<u8> + Sync,
 ) -> Report<I, u8> {
-    Campaign { seed, cases: 300 }.run(&|| Property(&draw, &judge))
+    run(Campaign { seed, cases: 300 }, &draw, &judge)
+}
+
+fn run<I>(
+    campaign: Campaign,
+    draw: &(dyn Fn(&mut Tape) -> I + Sync),
+    judge: &(dyn Fn(&I) -> Verdict<u8> + Sync),
+) -> Report<I, u8> {
+    campaign.run(&|| Property(draw, judge))
 }
 
 fn fails_if(is_broken: bool) -> Verdict<u8> {
@@ -236,4 +245,27 @@ fn a_property_with_no_valid_case_does_not_hold() {
         let report = test(0, |tape| integer(tape, WIDE), |_| verdict);
         assert!(!report.holds() && report.discarded + report.cut_off > 0);
     }
+}
+
+/// Finds no input, and charges for each search.
+struct Barren(u64);
+
+impl Subject for Barren {
+    type Input = ();
+    type Fault = u8;
+
+    fn draw(&mut self, tape: &mut Tape) -> Option<()> {
+        tape.spend(self.0);
+        None
+    }
+
+    fn run(&mut self, (): &()) -> Trial<u8> {
+        unreachable!("there is no input")
+    }
+}
+
+#[test]
+fn long_searches_for_an_input_are_given_up_sooner_than_short_ones() {
+    let tries = |steps| Campaign { seed: 0, cases: 300 }.run(&|| Barren(steps)).discarded;
+    assert_eq!([tries(1), tries(10_000_000)], [120, 16]);
 }
