@@ -317,8 +317,12 @@ impl<'a> Printer<'a> {
             let rest = self.connect(guard, compare("<"), again);
             let body = self.connect(guard, compare("<="), self.connect(step, holds, rest));
             let search = hang(docs!["let rec ", from.as_str(), " ", index, " ="], body.doc);
-            let start = Code::word(&from).call([self.predicate(range.low, site)]);
-            holds = start.under(search).under_let(&last, self.predicate(range.high, site));
+            let mut tightest = |choice, ends: &[ExprId]| {
+                let ends = ends.iter().map(|&end| self.predicate(end, site));
+                ends.reduce(|a, b| Code::word(choice).call([a, b])).expect("a range has ends")
+            };
+            let start = Code::word(&from).call([tightest("Stdlib.max", &range.lows)]);
+            holds = start.under(search).under_let(&last, tightest("Stdlib.min", &range.highs));
         }
         holds
     }

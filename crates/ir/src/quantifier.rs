@@ -15,11 +15,12 @@ pub struct Quantified {
     pub body: ExprId,
 }
 
-/// Outside it, a variable fails its guard. Both ends are included.
-#[derive(Clone, Copy, Debug)]
+/// Outside it, a variable fails its guard. It runs from the greatest of `lows` to the least of
+/// `highs`, and includes both. Neither list is empty.
+#[derive(Debug)]
 pub struct Range {
-    pub low: ExprId,
-    pub high: ExprId,
+    pub lows: Vec<ExprId>,
+    pub highs: Vec<ExprId>,
 }
 
 /// What the guard and the binders' types say of the order of the variables.
@@ -65,7 +66,8 @@ impl Program {
             let mut names = names.clone();
             names.sort_by_key(|&(_, owner)| owner != position);
             let guard = Guard { program: self, names, order };
-            Some(Range { low: guard.end(position, 0)?, high: guard.end(position, 1)? })
+            let [lows, highs] = [0, 1].map(|side| guard.ends(position, side));
+            (!lows.is_empty() && !highs.is_empty()).then_some(Range { lows, highs })
         };
         quantified.binders.iter().enumerate().map(range).collect()
     }
@@ -182,25 +184,26 @@ impl Guard<'_> {
         self.position(instance.var)
     }
 
-    /// The lower end of a variable for `side` 0, and the upper for 1, through later variables too.
-    fn end(&self, position: usize, side: usize) -> Option<ExprId> {
+    /// The lower ends of a variable for `side` 0, and the upper for 1, through later variables too.
+    fn ends(&self, position: usize, side: usize) -> Vec<ExprId> {
         let is_known = |end: ExprId| {
             let mentioned = self.program.mentions(Node::Expr(end)).vars;
             mentioned.iter().all(|&var| self.position(var).is_none_or(|it| it < position))
                 && self.program.is_unconditional(end)
         };
-        let (mut reached, mut visited) = (vec![position], 0);
+        let (mut found, mut reached, mut visited) = (Vec::new(), vec![position], 0);
         while let Some(&from) = reached.get(visited) {
             visited += 1;
             for pair in self.order.iter().filter(|pair| self.variable(pair[1 - side]) == Some(from))
             {
                 if is_known(pair[side]) {
-                    return Some(pair[side]);
+                    found.push(pair[side]);
+                } else {
+                    let next = self.variable(pair[side]).filter(|next| !reached.contains(next));
+                    reached.extend(next);
                 }
-                let next = self.variable(pair[side]).filter(|next| !reached.contains(next));
-                reached.extend(next);
             }
         }
-        None
+        found
     }
 }

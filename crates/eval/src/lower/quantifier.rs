@@ -30,7 +30,7 @@ impl Lowering<'_> {
         oriented(holds)
     }
 
-    fn all_in_range(&mut self, var: VarId, Range { low, high }: Range, test: Term) -> Term {
+    fn all_in_range(&mut self, var: VarId, range: Range, test: Term) -> Term {
         let ([again, last], index) = (self.fresh(), Name::Var(var));
         let compare = |op| Term::primitive(Primitive::Compare(op), [index.into(), last.into()]);
         let (add, one) = match self.program[self.program[var].shape] {
@@ -42,7 +42,12 @@ impl Lowering<'_> {
             compare(CompareOp::Less).choose(Term::from(again).apply([next]), Term::constant(true));
         let body = compare(CompareOp::LessEqual)
             .choose(test.choose(rest, Term::constant(false)), Term::constant(true));
-        Term::bind(last, self.expr(high), looping(again, index, body, self.expr(low)))
+        let mut tightest = |op, ends: &[ExprId]| {
+            let ends = ends.iter().map(|&end| self.expr(end));
+            ends.reduce(|a, b| Term::primitive(Primitive::Compare(op), [a, b])).expect("an end")
+        };
+        let low = tightest(CompareOp::Max, &range.lows);
+        Term::bind(last, tightest(CompareOp::Min, &range.highs), looping(again, index, body, low))
     }
 
     /// Passing every value at hand shows nothing, so it leaves a doubt.

@@ -275,16 +275,18 @@ impl<'a> Narrowing<'a> {
         };
         let (program, universal) = (self.program, quantified.universal);
         let (var, ty) = quantified.binders[quantified.binders.len() - 1 - ranges.len()];
-        let (Some(Range { low, high }), Shape::Scalar(scalar)) =
+        let (Some(Range { lows, highs }), Shape::Scalar(scalar)) =
             (range, &program[program[var].shape])
         else {
             return Err(Stop::Unknown);
         };
-        let [low, high] = [low, high].map(|&end| match self.value(end, scope)? {
+        let mut end = |&end: &ExprId| match self.value(end, scope)? {
             Value::Number(_, sum) => self.pick(&sum),
             _ => Err(Stop::Unknown),
-        });
-        for index in low?..=high? {
+        };
+        let low = lows.iter().try_fold(i128::MIN, |low, it| Ok(low.max(end(it)?)))?;
+        let high = highs.iter().try_fold(i128::MAX, |high, it| Ok(high.min(end(it)?)))?;
+        for index in low..=high {
             self.steps.spend(1)?;
             let (value, mut inner) = (Value::Number(*scalar, index.into()), scope.clone());
             inner.bind(var, value.clone());
