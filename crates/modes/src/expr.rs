@@ -130,16 +130,16 @@ impl Checker<'_> {
                 let whole = self.operand(*record, GhostUse::Matched);
                 let is_mutable = program[*constructor].fields[*index].mutable;
                 let holder = self.look_inside(*constructor, is_mutable, whole.totality, span);
-                let mut places =
-                    self.interfaces.fields(*constructor, program[*record].shape, &whole.inside);
-                taken(self.if_callable(holder, program[id].shape), places.swap_remove(*index), span)
+                let shape = program[*record].shape;
+                let place = self.interfaces.field(*constructor, *index, shape, &whole.inside);
+                taken(self.if_callable(holder, program[id].shape), place, span)
             }
             ExprKind::SetField { record, constructor, index, value } => {
                 self.effect(span, "writes mutable data");
                 let whole = self.operand(*record, GhostUse::Operand);
-                let places =
-                    self.interfaces.fields(*constructor, program[*record].shape, &whole.inside);
-                self.expr(*value, Some(&places[*index]));
+                let shape = program[*record].shape;
+                let place = self.interfaces.field(*constructor, *index, shape, &whole.inside);
+                self.expr(*value, Some(&place));
                 Value::default()
             }
             ExprKind::While { .. } | ExprKind::For { .. } => self.loop_expr(id),

@@ -128,23 +128,33 @@ impl<'p> Interfaces<'p> {
         shape: ShapeId,
         whole: &Interface,
     ) -> Vec<Place> {
+        match self.arguments(shape, whole) {
+            Some(arguments) => self.read_fields(constructor, &arguments),
+            None => vec![Place::default(); self.program[constructor].fields.len()],
+        }
+    }
+
+    /// One of `fields`, at a cost that does not grow with their number.
+    pub fn field(
+        &mut self,
+        constructor: ConstructorId,
+        index: usize,
+        shape: ShapeId,
+        whole: &Interface,
+    ) -> Place {
+        let arguments = self.arguments(shape, whole);
+        arguments.map(|it| self.read_field(constructor, index, &it)).unwrap_or_default()
+    }
+
+    /// What each parameter stands for, if the shape is of a declared type.
+    fn arguments(&self, shape: ShapeId, whole: &Interface) -> Option<Vec<(TypeVarId, Reading)>> {
         let program = self.program;
-        let Shape::Named(decl, shapes) = &program[shape] else {
-            return vec![Place::default(); program[constructor].fields.len()];
+        let Shape::Named(decl, shapes) = &program[shape] else { return None };
+        let argument = |(index, (&(var, _), &shape)): (_, (&(TypeVarId, Variance), &ShapeId))| {
+            let callable = has_bare_function(program, [shape]);
+            (var, Reading { place: whole.part(index), callable })
         };
-        let argument =
-            |(index, (&(var, _), &shape)): (usize, (&(TypeVarId, Variance), &ShapeId))| {
-                (
-                    var,
-                    Reading {
-                        place: whole.part(index),
-                        callable: has_bare_function(program, [shape]),
-                    },
-                )
-            };
-        let arguments: Vec<_> =
-            program[*decl].parameters.iter().zip(shapes).enumerate().map(argument).collect();
-        self.read_fields(constructor, &arguments)
+        Some(program[*decl].parameters.iter().zip(shapes).enumerate().map(argument).collect())
     }
 
     /// Whether generic data of this shape, or that a function of it takes or gives, has a total
@@ -231,14 +241,15 @@ impl<'p> Interfaces<'p> {
     }
 
     fn read_fields(&mut self, constructor: ConstructorId, arguments: Arguments) -> Vec<Place> {
-        let program = self.program;
-        let fields = &program[constructor].fields;
-        let read = |(index, field): (usize, &refrain_ir::Field)| {
-            let later = fields[index + 1..].iter().map(|later| later.ty);
-            let reading = self.read(field.ty, arguments);
-            reading.with(field.modes, || is_mentioned(program, field.binder, later))
-        };
-        fields.iter().enumerate().map(read).collect()
+        let indices = 0..self.program[constructor].fields.len();
+        indices.map(|index| self.read_field(constructor, index, arguments)).collect()
+    }
+
+    fn read_field(&mut self, id: ConstructorId, index: usize, arguments: Arguments) -> Place {
+        let (program, fields) = (self.program, &self.program[id].fields);
+        let (field, later) = (&fields[index], fields[index + 1..].iter().map(|later| later.ty));
+        let reading = self.read(field.ty, arguments);
+        reading.with(field.modes, || is_mentioned(program, field.binder, later))
     }
 
     fn read(&mut self, ty: TypeId, arguments: Arguments) -> Reading {
