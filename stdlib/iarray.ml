@@ -52,6 +52,11 @@ open struct
   let rec (fold_right_from @ total) i f a acc =
     if i < 0 || i >= length a then acc else fold_right_from (i - 1) f a (f (get a i) acc)
   [@@decreases i]
+
+  let rec elements arrays =
+    match arrays with
+    | [] -> []
+    | a :: rest -> fold_right_from (length a - 1) (fun x later -> x :: later) a (elements rest)
 end
 
 let fold_left f acc a = fold_left_from 0 (fun acc _ x -> f acc x) acc a
@@ -59,12 +64,12 @@ let fold_right f a acc = fold_right_from (length a - 1) f a acc
 let iter f a = fold_left_from 0 (fun () _ x -> f x) () a
 let iteri f a = fold_left_from 0 (fun () i x -> f i x) () a
 let to_list a = fold_right (fun x rest -> x :: rest) a []
-let concat arrays = of_list (List.concat_map to_list arrays)
+let concat arrays = of_list (elements arrays)
 let of_array a = of_list (Array.to_list a)
 let to_array a = Array.of_list (to_list a)
 let to_seq a = Seq_node.indexed (get a) (fun () -> length a) 0
 let to_seqi a = Seq_node.indexed (fun i -> i, get a i) (fun () -> length a) 0
-let of_seq xs = of_list (List.of_seq xs)
+let of_seq xs = of_list (Seq_node.to_list xs)
 
 (** {1 Tests and searches} *)
 
@@ -72,6 +77,11 @@ open struct
   let rec (find_mapi_from @ total) i f a =
     if i < 0 || i >= length a then None
     else match f i (get a i) with None -> find_mapi_from (i + 1) f a | found -> found
+  [@@decreases length a - i]
+
+  let rec (compare_from @ total) i order a b =
+    if i < 0 || i >= length a || i >= length b then 0
+    else match order (get a i) (get b i) with 0 -> compare_from (i + 1) order a b | sign -> sign
   [@@decreases length a - i]
 end
 
@@ -83,7 +93,9 @@ let exists p a = find_index p a <> None
 let for_all p a = not (exists (fun x -> not (p x)) a)
 let mem y a = exists (fun x -> compare x y = 0) a
 let memq y a = exists (fun x -> x == y) a
-let equal same a b = length a = length b && List.equal same (to_list a) (to_list b)
+
+let equal same a b =
+  length a = length b && compare_from 0 (fun x y -> if same x y then 0 else 1) a b = 0
 
 (** {1 Order} *)
 
@@ -93,7 +105,7 @@ open struct
 end
 
 (** A stable sort. *)
-let sort order a = overwrite a (List.sort order (to_list a))
+let sort order a = overwrite a (List_base.sort order (to_list a))
 
 let stable_sort order a = sort order a
 let fast_sort order a = sort order a
@@ -101,7 +113,7 @@ let fast_sort order a = sort order a
 (** The shorter array comes first. *)
 let compare order a b =
   if length a <> length b then compare (length a) (length b)
-  else List.compare order (to_list a) (to_list b)
+  else compare_from 0 order a b
 
 (** Total operations, whose index must be shown to be in bounds. *)
 module Refined = struct

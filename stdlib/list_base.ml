@@ -1,4 +1,4 @@
-(** The part of [List] that [Array] needs, apart so that naming [Array] does not load all of [List]. *)
+(** The part of [List] that arrays need, apart so that using them does not load all of [List]. *)
 
 (** The exact length. *)
 let rec (size @ total) (xs : 'a list) : {n : Bigint.t | n >= 0Z} =
