@@ -154,7 +154,9 @@ impl<'p> Prover<'p> {
                     let needed = obligations
                         .entry((number, index))
                         .or_insert_with(|| self.executor.candidate_obligations(&candidate, flow));
-                    if !needed.iter().all(|it| self.holds(it) || self.holds_in_memory(it, BUDGET)) {
+                    if !needed.iter().all(|it| {
+                        self.holds(it) || self.holds_in_memory(it, BUDGET, &mut |_| false)
+                    }) {
                         self.guesses
                             .kept
                             .entry(flow.guess)

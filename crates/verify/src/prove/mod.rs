@@ -106,14 +106,14 @@ impl<'p> Prover<'p> {
         is_broken: Trial<'_, 'p>,
     ) -> Vec<Failure<'p>> {
         let mut obligations = std::mem::take(&mut self.executor.obligations).into_iter();
-        let (mut failures, mut wasted) = (Vec::new(), 0);
+        let (mut failures, mut wasted, budget) = (Vec::new(), 0, Budget::PROOF.times(self.scale));
         while failures.len() < MOST_FAILURES
             && wasted < MOST_WASTED_WORK
             && let Some(obligation) = obligations.find(|it| wanted(&it.goal))
         {
             let before = self.solver.work();
             if let Some(failure) = self.prove(obligation, is_broken)
-                && !self.holds_in_memory(&failure.obligation, Budget::PROOF.times(self.scale))
+                && !self.holds_in_memory(&failure.obligation, budget, is_broken)
             {
                 failures.push(failure);
                 wasted += self.solver.work() - before;
