@@ -63,10 +63,14 @@ let[@opaque] decrypt k c =
     chinese_remainder k.p k.q m (power c k.d));
   m
 
+let (power_returns @ total) m (n : positive) (p : {p : prime | divides (p - 1Z) (n - 1Z)}) :
+    {u : unit | power m n mod p = m mod p} =
+  powers_repeat m 1Z ((n - 1Z) / (p - 1Z)) p
+
 let round_trip p q e d =
   prove_ (forall_ m ->
-    powers_repeat m 1Z ((e * d - 1Z) / (p - 1Z)) p;
-    powers_repeat m 1Z ((e * d - 1Z) / (q - 1Z)) q;
+    power_returns m (e * d) p;
+    power_returns m (e * d) q;
     primes_are_coprime p q;
     chinese_remainder p q (power m (e * d)) m;
     power_mul m e d;
