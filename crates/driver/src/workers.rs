@@ -37,7 +37,8 @@ fn allowed_threads(jobs: Option<NonZeroUsize>) -> usize {
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+    let pool = pool.start_handler(|_| refrain_solver::prepare_heap()).build();
     Ok(pool.map_err(Error::NoThreads)?.install(work))
 }
 

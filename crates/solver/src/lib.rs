@@ -19,7 +19,7 @@ mod z3;
 
 pub use bounds::Ranges;
 pub use model::Value;
-pub use process::{check_version, tune_allocator};
+pub use process::{check_version, prepare_heap, tune_allocator};
 pub use smtlib::{Notation, Query};
 pub use solver::{Answer, Effort, Solver};
 pub use z3::{contexts_made, version};

@@ -27,18 +27,20 @@ pub fn tune_allocator() {
     }
 }
 
-/// Asks for huge pages under the part of this thread's heap that its first context will take.
+/// Asks for huge pages under the part of this thread's heap that typing and its first context will take.
 pub fn prepare_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
-        const SIZE: usize = 24 << 20;
+        const SIZE: usize = 30 << 20;
         const HUGE_PAGE: usize = 2 << 20;
         thread_local!(static PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
         if !PREPARED.replace(true) {
+            // The heap starts in small pages, which this skips without touching them.
+            std::mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(HUGE_PAGE)));
             let mut room = Vec::<u8>::with_capacity(SIZE);
-            let start = room.as_mut_ptr().map_addr(|address| address.next_multiple_of(HUGE_PAGE));
-            // SAFETY: the range lies within `room`, and the advice changes no contents.
-            unsafe { libc::madvise(start.cast(), SIZE - HUGE_PAGE, libc::MADV_HUGEPAGE) };
+            let start = room.as_mut_ptr().map_addr(|address| address - address % HUGE_PAGE);
+            // SAFETY: the advice changes no contents.
+            unsafe { libc::madvise(start.cast(), SIZE, libc::MADV_HUGEPAGE) };
         }
     }
 }
