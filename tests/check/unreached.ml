@@ -71,3 +71,9 @@ type never = {u : unit | false}
 
 let (by_cases @ total) (x : {x : int | x > 0}) : {u : unit | x <> 0} = if x < 0 then () else ()
 let (contradiction @ total) (x : {x : int | x > 0 && x < 0}) : {u : unit | false} = ()
+
+(* warn: R0508 *)
+let stub : int -> {r : int | r > 0} = assert false
+
+let unwritten (x : int) : {r : int | r > 0} = failwith "later"
+let () = if debug then exit 1

@@ -60,6 +60,13 @@ pub fn unreached(prover: &mut Prover, sources: &Sources, definition: DefId) -> V
     found
 }
 
+/// The top-level names whose code gives up, with that code. Such a value has every type.
+pub fn stubs(program: &Program, definition: DefId) -> impl Iterator<Item = (VarId, ExprId)> {
+    let bindings = program[definition].bindings().iter();
+    let named = bindings.filter_map(|it| Some((program.bound_var(it)?, it.value)));
+    named.filter(|&(_, code)| gives_up(program, code))
+}
+
 /// The sets of premises that runs must meet for a place to pass as reached. Random values seldom
 /// meet many predicates at once, so a branch is tried with one of them at a time.
 fn trials<'p>(executor: &Executor<'p>, waypoint: &Waypoint<'p>) -> Vec<Vec<Term>> {
@@ -132,7 +139,7 @@ impl<'a> Intent<'a> {
         let is_narrower = (before.known, before.path) != (scope.known, scope.path);
         let supposes_false = || {
             let mut notes = scope.notes.iter();
-            notes.any(|note| matches!(note, Note::Predicate(id, _) if self.is_false(*id)))
+            notes.any(|note| matches!(note, Note::Predicate(id, _) if is_false(program, *id)))
         };
         is_narrower
             && match *place {
@@ -141,7 +148,7 @@ impl<'a> Intent<'a> {
                     !(supposes_false()
                         || shapes.into_iter().any(|shape| self.is_void(shape))
                         || self.concludes_false(function)
-                        || body.is_some_and(|body| self.gives_up(body)))
+                        || body.is_some_and(|body| gives_up(program, body)))
                 }
                 Place::Branch { fork, code } => {
                     program[fork].span != program[code].span
@@ -149,9 +156,9 @@ impl<'a> Intent<'a> {
                         && !self.is_settled(fork)
                 }
                 Place::After { call, code } => {
-                    !self.gives_up(call)
+                    !gives_up(program, call)
                         && !self.is_among(&self.proofs, code)
-                        && !self.gives_up(code)
+                        && !gives_up(program, code)
                 }
                 Place::Alias(_) => !supposes_false() && !scope.notes.is_empty(),
                 Place::Constructor(id) => {
@@ -163,15 +170,11 @@ impl<'a> Intent<'a> {
     fn is_live_code(&self, code: ExprId) -> bool {
         self.is_among(&self.functions, code)
             && !self.is_among(&self.proofs, code)
-            && !self.gives_up(code)
+            && !gives_up(self.program, code)
     }
 
     fn is_among(&self, regions: &[Span], code: ExprId) -> bool {
         regions.iter().any(|region| region.contains(self.program[code].span))
-    }
-
-    fn is_false(&self, id: ExprId) -> bool {
-        matches!(self.program[id].kind, ExprKind::Constant(Constant::Bool(false)))
     }
 
     fn is_void(&self, shape: ShapeId) -> bool {
@@ -181,30 +184,7 @@ impl<'a> Intent<'a> {
     fn concludes_false(&self, function: VarId) -> bool {
         let program = self.program;
         let ty = program.statement(function).or(program[function].declared);
-        ty.and_then(|ty| conclusion(program, ty)).is_some_and(|claim| self.is_false(claim))
-    }
-
-    /// Whether it ends in `assert false`, `unreachable_ ()`, `failwith` or the like.
-    fn gives_up(&self, mut code: ExprId) -> bool {
-        let program = self.program;
-        loop {
-            code = match &program[code].kind {
-                ExprKind::Sequence(steps) => *steps.last().expect("a sequence has a step"),
-                ExprKind::Let { body: rest, .. }
-                | ExprKind::Annotated { value: rest, .. }
-                | ExprKind::Ghost(rest) => *rest,
-                ExprKind::Unreachable => return true,
-                ExprKind::Assert(claim) | ExprKind::Prove(claim) => return self.is_false(*claim),
-                ExprKind::Primitive { external, args, .. } => {
-                    return program.never_returns(external.var, args.len());
-                }
-                ExprKind::Apply { callee, args } => {
-                    return matches!(&program[*callee].kind, ExprKind::Var(it)
-                        if program.never_returns(it.var, args.len()));
-                }
-                _ => return false,
-            }
-        }
+        ty.and_then(|ty| conclusion(program, ty)).is_some_and(|claim| is_false(program, claim))
     }
 
     /// Whether the choice is made by a constant, as in `if debug && …`, or is no choice.
@@ -241,6 +221,32 @@ impl<'a> Intent<'a> {
         let vars = self.program.mentions(Node::Expr(code)).vars;
         vars.iter().all(|&var| self.program[var].definition.is_some())
     }
+}
+
+/// Whether it ends in `assert false`, `unreachable_ ()`, `failwith` or the like.
+fn gives_up(program: &Program, mut code: ExprId) -> bool {
+    loop {
+        code = match &program[code].kind {
+            ExprKind::Sequence(steps) => *steps.last().expect("a sequence has a step"),
+            ExprKind::Let { body: rest, .. }
+            | ExprKind::Annotated { value: rest, .. }
+            | ExprKind::Ghost(rest) => *rest,
+            ExprKind::Unreachable => return true,
+            ExprKind::Assert(claim) | ExprKind::Prove(claim) => return is_false(program, *claim),
+            ExprKind::Primitive { external, args, .. } => {
+                return program.never_returns(external.var, args.len());
+            }
+            ExprKind::Apply { callee, args } => {
+                return matches!(&program[*callee].kind, ExprKind::Var(it)
+                        if program.never_returns(it.var, args.len()));
+            }
+            _ => return false,
+        }
+    }
+}
+
+fn is_false(program: &Program, id: ExprId) -> bool {
+    matches!(program[id].kind, ExprKind::Constant(Constant::Bool(false)))
 }
 
 /// Whether all that it gives is a `unit` that has a refinement, or that total code has made.

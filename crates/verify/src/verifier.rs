@@ -19,6 +19,7 @@ use crate::examiner::Examiner;
 use crate::refute::Refuter;
 use crate::report::Reporter;
 use crate::symbolic::Earlier;
+use crate::unreached::stubs;
 use crate::{Options, Status, Verdict};
 
 pub struct Verifier<'p> {
@@ -214,6 +215,8 @@ impl<'p> Verifier<'p> {
                     self.verify(id, is_refined);
                 used.extend(relied_on.iter().map(|&lemma| self.settled(lemma)));
             }
+            let reporter = Reporter { program, sources: self.sources, definition: id };
+            diagnostics.extend(stubs(program, id).map(|(var, code)| reporter.stub(var, code)));
         }
         let is_group = definition.bindings().len() > 1;
         for diagnostic in &mut diagnostics {

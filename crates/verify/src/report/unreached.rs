@@ -1,7 +1,7 @@
 //! The warnings for what nothing reaches.
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
-use refrain_ir::{ExprId, ExprKind};
+use refrain_ir::{ExprId, ExprKind, VarId};
 
 use super::Reporter;
 use crate::symbolic::Place;
@@ -9,6 +9,7 @@ use crate::symbolic::Place;
 const VACUOUS: Code = Code(Kind::Unproved, 5);
 const DEAD_CODE: Code = Code(Kind::Unproved, 6);
 const EMPTY_TYPE: Code = Code(Kind::Unproved, 7);
+const STUB: Code = Code(Kind::Unproved, 8);
 
 impl Reporter<'_> {
     pub fn unreached(&self, place: Place) -> Diagnostic {
@@ -37,6 +38,13 @@ impl Reporter<'_> {
                     .label(span, "no values meet the refinements of its fields")
             }
         }
+    }
+
+    pub fn stub(&self, var: VarId, code: ExprId) -> Diagnostic {
+        let message = format!("{} never gets a value", self.name(Some(var)));
+        Diagnostic::warning(STUB, self.program[var].span, message)
+            .label(self.program[code].span, "the program stops here as it starts")
+            .help("until this is written out, proofs about it and its users say nothing")
     }
 
     fn dead_branch(&self, fork: ExprId, code: ExprId) -> Diagnostic {
