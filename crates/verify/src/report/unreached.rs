@@ -42,8 +42,9 @@ impl Reporter<'_> {
 
     pub fn stub(&self, var: VarId, code: ExprId) -> Diagnostic {
         let message = format!("{} never gets a value", self.name(Some(var)));
-        Diagnostic::warning(STUB, self.program[var].span, message)
-            .label(self.program[code].span, "the program stops here as it starts")
+        let span = self.program[code].span;
+        Diagnostic::warning(STUB, span, message)
+            .label(span, "the program stops here as it starts")
             .help("until this is written out, proofs about it and its users say nothing")
     }
 
