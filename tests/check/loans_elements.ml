@@ -64,3 +64,23 @@ external steal : int Slice.t -> int -> int -> int Slice.t = "%slice_set"
 (* The key of an atomic is chosen in ghost code, as a ghost field is. *)
 (* expect: R0390 *)
 let atomics () = let counter, _ = Atomic_counter.create 1 in lend [: counter :]
+
+(* No value of this signature has a type that shows what is behind `t`. *)
+module Boxed : sig
+  type t : immutable_data
+  type plain : immutable_data
+  type 'a box
+  val marked : t box
+  val plain : plain box
+end = struct
+  type t = { seen : bool @@ ghost }
+  type plain = { count : int }
+  type 'a box = Box of 'a
+  let marked = Box { seen = true }
+  let plain = Box { count = 0 }
+end
+
+let unmarked (s : Boxed.plain Slice.t @ local unique) = Slice.finish s
+
+(* expect: R0390 *)
+let boxed (s : Boxed.t Slice.t @ local unique) = Slice.finish s

@@ -16,13 +16,14 @@ impl Program {
     }
 
     /// For a copy of a functor's body: the argument's proofs of the automatic lemmas that it was
-    /// promised. The original's proof may have used any of them without naming it.
+    /// promised, and the copies of the body's own. The original's proof may have used any of them
+    /// without naming it.
     pub fn promised_lemmas(&self, copy: DefId) -> Vec<DefId> {
         let Some(original) = self[copy].original else { return Vec::new() };
         let new = self.lemmas_in_scope(copy).iter();
         let new = new.filter(|it| self.lemmas_in_scope(original).binary_search(it).is_err());
         new.filter_map(|&lemma| self[lemma].definition)
-            .filter(|&id| self[id].is_inclusion)
+            .filter(|&id| self[id].is_inclusion || self[id].original.is_some())
             .collect()
     }
 

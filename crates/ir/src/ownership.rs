@@ -143,8 +143,8 @@ impl Program {
                 Shape::Named(decl, parts) => {
                     pending.extend(parts.iter().map(|&it| (it, in_decl)));
                     match self[*decl].kind {
-                        _ if let Some(&behind) = self.representations.get(decl) => {
-                            pending.push((behind, true))
+                        _ if self.see_through.contains(decl) => {
+                            pending.push((self.representations[decl], true))
                         }
                         DeclKind::Sealed(promise) => found |= promise.facets(),
                         DeclKind::Exception | DeclKind::Abstract => return Facets::all(),

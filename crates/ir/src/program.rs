@@ -134,8 +134,10 @@ pub struct Program {
     pub lemma_scopes: FxHashMap<DefId, Arc<[VarId]>>,
     /// What has been asked of the type variables that have a kind.
     pub kinds: FxHashMap<crate::TypeVarId, crate::Promise>,
-    /// What is behind each type that the library seals with no kind. A `Map.S.t` has the modes of its keys.
+    /// What is behind each sealed type that has an implementation.
     pub representations: FxHashMap<DeclId, crate::ShapeId>,
+    /// Those that the library seals with no kind. A `Map.S.t` has the modes of its keys.
+    pub see_through: FxHashSet<DeclId>,
     /// The files that have `borrow_`, or a mode other than `total` and `ghost`.
     pub owning_files: FxHashSet<FileId>,
     pub(crate) resources: Resources,
@@ -152,6 +154,7 @@ impl Default for Program {
             has_costs: false,
             builtins,
             representations: FxHashMap::default(),
+            see_through: FxHashSet::default(),
             resources: Resources::default(),
             run_order,
             units,

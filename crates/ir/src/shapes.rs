@@ -22,8 +22,16 @@ impl Program {
         self.shapes_reached(root, |_| Vec::new()).map(|shape| &self[shape])
     }
 
-    /// The same, going on from each declaration to what `inside` gives for it.
-    pub fn shapes_reached(
+    /// The shapes of all that its values may hold, behind signatures too.
+    pub fn shapes_held(&self, root: ShapeId) -> impl Iterator<Item = ShapeId> {
+        self.shapes_reached(root, |decl| {
+            let fields = self[decl].constructors().iter().flat_map(|&it| &self[it].fields);
+            fields.map(|it| it.shape).chain(self.representations.get(&decl).copied()).collect()
+        })
+    }
+
+    /// Goes on from each declaration to what `inside` gives for it.
+    fn shapes_reached(
         &self,
         root: ShapeId,
         inside: impl Fn(DeclId) -> Vec<ShapeId>,

@@ -2,33 +2,29 @@
 //! `final`, and finishing the loan would assume a contradiction.
 //!
 //! A type variable that ends up as the element of a slice passes the limit on to its instances,
-//! through signatures and functors too. What a sealed type hides shows in the values behind it.
+//! through signatures and functors too.
 
 use refrain_diagnostics::{Code, Diagnostic, Kind, Span};
 use refrain_ir::{
-    DeclId, DeclKind, DefId, DefinitionKind, ExprKind, Node, Program, Shape, ShapeId, TypeVarId,
-    VarId,
+    DeclKind, DefId, DefinitionKind, ExprKind, Node, Program, Shape, ShapeId, TypeVarId, VarId,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 const GHOST_ELEMENT: Code = Code(Kind::Mode, 90);
 
 #[derive(Clone, Default)]
 pub struct Elements {
     limited: FxHashSet<TypeVarId>,
-    /// The shapes that stand behind each sealed type.
-    hidden: FxHashMap<DeclId, Vec<ShapeId>>,
 }
 
 impl Elements {
     pub fn check(&mut self, program: &Program, id: DefId) -> Option<Diagnostic> {
-        self.look_behind(program, id);
         let mut uses = Vec::new();
         for node in program.descendants(Node::Definition(id)) {
             let Node::Expr(expr) = node else { continue };
             let ExprKind::Var(instance) = &program[expr].kind else { continue };
             if program.handle_operation(instance.var).is_some() {
-                let slices = self.parts(program, program[instance.var].shape).into_iter();
+                let slices = program.shapes_held(program[instance.var].shape);
                 let elements = slices.filter_map(|it| program.slice(it));
                 self.limit(program, Vec::from_iter(elements.map(|(_, it)| it)));
             }
@@ -43,7 +39,7 @@ impl Elements {
                 return self.packed_use(program, id).map(polymorphic_field);
             }
             // An inferred type may hold a contract that was written elsewhere.
-            let wrong = now.iter().filter(|it| self.holds_ghost(program, it.1));
+            let wrong = now.iter().filter(|it| holds_ghost(program, it.1));
             if let Some(&(.., var, span)) = wrong.min_by_key(|it| !program[id].span.contains(it.3))
             {
                 return Some(ghost_element(program, var, span));
@@ -68,16 +64,6 @@ impl Elements {
         }
     }
 
-    fn look_behind(&mut self, program: &Program, id: DefId) {
-        for (seen, behind) in sealed_shapes(program, id) {
-            for (seen, behind) in counterparts(program, seen, behind) {
-                if let Shape::Named(decl, _) = program[seen] {
-                    self.hidden.entry(decl).or_default().push(behind);
-                }
-            }
-        }
-    }
-
     /// A polymorphic field may be used at any type, with no instance to show it.
     fn packed_use(&self, program: &Program, id: DefId) -> Option<Span> {
         program.descendants(Node::Definition(id)).find_map(|node| {
@@ -88,26 +74,15 @@ impl Elements {
             limited.any(is_bound).then_some(program[expr].span)
         })
     }
+}
 
-    fn holds_ghost(&self, program: &Program, shape: ShapeId) -> bool {
-        self.parts(program, shape).into_iter().any(|part| {
-            let Shape::Named(decl, _) = program[part] else { return false };
-            let mut fields =
-                program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
-            // An atomic has its key as if in one.
-            fields.any(|field| field.modes.ghost) || program.is_library_type(decl, "Atomic_cell.t")
-        })
-    }
-
-    /// The shapes of all that its values may hold.
-    fn parts(&self, program: &Program, shape: ShapeId) -> Vec<ShapeId> {
-        let inside = |decl: DeclId| {
-            let fields = program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
-            let hidden = self.hidden.get(&decl).into_iter().flatten().copied();
-            fields.map(|field| field.shape).chain(hidden).collect()
-        };
-        program.shapes_reached(shape, inside).collect()
-    }
+fn holds_ghost(program: &Program, shape: ShapeId) -> bool {
+    program.shapes_held(shape).any(|part| {
+        let Shape::Named(decl, _) = program[part] else { return false };
+        let mut fields = program[decl].constructors().iter().flat_map(|&it| &program[it].fields);
+        // An atomic has its key as if in one.
+        fields.any(|field| field.modes.ghost) || program.is_library_type(decl, "Atomic_cell.t")
+    })
 }
 
 /// The values and fields that a signature declares here, each with the shape that it really has.

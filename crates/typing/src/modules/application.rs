@@ -75,7 +75,7 @@ impl Typer<'_> {
         }
         let mut late: FxHashSet<DefId> = self.emitted[first..middle].iter().copied().collect();
         for &id in self.emitted[middle..].iter().filter(|_| first < middle) {
-            if self.program.dependencies(id).iter().any(|needed| late.contains(needed)) {
+            if self.rests_on(id).iter().any(|needed| late.contains(needed)) {
                 if !self.is_inert(id) {
                     return;
                 }
@@ -169,7 +169,7 @@ impl Typer<'_> {
             self.place_at(0, &definitions);
             return Ok(shared);
         }
-        let errors = self.diagnostics.len();
+        let (errors, count) = (self.diagnostics.len(), self.program.arenas.definitions.len());
         let (shared, mut definitions) = self.collect(|typer| {
             let module = Entry::Module(argument.clone());
             let mut shared = typer.pass_module(functor, Some(&module), site)?;
@@ -182,8 +182,10 @@ impl Typer<'_> {
             }
             Checked::Ok(shared)
         });
-        let home = self.home_of(&definitions);
-        self.limit_shared_lemmas(&definitions, home, argument);
+        // The functors of the argument have proofs too, in templates of their own.
+        let made = self.definitions_since(count);
+        let home = self.home_of(&made);
+        self.limit_shared_lemmas(&made, home, argument);
         self.place_at(home, &definitions);
         let shared = shared?;
         if self.diagnostics.len() == errors {
@@ -198,15 +200,17 @@ impl Typer<'_> {
 
     /// The proofs of a shared part serve all its users, so they get only lemmas that all those have.
     fn limit_shared_lemmas(&mut self, definitions: &[DefId], home: usize, argument: &Arc<Table>) {
-        let mut given = FxHashSet::from_iter(definitions.iter().copied());
+        let own = FxHashSet::from_iter(definitions.iter().copied());
         let mut needed = definitions.iter().flat_map(|&id| self.program.dependencies(id));
-        let needs_this_file = needed.any(|id| !given.contains(&id) && !self.is_of_another_file(id));
+        let needs_this_file = needed.any(|id| !own.contains(&id) && !self.is_of_another_file(id));
+        let mut given = FxHashSet::default();
         self.definitions_in(&Entry::Module(argument.clone()), &mut given);
         for &id in definitions {
             self.limit_lemmas(id, |typer, lemma| {
                 let is_everywhere = typer.program[lemma].library && typer.is_of_another_file(lemma);
                 let is_ours = needs_this_file || given.contains(&lemma) || is_everywhere;
                 typer.program[id].original.is_some()
+                    || own.contains(&lemma)
                     || is_ours && typer.nesting.depth_of(lemma) <= home
             });
         }

@@ -102,7 +102,7 @@ impl Typer<'_> {
         let inner = &mut renaming.clone();
         let parameter = functor.parameter.as_ref().map(|it| self.copy_template(it, inner));
         let body = self.copy_template(&functor.body, inner);
-        let copy = self.new_functor(parameter, body, functor.is_declared);
+        let copy = self.new_functor(parameter, body, functor.is_declared, None);
         if functor.is_declared {
             renaming.functors.insert(Address::of(functor), self.as_stand_in(copy.clone()));
         }
@@ -178,7 +178,7 @@ impl Typer<'_> {
             }
             if let Some(&behind) = self.program.representations.get(&original) {
                 let behind = self.renamed_shape(behind, renaming);
-                self.represent(copy, behind);
+                self.represent(copy, behind, self.program.see_through.contains(&original));
             }
             self.contracts.extend(self.contracts.contains(&original).then_some(copy));
             self.private.extend(self.private.contains(&original).then_some(copy));

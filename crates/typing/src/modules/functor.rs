@@ -106,12 +106,7 @@ impl Typer<'_> {
         body: impl FnOnce(&mut Self, Option<&Template>) -> Checked<Entry>,
     ) -> Checked<Arc<Functor>> {
         let body = self.template(|typer| typer.scoped(|typer| body(typer, parameter.as_ref())))?;
-        if parameter.is_some() && !matches!(body.module, Entry::Functor(_)) {
-            for id in self.behind_types(&body) {
-                self.share(id, span);
-            }
-        }
-        Ok(self.new_functor(parameter, body, is_declared))
+        Ok(self.new_functor(parameter, body, is_declared, Some(span)))
     }
 
     /// Demands, for the code at `span`, that all copies of a definition have the same value.
@@ -124,12 +119,20 @@ impl Typer<'_> {
         definition.is_shared = true;
     }
 
+    /// `written` is its place, unless it is made from another. A copy may hold more than its
+    /// original, where that applied a functor that was only declared.
     pub(super) fn new_functor(
-        &self,
+        &mut self,
         parameter: Option<Template>,
         body: Template,
         is_declared: bool,
+        written: Option<Span>,
     ) -> Arc<Functor> {
+        if parameter.is_some() {
+            for id in self.behind_types(&body) {
+                self.share(id, written.unwrap_or(self.program[id].span));
+            }
+        }
         Arc::new(Functor { parameter, body, is_declared, is_closed: self.nesting.depth() == 0 })
     }
 
@@ -158,7 +161,7 @@ impl Typer<'_> {
         let module = self.copy_entry(&declared.body.module, renaming);
         let body = Template { definitions, module, prefix: self.scope.prefix.clone() };
         let results = self.items_of(Some(&declared.body)).renamed(renaming);
-        let functor = self.new_functor(parameter, body, false);
+        let functor = self.new_functor(parameter, body, false, None);
         renaming.functors.insert(Address::of(declared), StandIn { functor, results });
     }
 

@@ -3,7 +3,6 @@
 
 use std::mem;
 
-use la_arena::RawIdx;
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{ConstructorId, DeclId, DeclKind, DefId, DefinitionKind, ExprId, ExprKind, Node};
 use refrain_syntax::ast::{self, ModuleExprKind, Name};
@@ -68,8 +67,7 @@ impl Typer<'_> {
         let mut exported = FxHashSet::default();
         module.inspect(|module| self.definitions_in(module, &mut exported));
         let (mut local, mut failure) = (Local::default(), None);
-        for index in first..self.program.arenas.definitions.len() {
-            let id = DefId::from_raw(RawIdx::from(index as u32));
+        for id in self.definitions_since(first) {
             let (decls, constructors) = self.defined_types(id);
             let does_something = runs.contains(&id) && !self.is_inert(id);
             if !does_something && !self.needs_local_values(id) {
@@ -90,6 +88,11 @@ impl Typer<'_> {
                 .for_each(|&constructor| self.program[constructor].definition = None);
             let definition = &mut self.program[id];
             definition.names.clear();
+            if let (DefinitionKind::Value(binding), Some(_)) =
+                (&mut definition.kind, definition.original)
+            {
+                binding.auto = false;
+            }
             let (kind, is_broken) = (
                 mem::replace(&mut definition.kind, DefinitionKind::Types(Vec::new())),
                 definition.broken,
@@ -140,6 +143,8 @@ impl Typer<'_> {
         };
         mentions.vars.iter().any(|var| program[*var].definition.is_none() && !binders.contains(var))
             || mentions.constructors.iter().any(is_local_exception)
+            || !program[id].bindings().is_empty()
+                && program.lemmas_in_scope(id).iter().any(|&it| program[it].definition.is_none())
     }
 
     /// Whether it can run once for all the times that the expression does.

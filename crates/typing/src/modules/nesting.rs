@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use la_arena::RawIdx;
 use refrain_ir::DefId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,10 +59,20 @@ impl Typer<'_> {
         self.nesting.around.get_mut(depth).unwrap_or(&mut self.emitted).extend(definitions);
     }
 
-    /// The depth of the outermost template that has all that these definitions need.
+    /// The depth of the outermost template that has all that these definitions need. A copy is
+    /// proved already, so it needs its lemmas too.
     pub(super) fn home_of(&self, definitions: &[DefId]) -> usize {
         let own: FxHashSet<_> = definitions.iter().collect();
-        let needed = definitions.iter().flat_map(|&id| self.program.dependencies(id));
+        let needed = definitions.iter().flat_map(|&id| match self.program[id].original {
+            Some(_) => self.rests_on(id),
+            None => self.program.dependencies(id),
+        });
         needed.filter(|id| !own.contains(id)).map(|id| self.nesting.depth_of(id)).max().unwrap_or(0)
+    }
+
+    /// Every definition since the program had `count`, in templates too.
+    pub(super) fn definitions_since(&self, count: usize) -> Vec<DefId> {
+        let indices = count..self.program.arenas.definitions.len();
+        indices.map(|index| DefId::from_raw(RawIdx::from(index as u32))).collect()
     }
 }

@@ -14,17 +14,17 @@ impl Typer<'_> {
     /// A body's types, those of its definitions that they depend on, and those that must have
     /// returned for the automatic lemmas of their proofs to hold.
     pub(super) fn behind_types(&self, body: &Template) -> BTreeSet<DefId> {
-        let may_fail = |&id: &DefId| !self.program[id].bindings().is_empty() && !self.is_inert(id);
         let proofs = self.behind_proofs(body, self.types_in(body).collect());
-        let starts = self.types_in(body).chain(proofs.into_iter().filter(may_fail));
+        let starts = self.types_in(body).chain(proofs.into_iter().filter(|&it| !self.is_inert(it)));
         behind(body, starts.collect(), |id| self.program.dependencies(id))
     }
 
-    /// The same, with what its module types and functors depend on, if that does nothing.
+    /// All that its types rest on, with what its module types and functors do, if that does nothing.
     pub(super) fn behind_paths(&self, body: &Template) -> BTreeSet<DefId> {
-        let types = self.behind_types(body);
-        let all = behind(body, self.ends_of_paths(body), |id| self.program.dependencies(id));
-        if all.difference(&types).all(|&id| self.is_inert(id)) { &all | &types } else { types }
+        match self.leaves_out_an_effect(body) {
+            true => self.behind_proofs(body, self.types_in(body).collect()),
+            false => self.behind_proofs(body, self.ends_of_paths(body)),
+        }
     }
 
     /// Whether a path can lead to a claim that holds only once something else has been computed.
@@ -34,16 +34,15 @@ impl Typer<'_> {
     }
 
     fn behind_proofs(&self, body: &Template, starts: FxHashSet<DefId>) -> BTreeSet<DefId> {
-        let program = &self.program;
-        behind(body, starts, |id| {
-            let lemmas =
-                program.lemmas_in_scope(id).iter().filter_map(|&it| program[it].definition);
-            program.dependencies(id).into_iter().chain(lemmas)
-        })
+        behind(body, starts, |id| self.rests_on(id))
     }
 
+    /// The coercion of a private type is a part of that type.
     fn types_in(&self, body: &Template) -> impl Iterator<Item = DefId> {
-        let is_type = |id: &DefId| matches!(self.program[*id].kind, DefinitionKind::Types(_));
+        let is_type = |id: &DefId| {
+            matches!(self.program[*id].kind, DefinitionKind::Types(_))
+                || self.defined_vars(*id).iter().any(|var| self.coerced.contains_key(var))
+        };
         body.definitions.iter().copied().filter(is_type)
     }
 

@@ -104,7 +104,7 @@ impl Typer<'_> {
         self.awaited(entry, matching).is_none()
     }
 
-    /// A definition of the signature that an item mentions, and that is not matched yet.
+    /// A definition of the signature that an item rests on, and that is not matched yet.
     pub(super) fn awaited(&mut self, entry: &Entry, matching: &mut Matching) -> Option<DefId> {
         let (mut own, mut all) = (FxHashSet::default(), FxHashSet::default());
         self.gather(entry, &mut |id, may_be_alias| {
@@ -112,7 +112,7 @@ impl Typer<'_> {
             own.extend((!may_be_alias).then_some(id));
         });
         // A module type also mentions each item of a module that it has an alias of.
-        let needed = all.iter().flat_map(|&id| self.program.dependencies(id));
+        let needed = all.iter().flat_map(|&id| self.rests_on(id));
         let mut needed: Vec<_> = needed.chain(all.iter().copied()).collect();
         needed.retain(|id| !own.contains(id));
         needed.sort_unstable();
@@ -154,7 +154,7 @@ impl Typer<'_> {
         match matching.progress.get(&id)? {
             Progress::Done | Progress::Failed => None,
             Progress::Unnamed if !self.is_hole(id) => {
-                let mut needed = self.program.dependencies(id).into_iter();
+                let mut needed = self.rests_on(id).into_iter();
                 let obstacle = needed.find_map(|needed| deep(|| self.obstacle(needed, matching)));
                 if obstacle.is_none() {
                     self.copy_definition(id, &mut matching.renaming);

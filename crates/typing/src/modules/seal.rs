@@ -45,13 +45,12 @@ impl Typer<'_> {
         let (decls, constructors) = self.defined_types(declared);
         for decl in decls {
             if let DeclKind::Sealed(kind) = self.program[decl].kind
-                && kind == Promise::default()
-                && self.scope.in_library
                 && let Some(&given) = sealer.matching.and_then(|it| it.renaming.decls.get(&decl))
             {
                 let given = sealer.bridge.decl(given);
                 let behind = self.shape_of_decl(given, &self.parameter_shapes(given));
-                self.represent(sealer.exported.decl(decl), behind);
+                let is_seen = kind == Promise::default() && self.scope.in_library;
+                self.represent(sealer.exported.decl(decl), behind, is_seen);
             }
         }
         for constructor in constructors {
@@ -83,8 +82,9 @@ impl Typer<'_> {
         }
     }
 
-    pub(super) fn represent(&mut self, sealed: DeclId, behind: ShapeId) {
+    pub(super) fn represent(&mut self, sealed: DeclId, behind: ShapeId, is_seen: bool) {
         self.publish(behind);
+        self.program.see_through.extend(is_seen.then_some(sealed));
         self.program.representations.insert(sealed, behind);
     }
 
@@ -126,6 +126,6 @@ impl Typer<'_> {
         });
         let body =
             Template { definitions, module, prefix: sealer.exported.name(&declared.body.prefix) };
-        Entry::Functor(self.new_functor(parameter, body, false))
+        Entry::Functor(self.new_functor(parameter, body, false, None))
     }
 }

@@ -104,7 +104,7 @@ impl Typer<'_> {
         let mut body =
             self.template(|typer| typer.declare_module(&functor.body.module, own, renaming))?;
         body.prefix = functor.body.prefix.clone();
-        Ok(Entry::Functor(self.new_functor(parameter, body, true)))
+        Ok(Entry::Functor(self.new_functor(parameter, body, true, None)))
     }
 
     /// In a structure `type t` has no values, but in a signature it may be any type.
@@ -112,6 +112,7 @@ impl Typer<'_> {
         let Some(copy) = self.copy_definition(original, renaming) else { return };
         for decl in self.defined_types(copy).0 {
             self.program.representations.remove(&decl);
+            self.program.see_through.remove(&decl);
             if let DeclKind::Abstract = self.program[decl].kind {
                 self.program[decl].kind = DeclKind::Sealed(Promise::default());
             }

@@ -104,6 +104,13 @@ impl Typer<'_> {
         program.is_declared(lemma) || program[lemma].definition.is_some_and(is_owed)
     }
 
+    /// What must come before a definition: all that it names, and the lemmas that its proof may use.
+    pub fn rests_on(&self, id: DefId) -> Vec<DefId> {
+        let program = &self.program;
+        let lemmas = program.lemmas_in_scope(id).iter().filter_map(|&it| program[it].definition);
+        program.dependencies(id).into_iter().chain(lemmas).collect()
+    }
+
     /// Leaves a proof only the lemmas whose definitions pass a test.
     pub fn limit_lemmas(&mut self, id: DefId, keeps: impl Fn(&Self, DefId) -> bool) {
         let all = self.program.lemmas_in_scope(id).iter().copied();
