@@ -67,3 +67,18 @@ let called_for_real (a : filled @ unique) = let write () = O.set a 0 1 in write 
 let called_in_ghost_code (a : filled @ unique) =
   let write () = O.set a 0 1 in
   let _ = ghost_ (write ()) in ()
+
+(* A `once` function could hand its token to a field, each time that a predicate calls it. *)
+type sink = { put : int P.token @ unique ghost -> bool @@ total }
+
+module Hidden : sig type t end = struct type t = sink end
+
+(* expect: R0346 *)
+let gives (give : (sink -> bool) @ once total) (s : {s : sink | give s}) = ()
+
+(* expect: R0346 *)
+let gives_unseen (give : (Hidden.t -> bool) @ once total) (s : {s : Hidden.t | give s}) = ()
+
+module Harmless : sig type t end = struct type t = { put : int -> bool } end
+
+let asks (ask : (Harmless.t -> bool) @ once total) (s : {s : Harmless.t | ask s}) = ()

@@ -113,3 +113,14 @@ let view_in_variable (c : t @ unique) =
 
 (* expect: R0345 *)
 let no_region (c : t @ unique) = [borrow_ c]
+
+(* A variable of an or-pattern may be any part of the whole, and so may each of its own parts. *)
+let either (both : ((int * Coin.t) * (int * Coin.t)) @ unique) =
+  match both with (x, _) | (_, x) -> let _, coin = x in Coin.spend coin
+
+(* expect: R0340 *)
+let either_and_first (both : ((int * Coin.t) * (int * Coin.t)) @ unique) =
+  match both with
+  | (x, _) | (_, x) ->
+    let _, coin = x and (_, first), _ = both in
+    Coin.spend coin + Coin.spend first

@@ -2,7 +2,7 @@
 
 use refrain_diagnostics::{Span, deep};
 use refrain_ir::{
-    ConstructorId, DeclKind, ExprId, Facets, Ownership, PatternId, PatternKind, ShapeId,
+    ConstructorId, DeclKind, ExprId, Facets, Ownership, PatternId, PatternKind, Shape, ShapeId,
 };
 
 use super::Inference;
@@ -11,7 +11,7 @@ use super::graph::{Reason, Slot, fact};
 use super::place::{Inside, Place};
 use super::scope::Subject;
 use super::types::Reading;
-use super::uses::{Manner, Uses};
+use super::uses::{Manner, Path, Uses};
 
 impl Inference<'_> {
     /// A value goes where any alias may fetch it, at any time.
@@ -90,13 +90,47 @@ impl Inference<'_> {
     }
 
     fn gives_unique(&self, inside: &Inside, is_giving: bool) -> bool {
-        let is_unique = |slot| self.graph.falsehoods.contains_key(&fact(slot, Facets::ALIASED));
+        let is_unique = |slot| self.is_unique(slot);
         match inside {
             Inside::Arrow(ends) => ends.iter().zip([!is_giving, is_giving]).any(|(end, gives)| {
                 gives && is_unique(end.slot) || deep(|| self.gives_unique(&end.inside, gives))
             }),
             _ => inside.slots().into_iter().any(is_unique),
         }
+    }
+
+    fn is_unique(&self, slot: Slot) -> bool {
+        self.graph.falsehoods.contains_key(&fact(slot, Facets::ALIASED))
+    }
+
+    /// Whether a function in it takes data with a `unique` in the type of a field. It could hand
+    /// a unique value to that field, and no slot of its own would show it.
+    pub fn takes_receivers(&mut self, shape: ShapeId) -> bool {
+        if let Some(&known) = self.owners.takes_receivers.get(&shape) {
+            return known;
+        }
+        let program = self.program;
+        let taken = program.shapes_held(shape).filter_map(|it| match program[it] {
+            Shape::Arrow(_, parameter, _) => Some(parameter),
+            _ => None,
+        });
+        let mut constructors = taken.flat_map(|it| program.shapes_held(it)).flat_map(|it| {
+            let Shape::Named(decl, _) = program[it] else { return Vec::new() };
+            match program[decl].kind {
+                DeclKind::Exception => {
+                    let all = program.arenas.constructors.iter();
+                    all.filter(|(_, it)| it.owner == decl).map(|(id, _)| id).collect()
+                }
+                _ => program[decl].constructors().to_vec(),
+            }
+        });
+        let found = constructors.any(|id| {
+            (0..program[id].fields.len()).any(|index| {
+                let slots = self.field_inside((id, index), &Inside::Plain).slots();
+                slots.into_iter().any(|slot| self.is_unique(slot))
+            })
+        });
+        *self.owners.takes_receivers.entry(shape).or_insert(found)
     }
 
     pub fn field(
@@ -155,7 +189,8 @@ impl Inference<'_> {
             PatternKind::Or(left, right) => {
                 let outer = self.alternatives.clone();
                 let common = outer.clone().or(subject.path.clone());
-                self.alternatives = Some(common.unwrap_or_else(|| self.new_path()));
+                let common = common.unwrap_or_else(|| self.new_path());
+                self.alternatives = Some(Path { is_exact: false, ..common });
                 let [left, right] = [left, right].map(|&it| deep(|| self.pattern(it, subject)));
                 self.alternatives = outer;
                 return left.or(right);
@@ -190,6 +225,6 @@ impl Inference<'_> {
 
 fn part_of(whole: &Subject, index: usize, place: Place, shape: ShapeId, span: Span) -> Subject {
     let mut path = whole.path.clone();
-    path.iter_mut().for_each(|path| path.fields.push(index));
+    path.iter_mut().filter(|path| path.is_exact).for_each(|path| path.fields.push(index));
     Subject { place, path, shape, span, ..*whole }
 }

@@ -9,6 +9,7 @@ const ESCAPES: Code = Code(Kind::Mode, 42);
 const NOT_PORTABLE: Code = Code(Kind::Mode, 43);
 const NO_ACCESS: Code = Code(Kind::Mode, 44);
 const MISPLACED_BORROW: Code = Code(Kind::Mode, 45);
+const GIVER_IN_PREDICATE: Code = Code(Kind::Mode, 46);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
@@ -196,6 +197,13 @@ fn not_portable(program: &Program, links: &[Link]) -> String {
         (Some(callee), None) => format!("{message}; it must be, because it is passed to {callee}"),
         (None, _) => message,
     }
+}
+
+pub fn giver_in_predicate(program: &Program, var: VarId, span: Span) -> Diagnostic {
+    let subject = name(program, Some(var)).unwrap_or("this value".into());
+    Diagnostic::error(GIVER_IN_PREDICATE, span, format!("a predicate cannot mention {subject}"))
+        .label(span, "a function here takes data that has `unique` in the type of a field")
+        .help("a predicate could call it twice for one unique value; state this of its result instead")
 }
 
 pub fn misplaced_borrow(span: Span) -> Diagnostic {

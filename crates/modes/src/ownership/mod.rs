@@ -43,6 +43,7 @@ pub struct Owners {
     /// Whether each definition that has been looked at has an error.
     has_error: FxHashMap<DefId, bool>,
     facets: FxHashMap<ShapeId, Facets>,
+    takes_receivers: FxHashMap<ShapeId, bool>,
     /// Shapes with no arrow and no variable.
     plain: FxHashSet<ShapeId>,
     /// The data that is built with a partial function in it, which no predicate can call.

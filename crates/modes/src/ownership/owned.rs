@@ -22,7 +22,8 @@ impl Inference<'_> {
         let mut ownership = finish::Ownership::default();
         for var in &self.named {
             let Variable { place, path, .. } = &self.variables[var];
-            if let Some(Path { root, fields }) = path.clone().filter(|_| is_owned(place.slot)) {
+            let path = path.clone().filter(|_| is_owned(place.slot));
+            if let Some(Path { root, fields, is_exact: true }) = path {
                 ownership.owners.insert(*var, finish::Place { root, path: fields });
             }
         }

@@ -4,7 +4,7 @@ use refrain_diagnostics::Span;
 use refrain_ir::{ExprId, Facets, Instance, ShapeId, VarId};
 
 use super::Inference;
-use super::errors::Why;
+use super::errors::{self, Why};
 use super::graph::{Reason, Slot, fact};
 use super::place::Place;
 use super::uses::{Manner, Path, Root, Uses};
@@ -50,7 +50,7 @@ impl Subject {
 impl Inference<'_> {
     pub fn new_path(&mut self) -> Path {
         self.roots += 1;
-        Path { root: self.roots - 1, fields: Vec::new() }
+        Path { root: self.roots - 1, fields: Vec::new(), is_exact: true }
     }
 
     pub fn bind(&mut self, var: VarId, place: Place, path: Option<Path>) {
@@ -100,6 +100,9 @@ impl Inference<'_> {
             self.fit(&place.inside, &observed, &reason);
             observed.slots().iter().for_each(|&it| self.graph.affirm(it, Facets::ALIASED, &reason));
             place.inside = observed;
+            if self.takes_receivers(shape) {
+                self.errors.push(errors::giver_in_predicate(self.program, var, span));
+            }
         }
         Subject { place, path, shape, span, var: Some(var), is_in_cell: false }
     }

@@ -17,6 +17,8 @@ pub type Root = usize;
 pub struct Path {
     pub root: Root,
     pub fields: Vec<usize>,
+    /// If not, it may be any part of that, as is a variable of an or-pattern.
+    pub is_exact: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +101,8 @@ impl Uses {
             Manner::Borrowed => (None, facets & Facets::DEFAULT),
             Manner::Inspected => (None, facets & Facets::ALIASED),
         };
-        let (covers_parts, lasts) = (!matches!(manner, Manner::Inspected), slot.is_some());
+        let covers_parts = !(path.is_exact && matches!(manner, Manner::Inspected));
+        let lasts = slot.is_some();
         let state = State { slot, facets, covers_parts, lasts, is_first: true, is_last: true };
         let only = (path.root, vec![Use { fields: path.fields.clone(), at, state }]);
         let by_root = BTreeMap::from_iter((!facets.is_empty()).then_some(only));
