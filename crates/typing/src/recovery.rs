@@ -4,7 +4,7 @@
 //! so no later stage meets one. An error is reported only if no earlier one explains it.
 
 use refrain_diagnostics::{Diagnostic, Kind, Span};
-use refrain_ir::{ExprId, ExprKind, ShapeId};
+use refrain_ir::{DeclId, ExprId, ExprKind, ShapeId};
 use refrain_syntax::ast::{self, ExprKind as Ast};
 use smol_str::SmolStr;
 
@@ -198,9 +198,18 @@ impl Typer<'_> {
         let is_doubtful = match self.scope.get(namespace, name) {
             None if recovery.has_silent_hole => true,
             found => {
-                let in_scope = matches!(found, Some(Entry::Constructor(_) | Entry::Field(..)));
-                let owners = self.members.keys().filter(|(_, member)| member == name);
-                owners.count() > usize::from(in_scope)
+                let program = &self.program;
+                let in_scope = match found {
+                    Some(&(Entry::Constructor(id) | Entry::Field(id, _))) => {
+                        Some(program[id].owner)
+                    }
+                    _ => None,
+                };
+                // An editor has read more of the library than a check has, so that must not count.
+                let is_own =
+                    |it: DeclId| program[it].definition.is_some_and(|id| !program[id].library);
+                let mut owners = self.members.keys().filter(|(_, member)| member == name);
+                owners.any(|&(owner, _)| Some(owner) != in_scope && is_own(owner))
             }
         };
         if is_doubtful { Err(Failure::Silent) } else { Ok(()) }
