@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{Project, REFUTED, column, project};
+use crate::{Project, REFUTED, project};
 
 const INTERFACE: &str = "let is_big (n : int) = n > List.length [1; 2]
 val big : int -> {r : int | is_big r} @@ total\n";
@@ -20,7 +20,8 @@ fn grades(course: &Project) -> Vec<String> {
     let report: Value = serde_json::from_str(&course.refrain("mark set in --json").stdout).unwrap();
     let grade = |student: &Value| {
         let mark = &student["marks"][0];
-        let code = column(&mark["diagnostics"], "code").pop();
+        let mut errors = mark["diagnostics"].as_array().into_iter().flatten();
+        let code = errors.rfind(|it| it["severity"] == "error").map(|it| &it["code"]);
         let words = [Some(&student["name"]), Some(&mark["grade"]), code].into_iter().flatten();
         words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
     };
