@@ -27,6 +27,13 @@ fn a_broken_header_leaves_every_type() {
 }
 
 #[test]
+fn only_the_users_own_types_put_a_field_in_doubt() {
+    let rest = "type r = { cell : int } let g k = ignore oops; (k.cell : string)";
+    assert_eq!(typed(&format!("module C = Unique_cell {rest}")).codes(), "R0201 R0220");
+    assert_eq!(typed(&format!("type q = {{ cell : string }} {rest}")).codes(), "R0201");
+}
+
+#[test]
 fn uses_of_a_broken_type_are_silent() {
     let text = "type t = A of oops and r = {x : int} let a = A 1 let b v = v.x let c (v : t) = v let d = 1";
     assert_eq!(typed(text).codes(), "R0201");
