@@ -64,8 +64,8 @@ impl Context {
         // SAFETY: the strings end in NUL, and the configuration outlives the call that reads it.
         let raw = unsafe {
             CONFIGURED.call_once(|| {
-                // Left alone, Z3 would swallow Ctrl-C, write to standard error, and tidy each model.
-                for name in [c"ctrl_c", c"warning", c"model.compact"] {
+                // Left alone, Z3 would swallow Ctrl-C and write to standard error.
+                for name in [c"ctrl_c", c"warning"] {
                     Z3_global_param_set(name.as_ptr(), c"false".as_ptr());
                 }
             });
