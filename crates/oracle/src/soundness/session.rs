@@ -108,21 +108,9 @@ impl<'a> Session<'a> {
         self.report(&["check", file])
     }
 
-    /// Leaves out the modules that the file uses.
     pub fn test(&self, file: &str) -> io::Result<Option<Report>> {
-        let (initial, rest) = file.trim_end_matches("ml").split_at(1);
-        let only = format!("--only={}{rest}", initial.to_uppercase());
         let seed = format!("--seed={}", self.seed);
-        self.report(&[
-            "test",
-            file,
-            "--all",
-            "--no-save",
-            "--cases=50",
-            "--steps=20000",
-            &only,
-            &seed,
-        ])
+        self.report(&["test", file, "--all", "--no-save", "--cases=50", "--steps=20000", &seed])
     }
 
     /// A monitored run keeps the ghost code, and any other erases it.
