@@ -21,3 +21,23 @@ module With_fresh = Applies (Fresh)
 
 module Plain () = struct type t = int let one = incr counter; !counter end
 module With_plain = Applies (Plain)
+
+(* The coercion of a private type is shared with it. This one's claim holds only once `absurd` has returned. *)
+
+(* expect: R0320 *)
+(* warn: R0508 *)
+module Stops (X : sig end) : sig
+  val absurd : {u : unit | false}
+  type t = private {n : int | absurd; false}
+end = struct
+  let absurd : {u : unit | false} = print_string "stopping"; raise Exit
+  type t = int
+end
+
+module Goes_on (X : sig end) : sig
+  val least : {n : int | n > 0}
+  type t = private {n : int | n >= least}
+end = struct
+  let least = 1
+  type t = {n : int | n >= least}
+end

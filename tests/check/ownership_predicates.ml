@@ -82,3 +82,8 @@ let gives_unseen (give : (Hidden.t -> bool) @ once total) (s : {s : Hidden.t | g
 module Harmless : sig type t end = struct type t = { put : int -> bool } end
 
 let asks (ask : (Harmless.t -> bool) @ once total) (s : {s : Harmless.t | ask s}) = ()
+
+exception Sink of (int P.token @ unique ghost -> bool)
+
+(* expect: R0346 *)
+let gives_to_any (give : (exn -> bool) @ once total) (e : {e : exn | give e}) = ()

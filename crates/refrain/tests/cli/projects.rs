@@ -189,3 +189,26 @@ fn watch_reports_again_after_each_change() {
         ["invalid", "proved", "refuted"]
     );
 }
+
+/// It is not in `tests/run`, whose programs `refrain build` must translate too.
+#[test]
+fn what_an_argument_inherits_waits_for_the_lemma_of_an_earlier_one() {
+    let main = r#"
+let[@opaque] is_odd (n : int) = n land 1 = 1
+module type Wrong = sig val all_odd : (n : int) -> {u : unit | is_odd n} @@ total [@@auto] end
+module type S = sig
+  module M : sig val odd : {n : int | is_odd n} end
+  let odd : {n : int | is_odd n} = M.odd
+end
+module Two = struct let odd = 2 end
+module Both (Law : Wrong) (X : S with module M := Two) = struct end
+module Applied = Both (struct
+  let absurd : {u : unit | false} = print_endline "stopped"; if true then exit 0 else exit 1
+  let all_odd _ = absurd
+end) (struct
+  let () = print_int odd
+end)
+"#;
+    let ran = project(&[("main.ml", main)]).refrain("run main.ml");
+    assert_eq!((ran.status, &*ran.stdout), (0, "stopped\n"), "{}", ran.stderr);
+}
